@@ -1,0 +1,28 @@
+cmake_minimum_required(VERSION 3.22)
+project(dpucheck VERSION 0.1.0 DESCRIPTION "Memory and concurrency checker for UPMEM DPU programs" LANGUAGES C CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+option(DPUCHECK_STATIC "Link dpucheck-lsp statically, so that it starts fast and runs anywhere" ON)
+option(DPUCHECK_TESTS "Build the unit tests" OFF)
+
+include(cmake/dependencies.cmake)
+include(cmake/layers.cmake)
+
+# engine <- rules <- adapters <- check <- cli, server
+add_subdirectory(engine)
+add_subdirectory(rules)
+add_subdirectory(adapters)
+add_subdirectory(lsp)
+
+if(DPUCHECK_TESTS)
+    add_subdirectory(tests/unit)
+endif()

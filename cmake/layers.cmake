@@ -1,0 +1,26 @@
+# Makes the current folder the library dpucheck_NAME, included as "NAME/file.h". A layer's headers are
+# reachable only through the link graph, so an include against the layering does not compile.
+function(dpucheck_layer name)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+    add_library(dpucheck_${name} STATIC ${sources})
+    set(headers ${PROJECT_BINARY_DIR}/include/${name})
+    file(MAKE_DIRECTORY ${headers})
+    file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${headers}/${name} SYMBOLIC)
+    target_include_directories(dpucheck_${name} PUBLIC ${headers})
+    target_compile_options(dpucheck_${name} PRIVATE -Wall -Wextra -Wno-missing-field-initializers)
+endfunction()
+
+# Writes NAME.inc for a layer to include: `{"file name", "its text"},` for each of the files.
+function(dpucheck_embed layer name)
+    set(entries "")
+    foreach(path ${ARGN})
+        file(READ ${path} text)
+        get_filename_component(file_name ${path} NAME)
+        string(APPEND entries "{\"${file_name}\", R\"embedded(${text})embedded\"},\n")
+    endforeach()
+    set(output ${CMAKE_CURRENT_BINARY_DIR}/${name}.inc)
+    file(WRITE ${output}.new "${entries}")
+    file(COPY_FILE ${output}.new ${output} ONLY_IF_DIFFERENT)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${ARGN})
+    target_include_directories(dpucheck_${layer} PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+endfunction()

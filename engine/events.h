@@ -1,0 +1,230 @@
+#pragma once
+
+// What a replay tells its observer. Events state facts; whether a fact is a bug is for the rules to say.
+
+#include "engine/program.h"
+
+#include <array>
+#include <string>
+
+namespace dpucheck {
+
+enum class EventKind : std::uint8_t {
+    Access,
+    Dma,
+    Transfer,
+    Call,
+    Stack,
+    Alloc,
+    Free,
+    Leak,
+    Use,
+    Lock,
+    Race,
+    Wait,
+    Fault,
+    TaskletEnd,
+    LaunchEnd,
+};
+constexpr unsigned kEventKinds = static_cast<unsigned>(EventKind::LaunchEnd) + 1;
+
+/// The `tasklet` of an event that no tasklet caused, and the owner of memory that is no tasklet's stack.
+constexpr int kNoTasklet = -1;
+
+enum class Allocator : std::uint8_t { None, MemAlloc, Buddy, Fsb };
+
+/// The variable, frame or heap block that an event is about.
+struct Object {
+    enum class Kind : std::uint8_t { None, Global, Stack, Heap };
+
+    Kind kind = Kind::None;
+    Space space = Space::Wram;
+    Allocator allocator = Allocator::None;
+    bool dead = false; ///< Freed, or its function has returned.
+    int owner = kNoTasklet;
+    Address address = 0;
+    std::uint32_t size = 0;
+    const Variable* variable = nullptr; ///< Null for a heap block, and for stack that is no known variable.
+    Site born = kNoSite;                ///< The allocation, or the entry of the frame's function.
+    Site died = kNoSite;                ///< The free or reset, or the return.
+};
+
+struct Event {
+    EventKind kind;
+    int tasklet = kNoTasklet;
+    Site site = kNoSite;    ///< Always valid when delivered; the entry of `main` if nothing is more exact.
+    bool isCurrent = false; ///< `site` is the instruction that `tasklet` is executing now.
+    Object object;
+    /// The bytes concerned, if any. `object` holds them, or is what their pointer was derived from.
+    Space space = Space::Wram;
+    Address address = 0;
+    std::uint32_t size = 0;
+    /// What the event depends on, for telling an effect from its cause.
+    std::array<Span, 2> touched;
+
+    explicit Event(EventKind eventKind) : kind(eventKind) {}
+};
+
+/// A load or store, or one side of a DMA. The allocators' own bookkeeping makes none.
+struct AccessEvent : Event {
+    /// Where the address lies, whatever the pointer was derived from.
+    enum class Region : std::uint8_t { Global, Stack, Heap, Mram, Null, Unallocated, Unmapped };
+
+    AccessEvent() : Event(EventKind::Access) {}
+    bool write = false;
+    bool dma = false;
+    Region region = Region::Global;
+    int owner = kNoTasklet; ///< The tasklet whose stack is touched.
+    // An access is ordinary if the following are all false, `object` is alive, and the region is one of the first four.
+    bool outside = false;      ///< Some byte is outside `object`.
+    bool misaligned = false;   ///< A load or store off its natural alignment.
+    bool foreignStack = false; ///< It touches the stack of another tasklet.
+    bool aboveStack = false;   ///< `object` is on a stack, and the access passes that stack's top.
+    bool belowStack = false;   ///< Likewise its base.
+    /// It starts in `object` and passes its end by no more than rounding up to 8.
+    bool withinRounding = false;
+    Span excess;      ///< The bytes outside `object`; all of them if there is no object or it is dead.
+    Object neighbour; ///< What the first byte of `excess` really belongs to.
+};
+
+/// Comes before the two access events of the same instruction. `object`, `address` and `size` are the MRAM
+/// side's, as moved. It is ordinary if the three `asked` values are multiples of 8, the size is 8 to 2048, and
+/// `outside` and `unmapped` are false.
+struct DmaEvent : Event {
+    DmaEvent() : Event(EventKind::Dma) {}
+    bool write = false; ///< WRAM to MRAM.
+    Address askedWram = 0;
+    Address askedMram = 0;
+    std::int64_t askedSize = 0;
+    Address movedWram = 0;
+    bool implicit = false;    ///< The compiler or runtime made it, and rounds on purpose.
+    bool hostWritten = false; ///< The MRAM side holds input from the host.
+    bool outside = false;     ///< The MRAM side leaves `object`.
+    bool unmapped = false;    ///< The MRAM side leaves MRAM; the DPU faults.
+    Span wramSpan;            ///< What was asked for and what moved, together.
+    Span mramSpan;
+    Span excess; ///< The MRAM bytes outside `object`.
+};
+
+/// A copy by the host, one event for each variable that it covers.
+struct TransferEvent : Event {
+    TransferEvent() : Event(EventKind::Transfer) {}
+    bool toDpu = false;
+    std::uint32_t undefinedBytes = 0; ///< Of a copy from the DPU: how many nobody wrote.
+    Address firstUndefined = 0;
+};
+
+/// `site` is the call instruction. Inlined calls make no event.
+struct CallEvent : Event {
+    CallEvent() : Event(EventKind::Call) {}
+    std::string_view name;
+    std::uint32_t depth = 0; ///< 1 for `main`.
+};
+
+/// A frame is entered, or r22 is moved by hand. `site` is the function's entry; for a frame beyond the end of the
+/// stack it is the entry of the frame that crossed it. It is ordinary if 0 <= used <= capacity.
+struct StackEvent : Event {
+    StackEvent() : Event(EventKind::Stack) {}
+    std::int64_t used = 0;
+    std::uint32_t capacity = 0;
+    std::uint32_t frame = 0; ///< The size of the new frame.
+    Span excess;             ///< The bytes beyond either end of the stack.
+};
+
+/// `object` is the new block, unless the request failed.
+struct AllocEvent : Event {
+    AllocEvent() : Event(EventKind::Alloc) {}
+    Allocator allocator = Allocator::None;
+    std::uint32_t asked = 0;
+    bool failed = false;         ///< `mem_alloc` faulted, or another allocator returned null.
+    std::uint32_t available = 0; ///< Bytes that `mem_alloc` had left before.
+};
+
+/// `object` is what the pointer belongs to, before the free.
+struct FreeEvent : Event {
+    enum class Target : std::uint8_t { Block, Null, Freed, Interior, OtherAllocator, NotHeap };
+
+    FreeEvent() : Event(EventKind::Free) {}
+    Allocator allocator = Allocator::None;
+    Target target = Target::Block;
+};
+
+/// At the end of a launch, a live buddy or fixed-size block that nothing leads to. `site` is its allocation.
+struct LeakEvent : Event {
+    LeakEvent() : Event(EventKind::Leak) {}
+    bool indirect = false; ///< Another lost block points to it.
+};
+
+/// An undefined value matters. `object`, `address` and `size` say where in WRAM it was first read.
+struct UseEvent : Event {
+    enum class Purpose : std::uint8_t { Branch, Address, Length, Print, HostVariable, Mram };
+    /// `Stray` is MRAM outside the variable that a DMA was reading.
+    enum class Source : std::uint8_t { Wram, Register, Mram, Stray };
+
+    UseEvent() : Event(EventKind::Use) {}
+    Purpose purpose = Purpose::Branch;
+    Source source = Source::Wram;
+    Site read = kNoSite;  ///< The read that brought the value in.
+    Site fetch = kNoSite; ///< From MRAM: the DMA.
+    Object mramObject;    ///< From MRAM: the variable that the DMA was reading, if any.
+    Span cause;           ///< The same for all uses of the same undefined bytes.
+};
+
+/// `Abandon`: the tasklet ended while holding the lock; `site` is where it took it. Start-up code makes no lock
+/// events. One is ordinary if it is an acquire, or the release of a held lock.
+struct LockEvent : Event {
+    enum class Action : std::uint8_t { Acquire, Release, Abandon };
+    enum class Kind : std::uint8_t { Mutex, VirtualMutex, Runtime, Other };
+
+    LockEvent() : Event(EventKind::Lock) {}
+    Action action = Action::Acquire;
+    Kind lockKind = Kind::Other;
+    std::string name;
+    bool held = false;       ///< Before the action.
+    bool tried = false;      ///< It was taken without waiting, as by `mutex_trylock`.
+    Site released = kNoSite; ///< Its previous release.
+};
+
+/// Two unordered accesses to the same bytes. `site` is a write, and the same one in whichever order they ran.
+struct RaceEvent : Event {
+    RaceEvent() : Event(EventKind::Race) {}
+    int otherTasklet = kNoTasklet;
+    Site other = kNoSite;
+    bool otherWrites = false;
+    bool polled = false; ///< The variable is a volatile flag, and no update of it was lost.
+};
+
+/// A tasklet that can never run again; one event for each, when the launch is proven stuck.
+struct WaitEvent : Event {
+    enum class Kind : std::uint8_t { Mutex, Barrier, Semaphore, Handshake, Other };
+
+    WaitEvent() : Event(EventKind::Wait) {}
+    Kind waitKind = Kind::Other;
+    std::string name;       ///< Of the mutex, barrier or semaphore, if known.
+    bool bystander = false; ///< It waits only because another waiting tasklet does.
+    int blocker = kNoTasklet;
+    Site blockerSite = kNoSite; ///< Where the blocker took the lock, or else waits or ended.
+    std::string others;         ///< In words, what the tasklets that wait elsewhere or have ended are doing.
+};
+
+/// The DPU halts. It follows the access, DMA or alloc event of the same instruction.
+struct FaultEvent : Event {
+    enum class Kind : std::uint8_t { Instruction, Memory, Dma, Jump };
+
+    FaultEvent() : Event(EventKind::Fault) {}
+    Kind faultKind = Kind::Instruction;
+    std::int32_t code = 0; ///< Of a `fault` instruction.
+    std::string description;
+};
+
+/// `TaskletEnd`, for each tasklet that ran `main`, then `LaunchEnd` with the sums; all when the launch is over.
+struct UsageEvent : Event {
+    using Event::Event;
+    std::uint64_t instructions = 0;
+    std::uint64_t dmaBytes = 0;
+    std::uint32_t stackPeak = 0;
+    std::uint64_t meanInstructions = 0;
+    std::uint32_t heapPeak = 0;
+};
+
+} // namespace dpucheck

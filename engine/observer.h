@@ -1,0 +1,73 @@
+#pragma once
+
+#include "engine/events.h"
+
+#include <string>
+#include <vector>
+
+namespace dpucheck {
+
+struct Core;
+
+struct VariableValue {
+    std::string name;
+    std::string text;
+    std::int64_t number = 0;
+    /// Read from memory. Otherwise the debug information puts it in a register or calls it constant, which in
+    /// optimised code can be an iteration early or late.
+    bool exact = false;
+};
+
+/// One run of instructions on one line of the user's source.
+struct HistoryLine {
+    Pc pc = 0;                        ///< Has a user scope.
+    std::vector<std::string> effects; ///< "load factors[4] = 11", "store total = 6".
+};
+
+/// The state of the replay while an event is delivered.
+class Inspector {
+public:
+    explicit Inspector(const Core& core) : core_(core) {}
+
+    const Program& program() const;
+    /// The pc of `site`, then that of each call that led to it, innermost first.
+    std::vector<Pc> callStack(Site site) const;
+    /// The innermost pc of the call stack that has a user scope; the site's own pc if none has.
+    Pc userPc(Site site) const;
+    /// Whether the tasklet holds the mutex, or with an empty name any of the user's.
+    bool holds(int tasklet, std::string_view mutex) const;
+    /// The scalar variables in scope at the tasklet's innermost user code whose values are known.
+    std::vector<VariableValue> variables(int tasklet) const;
+    /// The last ReplayOptions::history lines, oldest first.
+    std::vector<HistoryLine> history(int tasklet) const;
+    /// From 1.
+    std::uint32_t launch() const;
+    /// The index in the trace of the current record, and its index among the execute records.
+    std::uint64_t record() const;
+    std::uint64_t executeIndex() const;
+
+private:
+    const Core& core_;
+};
+
+/// Hears what a replay does. Unusual events are always delivered; ordinary access, DMA, stack and lock events
+/// (events.h) and calls only if wanted. The `wants` questions are asked once, right after `programLoaded`.
+class Observer {
+public:
+    virtual ~Observer() = default;
+
+    /// Sites from before mean nothing from now on.
+    virtual void programLoaded(const Program& program) = 0;
+    virtual void launchStarted() = 0;
+    virtual void deliver(const Event& event, const Inspector& inspector) = 0;
+
+    /// An ordinary load or store is delivered if either its instruction or its object is wanted.
+    virtual bool wantsAccessesAt(Pc pc, bool write, std::uint32_t size) = 0;
+    /// `global` is null when the question is about every stack object, or every heap block.
+    virtual bool wantsAccessesTo(Object::Kind kind, const Global* global) = 0;
+    /// For `Access`: the two sides of a DMA. Also asked for `Dma`, `Call` and `Lock`.
+    virtual bool wantsOrdinary(EventKind kind) = 0;
+    virtual bool wantsOrdinaryStack(int tasklet, std::uint32_t capacity) = 0;
+};
+
+} // namespace dpucheck

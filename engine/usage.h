@@ -1,0 +1,42 @@
+#pragma once
+
+#include "engine/basics.h"
+
+#include <array>
+#include <map>
+#include <string>
+#include <vector>
+
+namespace dpucheck {
+
+/// What one loaded program did on one DPU, over all its launches.
+struct Usage {
+    struct AtPc {
+        std::uint64_t instructions = 0;
+        /// Counted at the user's code, also when a runtime function does the DMA.
+        std::uint64_t dmas = 0;
+        std::uint64_t dmaBytes = 0;
+        /// At a function's entry: how often it was called, and the most stack in use with its frame.
+        std::uint64_t calls = 0;
+        std::uint32_t stackPeak = 0;
+    };
+    struct OfTasklet {
+        std::uint64_t instructions = 0;
+        std::uint64_t dmas = 0;
+        std::uint64_t dmaBytes = 0;
+        std::uint32_t stackPeak = 0;
+    };
+    struct OfLock {
+        std::uint64_t acquisitions = 0;
+        std::uint64_t spins = 0; ///< Instructions spent on attempts that failed.
+    };
+
+    std::vector<AtPc> code; ///< By pc.
+    std::array<OfTasklet, kMaxTasklets> tasklets;
+    std::map<std::string, OfLock> locks;
+    std::uint32_t heapPeak = 0;
+    std::uint32_t wramBytes = 0;
+    std::uint32_t launches = 0;
+};
+
+} // namespace dpucheck

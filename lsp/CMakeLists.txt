@@ -1,0 +1,10 @@
+add_compile_definitions(DPUCHECK_VERSION="${PROJECT_VERSION}")
+add_subdirectory(check)
+add_subdirectory(cli)
+add_subdirectory(server)
+
+add_executable(dpucheck-lsp main.cpp)
+target_link_libraries(dpucheck-lsp PRIVATE dpucheck_cli dpucheck_server)
+if(DPUCHECK_STATIC)
+    target_link_options(dpucheck-lsp PRIVATE -static)
+endif()

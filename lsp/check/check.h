@@ -1,0 +1,66 @@
+#pragma once
+
+// The one pipeline from traces to a report. The command line and the language server both use it.
+
+#include "rules/config.h"
+#include "rules/report.h"
+
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <span>
+#include <stop_token>
+
+namespace dpucheck {
+
+struct CheckOptions {
+    std::filesystem::path project;               ///< Absolute.
+    std::vector<std::filesystem::path> programs; ///< Tried before those of the config.
+    std::vector<std::pair<std::string, std::filesystem::path>> pathMap;
+    bool verify = false;
+    unsigned jobs = 1;
+};
+
+/// The traces that `named` stands for (files, folders, globs, "-"), sorted. With none named: the config's, else
+/// those in $UPMEM_TRACE_DIR, else the trace files under the project. Throws Error for a name that leads to nothing.
+std::vector<std::filesystem::path> findTraces(std::span<const std::string> named, const Config& config,
+                                              const std::filesystem::path& project);
+
+/// Whether a file is named as the simulator names its traces, compressed or not.
+bool isTraceName(const std::filesystem::path& file);
+
+/// The check of one trace, whose bytes may arrive bit by bit. Bad input becomes a problem in its report.
+class TraceCheck {
+public:
+    virtual ~TraceCheck() = default;
+    /// Takes uncompressed bytes, cut anywhere.
+    virtual void feed(std::span<const std::byte> bytes) = 0;
+    /// The report if the trace ended here. More bytes may follow.
+    virtual Report report() = 0;
+};
+
+/// Holds what the checks of one run share: rules, executables and sources, each read once. Thread-safe.
+class Checker {
+public:
+    /// Bytes of the trace files, as stored.
+    using Progress = std::function<void(std::uint64_t done, std::uint64_t total)>;
+
+    Checker(std::shared_ptr<const Config> config, CheckOptions options);
+    ~Checker();
+
+    /// `trace` names the DPU, and says where to look for the program.
+    std::unique_ptr<TraceCheck> start(const std::filesystem::path& trace);
+    /// Checks whole files on up to `jobs` threads. The report of a stopped check is incomplete.
+    Report check(std::span<const std::filesystem::path> traces, const std::stop_token& stop = {},
+                 const Progress& progress = {});
+    /// Makes the sum of the reports of single traces into that of a run. `check` ends with it.
+    void conclude(Report& report);
+    /// The executables that were read or looked for in vain; a change to one outdates the report.
+    std::vector<std::filesystem::path> executables() const;
+
+private:
+    class Impl;
+    std::unique_ptr<Impl> impl_;
+};
+
+} // namespace dpucheck

@@ -1,0 +1,5 @@
+find_package(doctest REQUIRED)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(dpucheck-unit-tests ${sources})
+target_compile_definitions(dpucheck-unit-tests PRIVATE TEST_DATA="${PROJECT_SOURCE_DIR}/tests/data")
+target_link_libraries(dpucheck-unit-tests PRIVATE dpucheck_check doctest::doctest)
