@@ -1,0 +1,50 @@
+"""Fixtures for the tests that drive the real binary. DPUCHECK names it; the default is build/dpucheck-lsp."""
+import os
+import shutil
+import subprocess
+import sys
+import tarfile
+from pathlib import Path
+
+import pytest
+
+TESTS = Path(__file__).resolve().parent
+sys.path.insert(0, str(TESTS / "support"))
+
+
+@pytest.fixture(scope="session", autouse=True)
+def plain_environment():
+    for name in ("UPMEM_HOME", "UPMEM_TRACE_DIR", "NO_COLOR"):
+        os.environ.pop(name, None)
+
+
+@pytest.fixture(scope="session")
+def binary():
+    return Path(os.environ.get("DPUCHECK", TESTS.parent / "build" / "dpucheck-lsp")).resolve()
+
+
+@pytest.fixture(scope="session")
+def corpus(tmp_path_factory):
+    """The labelled corpus, unpacked: cases/NAME/{main.c,O0,O2}. Tests do not change it."""
+    folder = tmp_path_factory.mktemp("corpus")
+    with tarfile.open(TESTS / "data" / "corpus.tar.xz") as archive:
+        archive.extractall(folder)
+    return folder
+
+
+@pytest.fixture
+def project(corpus, tmp_path):
+    """project("seed-array", "O2") is a private copy of a case, with that build alone."""
+    def copy(case, build="O2", name=None):
+        others = shutil.ignore_patterns(*{"O0", "O2"} - {build})
+        return shutil.copytree(corpus / "cases" / case, tmp_path / (name or case), ignore=others)
+    return copy
+
+
+@pytest.fixture(scope="session")
+def dpucheck(binary):
+    """dpucheck("--oneshot", "O2", cwd=folder) runs the binary to its end."""
+    def run(*arguments, **options):
+        options = {"capture_output": True, "text": True, "timeout": 120, **options}
+        return subprocess.run([binary, *map(str, arguments)], **options)
+    return run
