@@ -1,0 +1,22 @@
+#pragma once
+
+#include "rules/report.h"
+
+#include <filesystem>
+
+namespace dpucheck {
+
+struct TextOptions {
+    std::filesystem::path project; ///< Where the findings' relative files are, for quoting their lines.
+    bool colour = false;
+    /// Whether the problems are listed before the summary. The summary says in any case that a check is incomplete.
+    bool problems = true;
+};
+
+/// The findings, the problems and the summary line, for people.
+std::string textReport(const Report& report, const TextOptions& options);
+
+/// "error: FILE: MESSAGE\n", or "note: ...".
+std::string problemText(const Problem& problem, bool colour);
+
+} // namespace dpucheck

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "adapters/source/source_tree.h"
+#include "rules/report.h"
+
+namespace dpucheck {
+
+/// The C sources of one executable. A file is looked for, read and parsed only when it is needed. Thread-safe.
+class ProgramSources final : public SourceEvidence {
+public:
+    /// `tree` and `program` must outlive it. Of equally good files, the one nearest to `executable` is taken.
+    ProgramSources(const SourceTree& tree, const Program& program, std::filesystem::path executable);
+
+    std::optional<Mentions> mentionsAt(Pc pc) const override;
+    /// The finding of one hit, placed on the source; its DPU is `hit.first.dpu`.
+    Finding place(const Hit& hit) const;
+    /// Notes on the files needed so far that are missing or were edited, sorted. Ask after placing the hits.
+    std::vector<Problem> problems() const;
+
+private:
+    struct Source {
+        std::string name;                       ///< As reports give it.
+        std::shared_ptr<const SourceFile> file; ///< Null if it was not found.
+        std::string misfit;                     ///< Why it is not what was compiled; empty if it fits.
+
+        bool trusted() const { return file && misfit.empty(); }
+    };
+    struct Spot;
+
+    const Source& source(std::uint32_t file) const;
+    Source find(std::uint32_t file) const;
+    Spot spotAt(const SourcePoint& point, std::uint8_t focus, std::string_view name) const;
+    Spot spotOfCode(const std::vector<Pc>& calls, const Hit* hit) const;
+    Spot spotOfPlace(const Place& place, const Hit* hit) const;
+    std::vector<Finding::Frame> stackOf(const std::vector<Pc>& calls) const;
+
+    const SourceTree& tree_;
+    const Program& program_;
+    std::filesystem::path executable_;
+    mutable std::mutex mutex_;
+    mutable std::map<std::string, Source> sources_; ///< By recorded path.
+};
+
+} // namespace dpucheck

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "adapters/project_files.h"
+
+#include <map>
+#include <memory>
+#include <string>
+
+namespace dpucheck {
+
+class SourceFile;
+
+/// Finds the files that debug information names, and reads each at most once. Thread-safe.
+class SourceTree {
+public:
+    /// Recorded prefix, and the folder that stands for it: absolute, or relative to the project.
+    using PathMap = std::vector<std::pair<std::string, std::filesystem::path>>;
+
+    /// `files` must outlive the tree.
+    SourceTree(const ProjectFiles& files, PathMap pathMap);
+
+    const ProjectFiles& project() const { return files_; }
+    /// The existing files that `recorded` may stand for, all equally good by their paths: the one that the path map
+    /// gives, else those of the project with the longest matching suffix, else `recorded` itself.
+    std::vector<std::filesystem::path> candidates(const std::string& recorded) const;
+    /// Null if the file cannot be read.
+    std::shared_ptr<const SourceFile> open(const std::filesystem::path& file) const;
+
+private:
+    const ProjectFiles& files_;
+    PathMap pathMap_;
+    mutable std::mutex mutex_;
+    mutable std::map<std::filesystem::path, std::shared_ptr<const SourceFile>> opened_;
+};
+
+} // namespace dpucheck
