@@ -5,6 +5,8 @@
 
 namespace dpucheck {
 
+enum class Focus : std::uint8_t;
+
 /// The C sources of one executable. A file is looked for, read and parsed only when it is needed. Thread-safe.
 class ProgramSources final : public SourceEvidence {
 public:
@@ -29,10 +31,11 @@ private:
 
     const Source& source(std::uint32_t file) const;
     Source find(std::uint32_t file) const;
-    Spot spotAt(const SourcePoint& point, std::uint8_t focus, std::string_view name) const;
-    Spot spotOfCode(const std::vector<Pc>& calls, const Hit* hit) const;
+    Spot spotOfLine(const SourcePoint& point) const;
+    Spot spotOfName(const SourcePoint& point, std::string_view name) const;
+    Spot spotOfCode(Pc pc, const Scope& scope, Focus focus) const;
     Spot spotOfPlace(const Place& place, const Hit* hit) const;
-    std::vector<Finding::Frame> stackOf(const std::vector<Pc>& calls) const;
+    std::vector<Finding::Frame> stackOf(const Hit& hit) const;
 
     const SourceTree& tree_;
     const Program& program_;

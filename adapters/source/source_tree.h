@@ -4,6 +4,7 @@
 
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 
 namespace dpucheck {
@@ -20,9 +21,10 @@ public:
     SourceTree(const ProjectFiles& files, PathMap pathMap);
 
     const ProjectFiles& project() const { return files_; }
-    /// The existing files that `recorded` may stand for, all equally good by their paths: the one that the path map
-    /// gives, else those of the project with the longest matching suffix, else `recorded` itself.
-    std::vector<std::filesystem::path> candidates(const std::string& recorded) const;
+    /// The file that leaves no doubt: the one that the path map gives, or `recorded` itself if it is in the project.
+    std::optional<std::filesystem::path> exactly(const std::filesystem::path& recorded) const;
+    /// The files of the project that share the longest path suffix with `recorded`.
+    std::vector<std::filesystem::path> bySuffix(const std::filesystem::path& recorded) const;
     /// Null if the file cannot be read.
     std::shared_ptr<const SourceFile> open(const std::filesystem::path& file) const;
 

@@ -1,0 +1,110 @@
+#include "adapters/report/json_report.h"
+
+#include <nlohmann/json.hpp>
+
+namespace dpucheck {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr int kFormatVersion = 1;
+constexpr std::array<std::string_view, 4> kProblemKinds = {"note", "unchecked", "unfinished", "stale-program"};
+
+Json jsonOf(const std::optional<std::int64_t>& number) {
+    return number ? Json(*number) : Json();
+}
+
+Json jsonOf(const Location& location) {
+    return {{"file", location.file},
+            {"line", location.line},
+            {"column", location.column},
+            {"end_line", location.endLine},
+            {"end_column", location.endColumn}};
+}
+
+Json jsonOf(const Finding::Frame& frame) {
+    Json json = {{"function", frame.function}};
+    json.update(jsonOf(frame.location));
+    json["address"] = frame.address;
+    return json;
+}
+
+Json jsonOf(const Finding::Related& related) {
+    return {{"message", related.message},
+            {"location", jsonOf(related.location)},
+            {"is_declaration", related.isDeclaration}};
+}
+
+Json jsonOf(const Finding::Value& value) {
+    return {{"name", value.name}, {"text", value.text}};
+}
+
+Json jsonOf(const Finding::Moment& moment) {
+    return {{"location", jsonOf(moment.location)}, {"effects", moment.effects}};
+}
+
+Json jsonOf(const Subject& subject) {
+    return {{"object", subject.object}, {"space", subject.space},           {"address", subject.address},
+            {"size", subject.size},     {"offset", jsonOf(subject.offset)}, {"index", jsonOf(subject.index)},
+            {"write", subject.write}};
+}
+
+Json jsonOf(const Occurrence& first) {
+    return {{"dpu", first.dpu},
+            {"tasklet", first.tasklet},
+            {"launch", first.launch},
+            {"record", first.record},
+            {"execute_index", first.executeIndex}};
+}
+
+Json jsonOf(const Problem& problem) {
+    return {{"kind", kProblemKinds.at(static_cast<std::size_t>(problem.kind))},
+            {"file", problem.file},
+            {"message", problem.message}};
+}
+
+Json jsonOf(const Finding& finding);
+
+template <typename Item>
+Json arrayOf(const std::vector<Item>& items) {
+    Json array = Json::array();
+    for (const Item& item : items)
+        array.push_back(jsonOf(item));
+    return array;
+}
+
+Json jsonOf(const Finding& finding) {
+    return {{"rule", finding.rule},
+            {"severity", nameOf(finding.severity)},
+            {"message", finding.message},
+            {"label", finding.label},
+            {"help", finding.help},
+            {"location", jsonOf(finding.location)},
+            {"expression", finding.expression},
+            {"count", finding.count},
+            {"tasklets", finding.tasklets},
+            {"dpus", finding.dpus},
+            {"stack", arrayOf(finding.stack)},
+            {"related", arrayOf(finding.related)},
+            {"values", arrayOf(finding.values)},
+            {"history", arrayOf(finding.history)},
+            {"subject", jsonOf(finding.subject)},
+            {"first", jsonOf(finding.first)},
+            {"min_count", finding.minCount},
+            {"kept", jsonOf(finding.kept)}};
+}
+
+} // namespace
+
+std::string jsonReport(const Report& report) {
+    const Json json = {
+        {"version", kFormatVersion},
+        {"findings", arrayOf(report.findings)},
+        {"problems", arrayOf(report.problems)},
+        {"summary",
+         {{"traces", report.traces}, {"instructions", report.instructions}, {"complete", report.complete()}}}};
+    // Escaping all but ASCII keeps control characters of every kind off a terminal.
+    return json.dump(2, ' ', true, Json::error_handler_t::replace) + '\n';
+}
+
+} // namespace dpucheck

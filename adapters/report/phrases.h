@@ -1,0 +1,27 @@
+#pragma once
+
+// The sentences of a report, without layout or colour. They may hold any bytes of the user's.
+
+#include "rules/report.h"
+
+namespace dpucheck {
+
+/// "main.c:11:20", or as much of it as is known.
+std::string placePhrase(const Location& location);
+
+/// "where i = 5, n = 3"; empty without values.
+std::string valuesPhrase(const Finding& finding);
+
+/// "in scale (main.c:11), called from main (main.c:16)", with recursion folded; empty without a stack.
+std::string stackPhrase(const Finding& finding);
+
+/// "once, by tasklet 0 on DPU 0" or "96 times, by tasklets 0-3 on 64 DPUs".
+std::string countPhrase(const Finding& finding);
+
+/// "first in launch 1, at record 957".
+std::string firstPhrase(const Finding& finding);
+
+/// "1 error in 1 trace, 101 instructions".
+std::string summaryPhrase(const Report& report);
+
+} // namespace dpucheck

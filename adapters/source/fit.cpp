@@ -1,0 +1,93 @@
+#include "adapters/source/fit.h"
+
+#include "engine/text.h"
+
+#include <algorithm>
+#include <set>
+
+namespace dpucheck {
+namespace {
+
+using Declarations = std::set<std::pair<std::uint32_t, std::string_view>>;
+
+bool isIn(const SourcePoint& point, const Program& program, const std::string& recorded) {
+    return point.line != 0 && point.file < program.files.size() && program.files[point.file] == recorded;
+}
+
+Declarations declarationsIn(const Program& program, const std::string& recorded) {
+    Declarations declarations;
+    const auto add = [&](const auto& item) {
+        // The compiler makes up names such as `__vla_expr0` and `main.buffer`.
+        if (isIn(item.declared, program, recorded) && !item.name.empty() && !item.name.starts_with("__") &&
+            std::ranges::all_of(item.name, isWordByte))
+            declarations.emplace(item.declared.line, item.name);
+    };
+    std::ranges::for_each(program.globals, add);
+    for (const Function& function : program.functions) {
+        add(function);
+        std::ranges::for_each(function.locals, add);
+    }
+    return declarations;
+}
+
+/// Whether a macro on the line could declare a name that the line does not spell.
+bool mayHideNames(const SourceFile& file, std::string_view line, const Program& program) {
+    static const std::set<std::string_view> kKeywords = {"if", "for", "while", "switch", "return", "sizeof"};
+    return std::ranges::any_of(wordsOf(line), [&](std::string_view word) {
+        if (const auto* body = file.macro(word))
+            return !body->empty();
+        if (isQualifier(word) || kKeywords.contains(word) || program.findFunction(word))
+            return false;
+        const std::size_t next = line.find_first_not_of(" \t", word.data() + word.size() - line.data());
+        return looksLikeMacro(word) || (next != std::string_view::npos && line[next] == '(');
+    });
+}
+
+bool hasCodeAt(const SourceFile& file, const SourcePoint& point) {
+    if (file.codeOfLine(point.line).empty())
+        return false;
+    const Extent line = file.line(point.line);
+    // An edited comment may have moved the code that follows it.
+    if (point.column == 0 || file.text(line).find("*/") != std::string_view::npos)
+        return true;
+    const std::string_view code = file.code(line);
+    const std::size_t at = point.column - 1;
+    return at < code.size() && code[at] != ' ' && code[at] != '\t' &&
+           (at == 0 || !isWordByte(code[at]) || !isWordByte(code[at - 1]));
+}
+
+std::string misplacedCode(const SourceFile& file, const Program& program, const std::string& recorded) {
+    for (const Slot& slot : program.code)
+        for (const Scope& scope : slot.scopes)
+            if (!scope.runtime && isIn(scope.at, program, recorded) && !hasCodeAt(file, scope.at))
+                return concat("the code of line ", scope.at.line, " has moved");
+    return {};
+}
+
+} // namespace
+
+Fit fitOf(const SourceFile& file, const Program& program, const std::string& recorded) {
+    Fit fit;
+    const Declarations declarations = declarationsIn(program, recorded);
+    for (const auto& [number, name] : declarations) {
+        const std::string_view line = file.code(file.line(number));
+        const std::vector<std::string_view> words = wordsOf(line);
+        if (std::ranges::find(words, name) == words.end() && !mayHideNames(file, line, program)) {
+            fit.misfit = concat('`', name, "` is no longer declared on line ", number);
+            break;
+        }
+    }
+    if (fit.misfit.empty())
+        fit.misfit = misplacedCode(file, program, recorded);
+    if (fit.misfit.empty())
+        return fit;
+
+    const std::vector<std::string_view> words = wordsOf(file.code());
+    const std::set<std::string_view> vocabulary(words.begin(), words.end());
+    const std::size_t present =
+        std::ranges::count_if(declarations, [&](const auto& entry) { return vocabulary.contains(entry.second); });
+    fit.unrelated = 2 * present < declarations.size();
+    return fit;
+}
+
+} // namespace dpucheck

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "adapters/source/source_file.h"
+#include "engine/program.h"
+
+namespace dpucheck {
+
+/// How a file compares with what the debug information says of it. DWARF 4 has no checksums and file times mean
+/// nothing after a checkout, so this goes by content.
+struct Fit {
+    std::string misfit;     ///< The first disagreement, in words; empty if there is none.
+    bool unrelated = false; ///< It lacks most of the declared names, so it is another file of the same name.
+};
+
+/// `recorded` is an entry of Program::files.
+Fit fitOf(const SourceFile& file, const Program& program, const std::string& recorded);
+
+} // namespace dpucheck

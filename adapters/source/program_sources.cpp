@@ -1,0 +1,78 @@
+// Which file each recorded path stands for. placement.cpp has the rest of ProgramSources.
+
+#include "adapters/source/program_sources.h"
+
+#include "adapters/source/fit.h"
+#include "engine/text.h"
+
+#include <algorithm>
+
+namespace dpucheck {
+namespace fs = std::filesystem;
+namespace {
+
+/// Greater for a file that shares more folders with the executable, then for one less deep.
+std::pair<std::ptrdiff_t, std::ptrdiff_t> nearness(const fs::path& file, const fs::path& executable) {
+    const auto parting = std::mismatch(file.begin(), file.end(), executable.begin(), executable.end()).first;
+    return {std::distance(file.begin(), parting), -std::distance(parting, file.end())};
+}
+
+} // namespace
+
+ProgramSources::ProgramSources(const SourceTree& tree, const Program& program, fs::path executable)
+    : tree_(tree), program_(program), executable_(std::move(executable)) {
+    std::error_code ignored;
+    executable_ = fs::absolute(executable_, ignored).lexically_normal();
+}
+
+const ProgramSources::Source& ProgramSources::source(std::uint32_t file) const {
+    const std::lock_guard lock(mutex_);
+    const std::string& recorded = program_.files.at(file);
+    auto known = sources_.find(recorded);
+    if (known == sources_.end())
+        known = sources_.emplace(recorded, find(file)).first;
+    return known->second;
+}
+
+ProgramSources::Source ProgramSources::find(std::uint32_t file) const {
+    const std::string& recorded = program_.files[file];
+    const fs::path path = fs::path(recorded).lexically_normal();
+    const std::optional<fs::path> exact = tree_.exactly(path);
+    std::vector<fs::path> candidates = exact ? std::vector{*exact} : tree_.bySuffix(path);
+    std::ranges::stable_sort(candidates, std::greater(), [&](const fs::path& at) { return nearness(at, executable_); });
+    if (!exact && path.is_absolute())
+        candidates.push_back(path);
+
+    Source best{.name = tree_.project().display(path)};
+    for (const fs::path& candidate : candidates) {
+        const std::shared_ptr<const SourceFile> text = tree_.open(candidate);
+        if (!text)
+            continue;
+        const Fit fit = fitOf(*text, program_, recorded);
+        const bool plausible = !fit.unrelated || exact || candidate == path;
+        if (fit.misfit.empty() || (plausible && !best.file))
+            best = {tree_.project().display(candidate), text, fit.misfit};
+        if (best.trusted())
+            break;
+    }
+    return best;
+}
+
+std::vector<Problem> ProgramSources::problems() const {
+    const std::lock_guard lock(mutex_);
+    std::vector<Problem> notes;
+    for (const auto& [recorded, source] : sources_) {
+        if (!source.file)
+            notes.push_back({Problem::Kind::Note, source.name,
+                             "this source file was not found under the project, so its lines cannot be shown; run "
+                             "the check from the folder that holds it, or give --path-map FROM=TO"});
+        else if (!source.trusted())
+            notes.push_back({Problem::Kind::Note, source.name,
+                             concat("this source file was edited after the program was built (", source.misfit,
+                                    "), so findings may be on the wrong lines; rebuild and run the program again")});
+    }
+    std::ranges::sort(notes);
+    return notes;
+}
+
+} // namespace dpucheck

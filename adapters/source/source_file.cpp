@@ -1,0 +1,102 @@
+#include "adapters/source/source_file.h"
+
+#include <algorithm>
+#include <fstream>
+
+namespace dpucheck {
+namespace {
+
+constexpr std::uintmax_t kMaxSourceBytes = 64 << 20;
+constexpr std::string_view kBlanks = " \t\r\f\v";
+
+} // namespace
+
+SourceFile::SourceFile(std::string text) : text_(std::move(text)), lexed_(lex(text_)) {
+    for (std::size_t at = 0; at < text_.size(); at = std::min(code().find('\n', at), text_.size()) + 1)
+        lineStarts_.push_back(at);
+    findMacros();
+}
+
+std::shared_ptr<const SourceFile> SourceFile::read(const std::filesystem::path& file) {
+    std::error_code error;
+    const std::uintmax_t size = std::filesystem::file_size(file, error);
+    if (error || size > kMaxSourceBytes)
+        return nullptr;
+    std::string text(size, '\0');
+    if (!std::ifstream(file, std::ios::binary).read(text.data(), static_cast<std::streamsize>(size)))
+        return nullptr;
+    return std::make_shared<SourceFile>(std::move(text));
+}
+
+void SourceFile::findMacros() {
+    for (std::uint32_t number = 1; number <= lineCount(); ++number) {
+        Extent directive = codeOfLine(number);
+        if (!code(directive).starts_with('#'))
+            continue;
+        while (code(directive).ends_with('\\') && number < lineCount())
+            directive.end = codeOfLine(++number).end;
+        const std::vector<std::string_view> words = wordsOf(code(directive));
+        if (words.size() < 2 || words[0] != "define")
+            continue;
+        const std::size_t nameEnd = words[1].data() + words[1].size() - code().data();
+        const std::string_view body = code({nameEnd, directive.end});
+        std::vector<std::string_view> parameters;
+        if (body.starts_with('('))
+            parameters = wordsOf(body.substr(0, body.find(')')));
+        std::vector<std::string_view>& used = macros_[words[1]];
+        for (const std::string_view word : wordsOf(body))
+            if (std::ranges::find(parameters, word) == parameters.end())
+                used.push_back(word);
+    }
+}
+
+std::string_view SourceFile::text(Extent extent) const {
+    return std::string_view(text_).substr(extent.begin, extent.end - extent.begin);
+}
+
+std::string_view SourceFile::code(Extent extent) const {
+    return code().substr(extent.begin, extent.end - extent.begin);
+}
+
+Extent SourceFile::line(std::uint32_t number) const {
+    if (number == 0 || number > lineCount())
+        return {};
+    Extent extent{lineStarts_[number - 1], number < lineCount() ? lineStarts_[number] : text_.size()};
+    while (!extent.empty() && (text_[extent.end - 1] == '\n' || text_[extent.end - 1] == '\r'))
+        --extent.end;
+    return extent;
+}
+
+Extent SourceFile::codeOfLine(std::uint32_t number) const {
+    const Extent whole = line(number);
+    const std::size_t first = code(whole).find_first_not_of(kBlanks);
+    if (first == std::string_view::npos)
+        return {whole.begin, whole.begin};
+    return {whole.begin + first, whole.begin + code(whole).find_last_not_of(kBlanks) + 1};
+}
+
+SourceFile::Position SourceFile::positionOf(std::size_t offset) const {
+    const auto next = std::ranges::upper_bound(lineStarts_, offset);
+    if (next == lineStarts_.begin())
+        return {1, 1};
+    return {static_cast<std::uint32_t>(next - lineStarts_.begin()), static_cast<std::uint32_t>(offset - next[-1] + 1)};
+}
+
+const Syntax& SourceFile::syntax() const {
+    std::call_once(parsed_, [this] { syntax_ = std::make_unique<Syntax>(lexed_.code); });
+    return *syntax_;
+}
+
+const Node* SourceFile::tokenAt(Position position) const {
+    const Extent whole = line(position.line);
+    if (position.column == 0 || position.column > whole.end - whole.begin)
+        return nullptr;
+    return syntax().tokenAt(whole.begin + position.column - 1);
+}
+
+const std::vector<std::string_view>* SourceFile::macro(std::string_view name) const {
+    const auto found = macros_.find(name);
+    return found == macros_.end() ? nullptr : &found->second;
+}
+
+} // namespace dpucheck

@@ -1,0 +1,67 @@
+#include "adapters/source/source_tree.h"
+
+#include "adapters/source/source_file.h"
+
+#include <algorithm>
+
+namespace dpucheck {
+namespace fs = std::filesystem;
+namespace {
+
+bool isFile(const fs::path& path) {
+    std::error_code ignored;
+    return fs::is_regular_file(path, ignored);
+}
+
+std::size_t commonSuffix(fs::path one, fs::path other) {
+    std::size_t length = 0;
+    for (; one.has_filename() && one.filename() == other.filename(); ++length) {
+        one = one.parent_path();
+        other = other.parent_path();
+    }
+    return length;
+}
+
+} // namespace
+
+SourceTree::SourceTree(const ProjectFiles& files, PathMap pathMap) : files_(files), pathMap_(std::move(pathMap)) {
+    std::ranges::stable_sort(pathMap_, std::greater(), [](const auto& entry) { return entry.first.size(); });
+}
+
+std::optional<fs::path> SourceTree::exactly(const fs::path& recorded) const {
+    for (const auto& [from, to] : pathMap_) {
+        const fs::path rest = recorded.lexically_relative(fs::path(from).lexically_normal());
+        if (rest.empty() || *rest.begin() == "..")
+            continue;
+        const fs::path mapped = rest == "." ? files_.root() / to : files_.root() / to / rest;
+        if (isFile(mapped))
+            return mapped.lexically_normal();
+    }
+    if (recorded.is_absolute() && fs::path(files_.display(recorded)).is_relative() && isFile(recorded))
+        return recorded;
+    return std::nullopt;
+}
+
+std::vector<fs::path> SourceTree::bySuffix(const fs::path& recorded) const {
+    std::vector<fs::path> best;
+    std::size_t longest = 0;
+    for (fs::path& file : files_.named(recorded.filename())) {
+        const std::size_t length = commonSuffix(file, recorded);
+        if (length > longest)
+            best.clear();
+        longest = std::max(longest, length);
+        if (length == longest)
+            best.push_back(std::move(file));
+    }
+    return best;
+}
+
+std::shared_ptr<const SourceFile> SourceTree::open(const fs::path& file) const {
+    const std::lock_guard lock(mutex_);
+    const auto [entry, isNew] = opened_.try_emplace(file);
+    if (isNew)
+        entry->second = SourceFile::read(file);
+    return entry->second;
+}
+
+} // namespace dpucheck
