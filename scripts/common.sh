@@ -1,0 +1,54 @@
+# shellcheck shell=bash
+# Sourced by the other scripts: moves to the top of the checkout, and installs and builds on request.
+
+cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
+
+build_packages=(g++ cmake ninja-build pkg-config nlohmann-json3-dev libasio-dev libyaml-cpp-dev libtree-sitter-dev
+    doctest-dev libdw-dev libelf-dev libcli11-dev libarchive-dev libzstd-dev liblzma-dev zlib1g-dev)
+test_packages=(python3-pytest flake8 shellcheck clang-format clang-tidy zstd xz-utils)
+# Debian's npm conflicts with the Node.js of other installers, which bring their own.
+command -v npm >/dev/null || build_packages+=(npm ca-certificates)
+
+install_missing() {
+    if ! command -v dpkg-query >/dev/null; then
+        echo "This is not Debian or Ubuntu, so nothing is installed. The equivalents of these are needed: $*" >&2
+        return
+    fi
+    local package missing=() as_root=()
+    for package in "$@"; do
+        [[ $(dpkg-query --show --showformat='${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] ||
+            missing+=("$package")
+    done
+    ((${#missing[@]})) || return 0
+    if ((EUID != 0)); then
+        if ! command -v sudo >/dev/null; then
+            echo "Packages are missing and there is no sudo. As root, run: apt-get install ${missing[*]}" >&2
+            return 1
+        fi
+        as_root=(sudo)
+    fi
+    echo "Installing ${missing[*]}" >&2
+    "${as_root[@]}" apt-get update -qq
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"
+}
+
+install_for_build() {
+    install_missing "${build_packages[@]}"
+}
+
+install_for_tests() {
+    install_missing "${build_packages[@]}" "${test_packages[@]}"
+}
+
+# configure [CMAKE_OPTION...]
+configure() {
+    local launcher
+    launcher=$(command -v ccache || true)
+    cmake -S . -B build -G Ninja --log-level=WARNING -DCMAKE_BUILD_TYPE=Release \
+        -DCMAKE_CXX_COMPILER_LAUNCHER="$launcher" "$@"
+}
+
+# compile TARGET...
+compile() {
+    cmake --build build --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" --target "$@"
+}
