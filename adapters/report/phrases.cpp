@@ -23,7 +23,7 @@ std::string joined(const std::vector<std::string>& parts) {
 std::string grouped(std::uint64_t number) {
     std::string digits = concat(number);
     for (std::size_t at = digits.size(); at > 3; at -= 3)
-        digits.insert(at - 3, ",");
+        digits.insert(at - 3, 1, ',');
     return digits;
 }
 

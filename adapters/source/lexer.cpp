@@ -56,6 +56,20 @@ std::size_t argumentsEnd(std::string_view code, std::size_t from) {
     return from;
 }
 
+/// Whether `word` is the keyword in a macro's argument such as `container_of(p, struct job, link)`. The grammar
+/// takes the tag alone for a variable.
+bool tagsArgument(std::string_view code, std::string_view word) {
+    if (word != "struct" && word != "union")
+        return false;
+    const std::size_t begin = word.data() - code.data();
+    const std::size_t before = code.substr(0, begin).find_last_not_of(" \t\r\n");
+    std::size_t after = code.find_first_not_of(' ', begin + word.size());
+    while (after < code.size() && isWordByte(code[after]))
+        ++after;
+    return before < code.size() && after < code.size() && (code[before] == ',' || code[before] == '(') &&
+           (code[after] == ',' || code[after] == ')');
+}
+
 /// Calls `visit(line, name)` for each logical line; `name` is that of its directive, or empty.
 template <typename Visit>
 void forEachLine(const std::string& code, Visit visit) {
@@ -140,7 +154,7 @@ std::string forParser(std::string code) {
         if (!directive.empty())
             return;
         for (const std::string_view word : wordsOf(std::string_view(code).substr(line.begin, line.end - line.begin))) {
-            if (!isQualifier(word))
+            if (!isQualifier(word) && !tagsArgument(code, word))
                 continue;
             const std::size_t begin = word.data() - code.data();
             const std::size_t end = begin + word.size();

@@ -8,13 +8,14 @@ namespace {
 using Names = std::vector<std::string_view>;
 
 Names namesIn(const SourceFile& file, const Node& top, bool withBodies) {
+    const bool isSimple = top.type != "compound_statement";
     Names names;
     walk(top, [&](const Node& node) {
         // Without the headers, `(a) - b` may be read as a cast.
         if (node.type == "identifier" || node.isIn("type_descriptor", "type"))
             if (node.children.empty() && node.type != "primitive_type")
                 names.push_back(file.code(node.extent));
-        return node.type != "sizeof_expression" && (withBodies || !isBody(node));
+        return node.type != "sizeof_expression" && (withBodies || !isBody(node) || (&node == &top && isSimple));
     });
     return names;
 }

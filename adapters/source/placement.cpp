@@ -64,18 +64,26 @@ Focus focusOf(const Slot& slot, const Hit* hit) {
     return hit->event == EventKind::Use ? Focus::Use : focusOf(slot);
 }
 
-/// Code that the optimiser merged from several lines has none. It takes that of the nearest code of its function.
+/// The line of the nearest code of the same function that `suits`.
+template <typename Predicate>
+std::optional<SourcePoint> nearestLine(const Program& program, Pc pc, const Scope& scope, Predicate suits) {
+    const Function* function = program.code[pc].function;
+    for (int distance = 1; function && distance < function->code.end - function->code.begin; ++distance)
+        for (const int other : {pc + distance, pc - distance})
+            if (other >= 0 && function->code.contains(other) && std::cmp_less(other, program.code.size()))
+                for (const Scope& near : program.code[other].scopes)
+                    if (near.function == scope.function && near.at.line != 0 && suits(near.at))
+                        return SourcePoint{near.at.file, near.at.line, 0};
+    return std::nullopt;
+}
+
+/// Code that the optimiser merged from several lines has none of its own.
 SourcePoint lineNear(const Program& program, Pc pc, const Scope& scope) {
     const Function* function = program.code[pc].function;
     if (scope.at.line != 0 || !function)
         return scope.at;
-    for (int distance = 1; distance < function->code.end - function->code.begin; ++distance)
-        for (const int other : {pc + distance, pc - distance})
-            if (other >= 0 && function->code.contains(other) && std::cmp_less(other, program.code.size()))
-                for (const Scope& near : program.code[other].scopes)
-                    if (near.function == scope.function && near.at.line != 0)
-                        return {near.at.file, near.at.line, 0};
-    return {function->declared.file, function->declared.line, 0};
+    return nearestLine(program, pc, scope, [](const SourcePoint&) { return true; })
+        .value_or(SourcePoint{function->declared.file, function->declared.line, 0});
 }
 
 bool belongsToRuntime(const Program& program, const Variable& variable) {
@@ -163,6 +171,14 @@ ProgramSources::Spot ProgramSources::spotOfPlace(const Place& place, const Hit* 
         const Slot& slot = program_.code[pc];
         if (level == 0 && meansFunction(program_, pc, hit) && slot.function->declared.line != 0)
             return spotOfName(slot.function->declared, slot.scopes.back().function);
+        if (hit && scope->at.line == 0) {
+            const auto namesSubject = [&](const SourcePoint& point) {
+                const Spot line = spotOfLine(point);
+                return line.file && std::ranges::count(wordsOf(line.file->code(line.extent)), hit->subject.object) > 0;
+            };
+            if (const std::optional<SourcePoint> point = nearestLine(program_, pc, *scope, namesSubject))
+                return spotOfLine(*point);
+        }
         return spotOfCode(pc, *scope, level > 0 ? Focus::Call : focusOf(slot, hit));
     }
     return {};

@@ -1,0 +1,120 @@
+#include "adapters/source/mentions.h"
+#include "adapters/source/values.h"
+
+#include <doctest/doctest.h>
+
+using namespace dpucheck;
+
+namespace {
+
+using Names = std::vector<std::string>;
+
+/// A file whose `@` marks the position that the debug information gives.
+struct Marked {
+    explicit Marked(std::string text)
+        : offset(text.find('@')), file(text.erase(offset, 1)), position(file.positionOf(offset)) {}
+
+    const Node* expression(Focus focus) const {
+        const Node* token = file.tokenAt(position);
+        return token ? expressionAt(*token, focus) : nullptr;
+    }
+
+    std::size_t offset;
+    SourceFile file;
+    SourceFile::Position position;
+};
+
+std::string inFunction(const std::string& body) {
+    return "int f(int n) {\n" + body + "\n}\n";
+}
+
+std::string widenedIn(const std::string& text, Focus focus) {
+    const Marked marked(text);
+    const Node* expression = marked.expression(focus);
+    return expression ? std::string(marked.file.text(expression->extent)) : "none";
+}
+
+std::string widened(const std::string& body, Focus focus) {
+    return widenedIn(inFunction(body), focus);
+}
+
+Mentions mentioned(const std::string& body, Focus focus = Focus::Read) {
+    const Marked marked(inFunction(body));
+    return mentionsIn(marked.file, marked.position, focus);
+}
+
+Names valued(const std::string& body, bool exact, std::optional<std::int64_t> index = {}) {
+    const Marked marked(inFunction(body));
+    Hit hit;
+    hit.variables = {{"i", "5", 5, exact}, {"n", "2", 2, exact}, {"other", "1", 1, exact}};
+    hit.subject.index = index;
+    Names names;
+    for (const Finding::Value& value : valuesIn(marked.file, *marked.expression(Focus::Read), hit))
+        names.push_back(value.name);
+    return names;
+}
+
+} // namespace
+
+TEST_CASE("a load or store widens to its access") {
+    CHECK(widened("p *= @factors[i];", Focus::Read) == "factors[i]");
+    CHECK(widened("x = a[@b[i]];", Focus::Read) == "b[i]");
+    CHECK(widened("x = @s->rows[i][j] + 1;", Focus::Read) == "s->rows[i][j]");
+    CHECK(widened("x = a[i].@y;", Focus::Read) == "a[i].y");
+    CHECK(widened("x = @*(p + 1);", Focus::Read) == "*(p + 1)");
+    CHECK(widened("x = @((__mram_ptr int*)p)[2];", Focus::Read) == "((__mram_ptr int*)p)[2]");
+    CHECK(widened("a[i] @= b[j];", Focus::Write) == "a[i]");
+    CHECK(widened("a[i] = @b[j];", Focus::Write) == "a[i]");
+    CHECK(widened("a[i] @+= 2;", Focus::Read) == "a[i]");
+    CHECK(widened("s[i].flag @= on;", Focus::Read) == "s[i].flag");
+    CHECK(widened("bins[i]@++;", Focus::Read) == "bins[i]");
+    CHECK(widened("bins[i]@++;", Focus::Write) == "bins[i]");
+    CHECK(widened("int @x = 3;", Focus::Write) == "x");
+    CHECK(widened("x = owner(l, struct job, link)->@cost;", Focus::Read) == "owner(l, struct job, link)->cost");
+    CHECK(widened("x = @AT(a, i) + 1;", Focus::Read) == "AT(a, i)");
+}
+
+TEST_CASE("a call or a use widens to the whole of it") {
+    CHECK(widened("@mram_read(a,\n b, 8);", Focus::Call) == "mram_read(a,\n b, 8)");
+    CHECK(widened("x = 1 + a @/ b;", Focus::Call) == "a / b");
+    CHECK(widened("x @/= b;", Focus::Call) == "x /= b");
+    CHECK(widened("if (@a[i] > b) x = 1;", Focus::Use) == "a[i] > b");
+    CHECK(widened("if (c && a @> b) x = 1;", Focus::Use) == "a > b");
+    CHECK(widened("@for (int i = 0; i < n; i++) x = 1;", Focus::Use) == "i < n");
+    CHECK(widened("@return 1;", Focus::Any) == "none");
+    CHECK(widened("x = @a[1 + ];", Focus::Read) == "none");
+}
+
+TEST_CASE("files parse as people save them") {
+    CHECK(widenedIn("\xef\xbb\xbf__host int a[2]; // caf\xe9\r\nint f() {\r\n\treturn @a[2];\r\n}\r\n", Focus::Read) ==
+          "a[2]");
+    CHECK(widened("puts(\"/* \\\" \xff\"); x = @a[2];", Focus::Read) == "a[2]");
+    CHECK(widened("#if A\nif (n) {}\n#pragma unroll\n#endif\nelse x = @a[2];", Focus::Read) == "a[2]");
+    const SourceFile file("\t x = 1; /* a */ // b\r\n");
+    CHECK(file.text(file.codeOfLine(1)) == "x = 1;");
+    CHECK(file.comments().size() == 2);
+    CHECK(SourceFile("").tokenAt({1, 1}) == nullptr);
+}
+
+TEST_CASE("mentions name the root, the statement and the function") {
+    const Mentions plain = mentioned("for (k = 0; k < n; k++) x = @a[i].y[j] + b[0];");
+    CHECK(plain.access == Names{"a"});
+    CHECK(plain.statement == Names{"a", "b", "i", "j", "x"});
+    CHECK(plain.function == Names{"a", "b", "f", "i", "j", "k", "n", "x"});
+    CHECK(mentioned("if (@a[0]) { b = 1; } else c = 2;").statement == Names{"a"});
+    CHECK(mentioned("for (int k = @a[0]; k < n; k++) b = 1;").statement == Names{"a", "k", "n"});
+    CHECK(mentioned("x = @*(a + i);").access == Names{"a", "i"});
+    CHECK(mentioned("@copy(a, b, sizeof(c));", Focus::Call).access == Names{"a", "b", "copy"});
+    CHECK(mentioned("a[i] = @b[j];", Focus::Call).access == Names{"a", "b"});
+    CHECK(mentioned("#define T t\n#define AT(k) \\\n T[k] // u\nx = @AT(i);").access == Names{"AT", "T", "i", "t"});
+    CHECK(mentioned("x = a[0] +@ b[0];").access.empty());
+}
+
+TEST_CASE("values are given only when they are sure") {
+    CHECK(valued("x = @a[i + n]; i++;", true) == Names{"i", "n"});
+    CHECK(valued("x = @a[i++ + n];", true) == Names{"n"});
+    CHECK(valued("x = @a[i + n]; i++;", false) == Names{"n"});
+    CHECK(valued("g(&n); x = @a[n];", false).empty());
+    CHECK(valued("x = @a[i]; i++;", false, 5) == Names{"i"});
+    CHECK(valued("x = @a[i]; i++;", false, 4).empty());
+}
