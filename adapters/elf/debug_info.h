@@ -1,0 +1,12 @@
+#pragma once
+
+#include "adapters/elf/elf_file.h"
+
+namespace dpucheck {
+
+/// Adds what DWARF says to a program that has its code and symbols. Code that it does not describe gets no scopes.
+void readDebugInfo(const ElfFile& elf, Program& program);
+
+Function* functionStartingAt(Program& program, std::uint64_t address);
+
+} // namespace dpucheck

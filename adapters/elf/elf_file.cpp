@@ -1,0 +1,148 @@
+#include "adapters/elf/elf_file.h"
+
+#include "engine/text.h"
+
+#include <algorithm>
+#include <cstring>
+#include <fcntl.h>
+#include <gelf.h>
+#include <sys/stat.h>
+#include <system_error>
+#include <unistd.h>
+
+namespace dpucheck {
+namespace {
+
+constexpr unsigned kDpuMachine = 0xf5;
+constexpr std::uint64_t kWordMask = (std::uint64_t{1} << 48) - 1;
+
+[[noreturn]] void damaged(std::string_view what) {
+    throw Error(concat("the executable is damaged (", what, "); build it again"));
+}
+
+} // namespace
+
+PcRange slotsOf(std::uint64_t begin, std::uint64_t end) {
+    if (begin < kIramBase || end <= begin)
+        return {};
+    const auto slot = [](std::uint64_t address) {
+        return static_cast<Pc>(std::min<std::uint64_t>((address - kIramBase) / kSlotBytes, kIramSlots));
+    };
+    return {slot(begin), slot(end)};
+}
+
+ElfFile::Descriptor::~Descriptor() {
+    if (number >= 0)
+        close(number);
+}
+
+ElfFile::ElfFile(const std::filesystem::path& file) : elf_(nullptr, elf_end) {
+    [[maybe_unused]] static const unsigned version = elf_version(EV_CURRENT);
+    // A trace can name any path, and opening a FIFO would block.
+    struct stat status {};
+    if (stat(file.c_str(), &status) == 0 && !S_ISREG(status.st_mode))
+        throw Error("not a file; name the DPU executable");
+    descriptor_.number = open(file.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (descriptor_.number < 0)
+        throw Error(concat("cannot open the executable: ", std::generic_category().message(errno)));
+    // Not mapped: a compiler may rewrite the file while it is read.
+    elf_.reset(elf_begin(descriptor_.number, ELF_C_READ, nullptr));
+    GElf_Ehdr header;
+    if (!elf_ || !gelf_getehdr(handle(), &header))
+        throw Error("not an ELF executable; name the file that the DPU compiler wrote");
+    if (header.e_machine != kDpuMachine || header.e_ident[EI_CLASS] != ELFCLASS32 ||
+        header.e_ident[EI_DATA] != ELFDATA2LSB)
+        throw Error("not a DPU executable; name the file that the DPU compiler wrote, not the host program");
+    if (header.e_type != ET_EXEC)
+        throw Error("an object file; name the linked DPU executable");
+    readSections();
+}
+
+void ElfFile::readSections() {
+    std::size_t names = 0;
+    if (elf_getshdrstrndx(handle(), &names) != 0)
+        damaged("no section names");
+    for (Elf_Scn* at = elf_nextscn(handle(), nullptr); at; at = elf_nextscn(handle(), at)) {
+        GElf_Shdr header;
+        const char* name = gelf_getshdr(at, &header) ? elf_strptr(handle(), names, header.sh_name) : nullptr;
+        if (!name)
+            damaged("unreadable section header");
+        sections_.push_back({name, elf_ndxscn(at), header.sh_addr, header.sh_size, (header.sh_flags & SHF_ALLOC) != 0});
+    }
+}
+
+const ElfFile::Section* ElfFile::section(std::string_view name) const {
+    const auto found = std::ranges::find(sections_, name, &Section::name);
+    return found == sections_.end() ? nullptr : &*found;
+}
+
+std::span<const std::uint8_t> ElfFile::contents(const Section& section) const {
+    const Elf_Data* data = elf_rawdata(elf_getscn(handle(), section.index), nullptr);
+    if (!data || (!data->d_buf && data->d_size != 0))
+        damaged(concat("unreadable section ", section.name));
+    return {static_cast<const std::uint8_t*>(data->d_buf), data->d_size};
+}
+
+std::vector<ElfFile::Symbol> ElfFile::symbols() const {
+    const Section* table = section(".symtab");
+    if (!table)
+        throw Error("the executable is stripped of its symbols; use the file as the linker wrote it");
+    Elf_Scn* at = elf_getscn(handle(), table->index);
+    GElf_Shdr header;
+    Elf_Data* data = gelf_getshdr(at, &header) && header.sh_type == SHT_SYMTAB ? elf_getdata(at, nullptr) : nullptr;
+    if (!data)
+        damaged("unreadable symbol table");
+
+    std::vector<Symbol> symbols;
+    GElf_Sym entry;
+    for (int index = 0; gelf_getsym(data, index, &entry); ++index) {
+        const unsigned type = GELF_ST_TYPE(entry.st_info);
+        if (entry.st_shndx == SHN_UNDEF || type > STT_FUNC)
+            continue;
+        const char* name = elf_strptr(handle(), header.sh_link, entry.st_name);
+        if (!name)
+            damaged("unreadable symbol name");
+        const Symbol::Kind kind = type == STT_FUNC     ? Symbol::Kind::Function
+                                  : type == STT_OBJECT ? Symbol::Kind::Object
+                                                       : Symbol::Kind::Label;
+        symbols.push_back({name, entry.st_value, entry.st_size, kind, entry.st_shndx == SHN_ABS});
+    }
+    return symbols;
+}
+
+std::vector<std::uint64_t> ElfFile::code() const {
+    const Section* text = section(".text");
+    if (!text || text->address != kIramBase || text->size < kSlotBytes)
+        damaged("no code at the start of IRAM");
+    if (text->size > kIramSlots * kSlotBytes)
+        damaged("more code than IRAM holds");
+    const std::span<const std::uint8_t> bytes = contents(*text);
+    std::vector<std::uint64_t> words(bytes.size() / kSlotBytes);
+    for (std::size_t pc = 0; pc < words.size(); ++pc) {
+        std::memcpy(&words[pc], &bytes[pc * kSlotBytes], kSlotBytes);
+        words[pc] &= kWordMask;
+    }
+    return words;
+}
+
+std::vector<std::uint8_t> ElfFile::wramImage() const {
+    std::vector<std::uint8_t> image;
+    GElf_Phdr segment;
+    for (int index = 0; gelf_getphdr(handle(), index, &segment); ++index) {
+        if (segment.p_type != PT_LOAD || segment.p_vaddr >= kMramBase)
+            continue;
+        if (segment.p_vaddr + segment.p_memsz > kWramBytes || segment.p_filesz > segment.p_memsz)
+            damaged("more data than WRAM holds");
+        image.resize(std::max<std::size_t>(image.size(), segment.p_vaddr + segment.p_memsz));
+        if (segment.p_filesz == 0)
+            continue;
+        const Elf_Data* data =
+            elf_getdata_rawchunk(handle(), static_cast<std::int64_t>(segment.p_offset), segment.p_filesz, ELF_T_BYTE);
+        if (!data)
+            damaged("unreadable data segment");
+        std::memcpy(&image[segment.p_vaddr], data->d_buf, segment.p_filesz);
+    }
+    return image;
+}
+
+} // namespace dpucheck

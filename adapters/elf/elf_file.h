@@ -1,0 +1,63 @@
+#pragma once
+
+#include "engine/program.h"
+
+#include <filesystem>
+#include <span>
+
+struct Elf;
+
+namespace dpucheck {
+
+/// Where each memory lies among the addresses of an executable. WRAM is at 0.
+constexpr std::uint64_t kMramBase = 0x08000000, kIramBase = 0x80000000, kLockBase = 0xf0000000;
+constexpr unsigned kSlotBytes = 8;
+
+/// The slots of the addresses [begin, end). Empty for code that the linker discarded.
+PcRange slotsOf(std::uint64_t begin, std::uint64_t end);
+
+/// An open DPU executable. Its views live as long as it does.
+class ElfFile {
+public:
+    struct Section {
+        std::string_view name;
+        std::size_t index = 0;
+        std::uint64_t address = 0;
+        std::uint64_t size = 0;
+        bool allocated = false;
+    };
+    struct Symbol {
+        enum class Kind : std::uint8_t { Function, Object, Label };
+
+        std::string_view name;
+        std::uint64_t value = 0;
+        std::uint64_t size = 0;
+        Kind kind = Kind::Label;
+        bool absolute = false;
+    };
+
+    explicit ElfFile(const std::filesystem::path& file);
+
+    Elf* handle() const { return elf_.get(); }
+    const std::vector<Section>& sections() const { return sections_; }
+    const Section* section(std::string_view name) const;
+    std::span<const std::uint8_t> contents(const Section& section) const;
+    /// The defined ones.
+    std::vector<Symbol> symbols() const;
+    std::vector<std::uint64_t> code() const;
+    std::vector<std::uint8_t> wramImage() const;
+
+private:
+    struct Descriptor {
+        int number = -1;
+        ~Descriptor();
+    };
+
+    void readSections();
+
+    Descriptor descriptor_;
+    std::unique_ptr<Elf, int (*)(Elf*)> elf_;
+    std::vector<Section> sections_;
+};
+
+} // namespace dpucheck

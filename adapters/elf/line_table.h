@@ -1,0 +1,34 @@
+#pragma once
+
+#include "adapters/elf/die.h"
+
+#include <span>
+#include <unordered_map>
+
+namespace dpucheck {
+
+/// Reads source positions, and lists the files that they name in a program.
+class LineTable {
+public:
+    explicit LineTable(std::vector<std::string>& files) : files_(files) {}
+
+    SourcePoint declaration(Dwarf_Die& die);
+    /// Where an inlined call was made.
+    SourcePoint callSite(Dwarf_Die& die);
+    /// Sets the position of each pc that the unit has a row for.
+    void readRows(Dwarf_Die& unit, std::span<SourcePoint> byPc);
+    /// Empty for an unknown position.
+    std::string_view fileOf(const SourcePoint& point) const {
+        return point.line == 0 ? std::string_view() : files_[point.file];
+    }
+
+private:
+    SourcePoint pointOf(Dwarf_Die& die, unsigned file, unsigned line, unsigned column);
+    std::uint32_t indexOf(Dwarf_Die& unit, const char* file);
+
+    std::vector<std::string>& files_;
+    std::unordered_map<const char*, std::uint32_t> byAddress_; ///< libdw hands out one string for each unit and file.
+    std::unordered_map<std::string, std::uint32_t> byPath_;
+};
+
+} // namespace dpucheck

@@ -1,0 +1,129 @@
+#include "adapters/elf/locations.h"
+
+#include "adapters/elf/elf_file.h"
+
+#include <algorithm>
+
+namespace dpucheck {
+namespace {
+
+using Expression = std::span<const Dwarf_Op>;
+
+constexpr unsigned kRegisters = 24;
+constexpr unsigned kRegisterBytes = 4;
+
+std::optional<std::int64_t> constantOf(const Dwarf_Op& op) {
+    if (op.atom >= DW_OP_lit0 && op.atom <= DW_OP_lit31)
+        return op.atom - DW_OP_lit0;
+    if (op.atom >= DW_OP_const1u && op.atom <= DW_OP_consts)
+        return static_cast<std::int64_t>(op.number);
+    return std::nullopt;
+}
+
+/// The offset from r22, if the expression is r22 plus or minus constants.
+std::optional<std::int32_t> frameOffsetOf(Expression ops) {
+    if (ops[0].atom != DW_OP_fbreg && ops[0].atom != DW_OP_breg22)
+        return std::nullopt;
+    std::uint64_t offset = ops[0].number;
+    for (std::size_t at = 1; at < ops.size(); ++at) {
+        const auto constant = constantOf(ops[at]);
+        if (ops[at].atom == DW_OP_plus_uconst) {
+            offset += ops[at].number;
+        } else if (constant && at + 1 < ops.size() && ops[at + 1].atom == DW_OP_minus) {
+            offset -= *constant;
+            ++at;
+        } else {
+            return std::nullopt;
+        }
+    }
+    const auto result = static_cast<std::int64_t>(offset);
+    if (result < -std::int64_t{kMramBytes} || result > std::int64_t{kMramBytes})
+        return std::nullopt;
+    return static_cast<std::int32_t>(result);
+}
+
+void addResidence(Local& local, std::span<const PcRange> ranges, bool isConstant, std::int64_t value) {
+    if (local.size == 0 || local.size > kRegisterBytes)
+        return;
+    for (const PcRange& range : ranges)
+        local.residences.push_back({range, isConstant, value});
+}
+
+void addLocation(Local& local, Expression ops, std::span<const PcRange> ranges) {
+    if (ops.size() > 1 && ops.back().atom == DW_OP_piece && ops.back().number == local.size)
+        ops = ops.first(ops.size() - 1);
+    if (ops.empty())
+        return;
+    const auto constant = constantOf(ops[0]);
+    if (const auto offset = frameOffsetOf(ops)) {
+        if (!local.frameOffset)
+            local.frameOffset = offset;
+    } else if (ops.size() == 1 && ops[0].atom >= DW_OP_reg0 && ops[0].atom < DW_OP_reg0 + kRegisters) {
+        addResidence(local, ranges, false, ops[0].atom - DW_OP_reg0);
+    } else if (constant && ops.size() == 2 && ops[1].atom == DW_OP_stack_value) {
+        addResidence(local, ranges, true, *constant);
+    }
+}
+
+/// The expression of a location that is no list.
+std::optional<Expression> singleExpression(Dwarf_Attribute* location) {
+    Dwarf_Op* ops = nullptr;
+    std::size_t count = 0;
+    if (dwarf_getlocation(location, &ops, &count) != 0)
+        return std::nullopt;
+    return Expression(ops, count);
+}
+
+} // namespace
+
+std::optional<StaticLocation> staticLocation(Dwarf_Die& variable) {
+    Dwarf_Attribute location;
+    const auto ops = singleExpression(dwarf_attr(&variable, DW_AT_location, &location));
+    if (!ops || ops->empty() || ops->front().atom != DW_OP_addr)
+        return std::nullopt;
+    // Neither a part of a variable that was split up, nor a pointer whose value is a constant address.
+    const bool isValue = ops->size() == 2 && ops->back().atom == DW_OP_stack_value;
+    if (isValue || std::ranges::count(*ops, DW_OP_piece, &Dwarf_Op::atom) != 0)
+        return std::nullopt;
+    return StaticLocation{ops->front().number, ops->size() == 1};
+}
+
+void readLocation(Dwarf_Die& variable, Local& local) {
+    Dwarf_Attribute attribute;
+    if (Dwarf_Sword value = 0; dwarf_formsdata(dwarf_attr(&variable, DW_AT_const_value, &attribute), &value) == 0)
+        addResidence(local, local.scope, true, value);
+    if (!dwarf_attr(&variable, DW_AT_location, &attribute))
+        return;
+    if (const auto ops = singleExpression(&attribute)) {
+        addLocation(local, *ops, local.scope);
+        local.alwaysInFrame = local.frameOffset.has_value();
+        return;
+    }
+    Dwarf_Addr base = 0, begin = 0, end = 0;
+    Dwarf_Op* ops = nullptr;
+    std::size_t count = 0;
+    std::ptrdiff_t next = 0;
+    for (unsigned entries = 0; entries < kIramSlots; ++entries) {
+        next = dwarf_getlocations(&attribute, next, &base, &begin, &end, &ops, &count);
+        if (next <= 0)
+            break;
+        if (const PcRange range = slotsOf(begin, end); range.begin < range.end)
+            addLocation(local, {ops, count}, {&range, 1});
+    }
+}
+
+std::vector<PcRange> codeOf(Dwarf_Die& die) {
+    std::vector<PcRange> ranges;
+    Dwarf_Addr base = 0, begin = 0, end = 0;
+    std::ptrdiff_t next = 0;
+    for (unsigned entries = 0; entries < kIramSlots; ++entries) {
+        next = dwarf_ranges(&die, next, &base, &begin, &end);
+        if (next <= 0)
+            break;
+        if (const PcRange range = slotsOf(begin, end); range.begin < range.end)
+            ranges.push_back(range);
+    }
+    return ranges;
+}
+
+} // namespace dpucheck

@@ -1,0 +1,189 @@
+#include "adapters/elf/program_reader.h"
+
+#include "adapters/elf/debug_info.h"
+#include "adapters/elf/elf_file.h"
+#include "adapters/elf/runtime_files.h"
+#include "engine/text.h"
+
+#include <algorithm>
+#include <cstring>
+#include <unordered_map>
+
+namespace dpucheck {
+namespace {
+
+using Symbol = ElfFile::Symbol;
+
+/// Fills a program with all that needs no debug information.
+class SymbolReader {
+public:
+    SymbolReader(const ElfFile& elf, Program& program) : elf_(elf), program_(program), symbols_(elf.symbols()) {
+        // Of several names for one address, the one with the greatest size comes first.
+        std::ranges::stable_sort(symbols_, [](const Symbol& a, const Symbol& b) {
+            return std::tie(a.value, b.size) < std::tie(b.value, a.size);
+        });
+        for (const Symbol& symbol : symbols_)
+            byName_.emplace(symbol.name, &symbol);
+    }
+
+    void read() {
+        readFunctions();
+        readFrameSizes();
+        for (const Symbol& symbol : symbols_)
+            if (!symbol.absolute && symbol.kind != Symbol::Kind::Function)
+                addObject(symbol);
+        readStacks();
+        readLayout();
+    }
+
+private:
+    std::optional<std::uint64_t> valueOf(std::string_view name) const {
+        const auto found = byName_.find(name);
+        return found == byName_.end() ? std::nullopt : std::optional(found->second->value);
+    }
+
+    void readFunctions() {
+        const auto slots = static_cast<Pc>(program_.code.size());
+        std::vector<Function>& functions = program_.functions;
+        bool lastHasSize = true;
+        for (const Symbol& symbol : symbols_) {
+            PcRange code = slotsOf(symbol.value, symbol.size ? symbol.value + symbol.size : kLockBase);
+            code.end = std::min(code.end, slots);
+            if (symbol.kind != Symbol::Kind::Function || code.begin >= code.end ||
+                (!functions.empty() && functions.back().code.begin == code.begin))
+                continue;
+            // Assembly code may state no size: it then reaches to the next function.
+            if (!lastHasSize)
+                functions.back().code.end = code.begin;
+            lastHasSize = symbol.size != 0;
+            functions.push_back(
+                {.name = std::string(symbol.name), .code = code, .runtime = isRuntimeFunction(symbol.name)});
+        }
+        for (const Function& function : functions)
+            for (Pc pc = function.code.begin; pc < function.code.end; ++pc)
+                program_.code[pc].function = &function;
+    }
+
+    /// Each entry is a function's address, then its frame size as a ULEB128.
+    void readFrameSizes() {
+        for (const ElfFile::Section& section : elf_.sections()) {
+            if (section.name != ".stack_sizes")
+                continue;
+            const std::span<const std::uint8_t> bytes = elf_.contents(section);
+            std::uint32_t address = 0;
+            for (std::size_t at = 0; at + sizeof address < bytes.size();) {
+                std::memcpy(&address, &bytes[at], sizeof address);
+                at += sizeof address;
+                std::uint32_t size = 0;
+                bool more = true;
+                for (unsigned shift = 0; more && shift < 28 && at < bytes.size(); shift += 7, ++at) {
+                    size |= (bytes[at] & 0x7fU) << shift;
+                    more = (bytes[at] & 0x80) != 0;
+                }
+                if (Function* function = functionStartingAt(program_, address); function && !more)
+                    function->frameSize = size;
+            }
+        }
+    }
+
+    void addObject(const Symbol& symbol) {
+        if (symbol.value >= kLockBase) {
+            const std::uint64_t bit = symbol.value - kLockBase, count = std::max<std::uint64_t>(symbol.size, 1);
+            if ((symbol.size != 0 || symbol.kind == Symbol::Kind::Object || symbol.name.starts_with("__atomic_bit_")) &&
+                bit + count <= kLockBits)
+                program_.locks.push_back(
+                    {std::string(symbol.name), static_cast<std::uint32_t>(bit), static_cast<std::uint32_t>(count)});
+            return;
+        }
+        const bool inMram = symbol.value >= kMramBase;
+        const std::uint64_t address = symbol.value - (inMram ? kMramBase : 0);
+        if (symbol.size == 0 || address + symbol.size > (inMram ? kMramBytes : kWramBytes) ||
+            symbol.name == "__sys_null_pointer")
+            return;
+        Global global;
+        global.name = symbol.name;
+        global.size = symbol.size;
+        global.space = inMram ? Space::Mram : Space::Wram;
+        global.address = address;
+        global.runtime = isRuntimeVariable(symbol.name);
+        std::vector<Global>& globals = program_.globals;
+        const bool isAlias = !globals.empty() && globals.back().space == global.space &&
+                             address < globals.back().address + globals.back().size;
+        if (!isAlias)
+            globals.push_back(std::move(global));
+    }
+
+    void readStacks() {
+        for (unsigned tasklet = 0; tasklet < kMaxTasklets; ++tasklet) {
+            const auto base = valueOf(concat("__sys_stack_thread_", tasklet));
+            const auto size = valueOf(concat("STACK_SIZE_TASKLET_", tasklet));
+            if (!base || !size)
+                continue;
+            if (*base + *size > kWramBytes)
+                throw Error(concat("the executable is damaged (the stack of tasklet ", tasklet,
+                                   " lies outside WRAM); build it again"));
+            program_.stacks[tasklet] = {static_cast<Address>(*base), static_cast<std::uint32_t>(*size)};
+        }
+    }
+
+    static Span inWram(std::uint64_t address, std::uint64_t size) {
+        const auto clamp = [](std::uint64_t at) { return std::min<std::int64_t>(at, kWramBytes); };
+        return {Space::Wram, clamp(address), clamp(address + size)};
+    }
+
+    /// The end of the last section in the `size` bytes at `base`, from `base`.
+    Address usedEnd(std::uint64_t base, std::uint64_t size) const {
+        std::uint64_t end = base;
+        for (const ElfFile::Section& section : elf_.sections())
+            if (section.allocated && section.address >= base && section.address + section.size <= base + size)
+                end = std::max(end, section.address + section.size);
+        return end - base;
+    }
+
+    void readLayout() {
+        if (const ElfFile::Section* host = elf_.section(".data.__sys_host"))
+            program_.hostVariables = inWram(host->address, host->size);
+        if (const ElfFile::Section* cache = elf_.section(".data.sw_cache"))
+            program_.cacheSlots = inWram(cache->address, cache->size);
+        else if (const auto buffer = byName_.find("__sw_cache_buffer"); buffer != byName_.end())
+            program_.cacheSlots = inWram(buffer->second->value, buffer->second->size);
+
+        // These symbols exist only in a program that refers to them.
+        const auto heap = valueOf("__sys_heap_pointer_reset");
+        program_.heapStart = heap && *heap <= kWramBytes ? *heap : usedEnd(0, kWramBytes);
+        const auto mramHeap = valueOf("__sys_used_mram_end");
+        program_.mramHeapStart =
+            mramHeap && *mramHeap - kMramBase <= kMramBytes ? *mramHeap - kMramBase : usedEnd(kMramBase, kMramBytes);
+        if (const auto end = valueOf("__sys_end"); end && *end - kIramBase < program_.code.size() * kSlotBytes)
+            program_.exit = static_cast<Pc>((*end - kIramBase) / kSlotBytes);
+    }
+
+    const ElfFile& elf_;
+    Program& program_;
+    std::vector<Symbol> symbols_;
+    std::unordered_map<std::string_view, const Symbol*> byName_;
+};
+
+} // namespace
+
+std::unique_ptr<Program> readProgram(const std::filesystem::path& file) {
+    const ElfFile elf(file);
+    auto program = std::make_unique<Program>();
+    for (const std::uint64_t word : elf.code())
+        program->code.push_back({.word = word});
+    program->data = elf.wramImage();
+    SymbolReader(elf, *program).read();
+    if (program->functions.empty())
+        throw Error("the executable is stripped of its function symbols; use the file as the linker wrote it");
+    readDebugInfo(elf, *program);
+    for (Slot& slot : program->code)
+        if (slot.scopes.empty() && slot.function)
+            slot.scopes.push_back({slot.function->name, {}, slot.function->runtime});
+    return program;
+}
+
+std::vector<std::uint64_t> readCode(const std::filesystem::path& file) {
+    return ElfFile(file).code();
+}
+
+} // namespace dpucheck
