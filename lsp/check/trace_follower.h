@@ -1,0 +1,37 @@
+#pragma once
+
+#include "check/check.h"
+
+namespace dpucheck {
+
+/// Checks a trace file that may still be growing, replaying each byte once. It starts afresh when the file no longer
+/// begins with the bytes it has replayed: when it was truncated, replaced or rewritten, or is compressed.
+class TraceFollower {
+public:
+    /// How many bytes of the file, as stored, have been replayed.
+    using Progress = std::function<void(std::uint64_t offset)>;
+
+    /// `checker` must outlive it. Nothing is read yet.
+    TraceFollower(Checker& checker, std::filesystem::path file);
+
+    /// Replays what is new, and returns whether the report may have changed. What is left when it is stopped is
+    /// replayed next time. A file that cannot be read becomes a problem in the report.
+    bool update(const std::stop_token& stop = {}, const Progress& progress = {});
+    /// As TraceCheck::report: the caller sums the reports and concludes them.
+    Report report();
+
+private:
+    bool continues(std::istream& stream) const;
+    void restart(const std::stop_token& stop, const Progress& progress);
+    void feed(std::span<const std::byte> bytes);
+
+    Checker& checker_;
+    std::filesystem::path file_;
+    std::unique_ptr<TraceCheck> check_;
+    std::uint64_t offset_ = 0;
+    std::vector<std::size_t> blockHashes_; ///< Of the whole blocks before `offset_`.
+    std::string tail_;                     ///< The bytes after those.
+    std::string failure_;
+};
+
+} // namespace dpucheck

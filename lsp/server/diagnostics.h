@@ -1,0 +1,45 @@
+#pragma once
+
+#include "server/outcome.h"
+#include "server/sources.h"
+
+namespace dpucheck {
+
+/// A finding or a config's mistake, where it is now.
+struct Diagnostic {
+    struct Related {
+        std::string message;
+        Spot spot;
+        std::string label; ///< "main.c:5", for editors that cannot show related locations.
+
+        bool operator==(const Related&) const = default;
+    };
+    struct Frame {
+        std::string function;
+        std::optional<Spot> spot;
+        std::uint32_t address = 0;
+
+        bool operator==(const Frame&) const = default;
+    };
+
+    Spot spot;
+    Severity severity = Severity::Error;
+    std::string code;
+    std::string message;
+    std::string help;
+    std::vector<Related> related;
+    std::vector<Frame> stack;
+    std::uint64_t count = 0; ///< 0 for a mistake.
+    std::set<int> tasklets;
+    std::set<std::string> dpus;
+
+    bool operator==(const Diagnostic&) const = default;
+};
+
+/// Tells `sources` which files the locations of a new outcome take from the disk as it is now.
+void rebase(const Outcome& outcome, Sources& sources);
+
+/// Appends the outcome's findings and mistakes, except those already there: folders may share a project.
+void appendDiagnostics(const Outcome& outcome, Sources& sources, std::vector<Diagnostic>& diagnostics);
+
+} // namespace dpucheck

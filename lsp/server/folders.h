@@ -1,0 +1,46 @@
+#pragma once
+
+#include "server/client.h"
+#include "server/transport.h"
+#include "server/workspace.h"
+
+namespace dpucheck {
+
+/// The workspace folders with their latest outcomes, which it keeps the client showing. Protocol thread only.
+class Folders {
+public:
+    Folders(Transport& transport, Client& client, Sources& sources)
+        : transport_(transport), client_(client), sources_(sources) {}
+
+    bool empty() const { return folders_.empty(); }
+    Workspace& add(const std::filesystem::path& path);
+    void remove(const std::filesystem::path& path);
+    void stop() { folders_.clear(); }
+
+    /// The innermost folder that holds `file`, else the first. With no folder, the file's own becomes one.
+    Workspace& responsibleFor(const std::filesystem::path& file);
+    void forEach(void (Workspace::*command)());
+    void cancelChecks();
+    /// Calls `done` once the client shows the result of all commands and file events so far.
+    void whenIdle(std::function<void()> done);
+
+    std::vector<Diagnostic> diagnostics();
+    void showDiagnostics() { client_.showDiagnostics(diagnostics()); }
+    void showStatus();
+
+private:
+    struct Folder {
+        Outcome outcome;
+        std::optional<unsigned> percent = 0; ///< While it is being checked.
+        std::unique_ptr<Workspace> workspace;
+    };
+
+    void accept(Folder& folder, Outcome outcome);
+
+    Transport& transport_;
+    Client& client_;
+    Sources& sources_;
+    std::map<std::filesystem::path, std::shared_ptr<Folder>> folders_;
+};
+
+} // namespace dpucheck

@@ -1,0 +1,55 @@
+#pragma once
+
+#include "rules/config.h"
+#include "rules/report.h"
+
+#include <map>
+
+namespace dpucheck {
+
+struct Status {
+    /// Of several folders, the one with the last of these speaks for all.
+    enum class State : std::uint8_t { NoTrace, Clean, Findings, CouldNotCheck, Checking };
+
+    State state = State::Checking;
+    std::string message;
+    std::size_t findings = 0;
+
+    bool operator==(const Status&) const = default;
+};
+
+/// All that the user is to see of one workspace folder.
+struct Outcome {
+    std::filesystem::path project; ///< What the files of findings and mistakes are relative to.
+    std::vector<Finding> findings;
+    std::vector<Problem> problems;
+    std::vector<Mistake> mistakes;
+    std::map<std::string, std::filesystem::path> traceOfRule; ///< For findings that have no source file.
+    Status status;
+    bool isNewRun = false; ///< A trace was written, as opposed to judged again.
+};
+
+/// Takes the report of one trace into the sum of a folder. Of a trace that is still being written only the findings
+/// count, and of one from an older build nothing does.
+class OutcomeBuilder {
+public:
+    OutcomeBuilder(std::filesystem::path project, std::vector<Mistake> mistakes);
+
+    void add(const std::filesystem::path& trace, Report report, bool isBeingWritten);
+    /// `conclude` is Checker::conclude.
+    Outcome finish(const std::function<void(Report&)>& conclude) &&;
+
+private:
+    Status status(const Report& report) const;
+
+    Outcome outcome_;
+    Report sum_;
+    std::vector<Problem> stale_;
+    std::size_t settled_ = 0;
+    std::size_t growing_ = 0;
+};
+
+/// The problem in one line, with its file.
+std::string describe(const Problem& problem);
+
+} // namespace dpucheck

@@ -1,0 +1,145 @@
+#include "server/sources.h"
+
+#include "server/uri.h"
+
+#include <fstream>
+#include <ranges>
+
+namespace dpucheck {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::uintmax_t kMaxSourceBytes = std::uintmax_t{64} << 20;
+constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
+
+/// Empty unless it is a regular file of a source's size: debug information may name anything.
+std::string readSource(const fs::path& file) {
+    std::error_code error;
+    const std::uintmax_t size = fs::file_size(file, error);
+    if (error || size > kMaxSourceBytes)
+        return {};
+    std::string text(size, '\0');
+    std::ifstream stream(file, std::ios::binary);
+    text.resize(stream.read(text.data(), static_cast<std::streamsize>(size)).gcount());
+    return text;
+}
+
+/// The text as an editor would hold it.
+std::string shown(std::string text) {
+    if (text.starts_with(kByteOrderMark))
+        text.erase(0, kByteOrderMark.size());
+    return text;
+}
+
+/// A location without an end reaches to the end of its line; one without a column starts after the indentation.
+Anchor anchorOf(const Location& location, const Document& document) {
+    const std::uint32_t line = location.line - 1;
+    const std::string_view text = document.line(line);
+    const std::uint32_t column =
+        location.column > 0 ? location.column - 1 : std::min(text.find_first_not_of(" \t"), text.size());
+    const Position end = location.endColumn > 0
+                             ? Position{std::max(location.endLine, location.line) - 1, location.endColumn - 1}
+                             : Position{line, static_cast<std::uint32_t>(text.size())};
+    const std::size_t begin = document.offsetOf({line, column}, Encoding::Utf8);
+    return {begin, std::max(begin, document.offsetOf(end, Encoding::Utf8))};
+}
+
+} // namespace
+
+void Sources::addFolder(const fs::path& folder) {
+    folders_[resolved(folder)] = folder;
+}
+
+void Sources::open(const fs::path& file, std::string uri, std::string text) {
+    File& entry = files_[file];
+    replace(entry, 0, entry.current.text().size(), text);
+    entry.uri = std::move(uri);
+    entry.isOpen = true;
+}
+
+void Sources::change(const fs::path& file, const std::optional<Range>& range, std::string_view text) {
+    const auto found = files_.find(file);
+    if (found == files_.end() || !found->second.isOpen)
+        return;
+    const Document& current = found->second.current;
+    const std::size_t begin = range ? current.offsetOf(range->start, encoding_) : 0;
+    const std::size_t end = range ? current.offsetOf(range->end, encoding_) : current.text().size();
+    replace(found->second, begin, std::max(begin, end), text);
+}
+
+void Sources::close(const fs::path& file) {
+    const auto found = files_.find(file);
+    if (found == files_.end())
+        return;
+    found->second.isOpen = false;
+    if (found->second.checked)
+        changedOnDisk(file);
+    else
+        files_.erase(found);
+}
+
+bool Sources::changedOnDisk(const fs::path& file) {
+    const auto found = files_.find(file);
+    if (found == files_.end() || found->second.isOpen)
+        return false;
+    // Some editors save by removing the file first.
+    if (const std::string text = shown(readSource(file)); !text.empty())
+        replace(found->second, 0, found->second.current.text().size(), text);
+    return true;
+}
+
+void Sources::rebase(const fs::path& path) {
+    for (auto entry = files_.lower_bound(path); entry != files_.end() && isInside(entry->first, path); ++entry) {
+        entry->second.checked.reset();
+        entry->second.anchors.clear();
+    }
+}
+
+Spot Sources::locate(const fs::path& file, const Location& location) {
+    if (location.line == 0)
+        return {.uri = uri(file)};
+    File& entry = files_[file];
+    if (!entry.checked) {
+        entry.checked.emplace(readSource(file));
+        if (!entry.isOpen)
+            entry.current = Document(shown(entry.checked->text()));
+    }
+    if (!entry.checked->hasLine(location.line - 1) || entry.checked->text().empty()) {
+        const Position start{location.line - 1, std::max(location.column, 1U) - 1};
+        return {uri(file), {start, start}};
+    }
+    const auto [found, isNew] = entry.anchors.try_emplace(location);
+    Anchor& anchor = found->second;
+    if (isNew) {
+        anchor = anchorOf(location, *entry.checked);
+        for (const Edit& edit : editsBetween(entry.checked->text(), entry.current.text()))
+            anchor.follow(edit);
+    }
+    return {uri(file),
+            {entry.current.positionOf(anchor.begin, encoding_), entry.current.positionOf(anchor.end, encoding_)},
+            anchor.edited};
+}
+
+std::string Sources::uri(const fs::path& file) const {
+    if (const auto found = files_.find(file); found != files_.end() && !found->second.uri.empty())
+        return found->second.uri;
+    for (const auto& [real, named] : std::views::reverse(folders_))
+        if (isInside(file, real))
+            return uriOf(file == real ? named : named / file.lexically_relative(real));
+    return uriOf(file);
+}
+
+void Sources::replace(File& file, std::size_t begin, std::size_t end, std::string_view text) {
+    std::string content = file.current.text();
+    // Formatters, and editors that send whole lines or files, replace much more than they change.
+    if (!file.anchors.empty())
+        for (const Edit& edit : editsBetween(std::string_view(content).substr(begin, end - begin), text))
+            for (auto& [location, anchor] : file.anchors)
+                anchor.follow({begin + edit.begin, begin + edit.end, edit.inserted});
+    file.current = Document(std::move(content.replace(begin, end - begin, text)));
+    if (file.checked && shown(file.checked->text()) == file.current.text())
+        file.anchors.clear(); // Every edit was undone.
+}
+
+} // namespace dpucheck

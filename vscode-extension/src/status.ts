@@ -1,0 +1,51 @@
+import * as vscode from "vscode";
+
+/** The parameters of the server's `dpucheck/status` notification. */
+export interface Status {
+  state: "no-trace" | "checking" | "clean" | "findings" | "could-not-check";
+  message: string;
+  findings: number;
+}
+
+export const SHOW_OUTPUT = "dpucheck.showOutput";
+
+function appearance({ state, findings }: Status): { icon: string; text: string; command: string } {
+  switch (state) {
+    case "no-trace":
+      return { icon: "circle-large-outline", text: "no trace", command: "dpucheck.checkTrace" };
+    case "checking":
+      return { icon: "sync~spin", text: "checking", command: SHOW_OUTPUT };
+    case "clean":
+      return { icon: "check", text: "clean", command: SHOW_OUTPUT };
+    case "findings":
+      return {
+        icon: "bug",
+        text: findings === 1 ? "1 finding" : `${String(findings)} findings`,
+        command: "workbench.actions.view.problems",
+      };
+    case "could-not-check":
+      return { icon: "warning", text: "could not check", command: SHOW_OUTPUT };
+  }
+}
+
+export class StatusBar implements vscode.Disposable {
+  private readonly item = vscode.window.createStatusBarItem("status", vscode.StatusBarAlignment.Left);
+
+  constructor() {
+    this.item.name = "dpucheck";
+  }
+
+  show(status: Status): void {
+    const { icon, text, command } = appearance(status);
+    this.item.text = `$(${icon}) dpucheck: ${text}`;
+    this.item.tooltip = status.message;
+    this.item.command = command;
+    this.item.backgroundColor =
+      status.state === "could-not-check" ? new vscode.ThemeColor("statusBarItem.warningBackground") : undefined;
+    this.item.show();
+  }
+
+  dispose(): void {
+    this.item.dispose();
+  }
+}
