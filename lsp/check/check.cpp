@@ -1,0 +1,153 @@
+#include "check/check.h"
+
+#include "adapters/trace/trace_file.h"
+#include "check/trace_names.h"
+#include "check/trace_replay.h"
+#include "engine/text.h"
+
+#include <algorithm>
+#include <atomic>
+#include <thread>
+#include <utility>
+
+namespace dpucheck {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view kNothingRan =
+    "no program ran, so nothing was checked; record a run in which the host loads and launches a DPU program";
+
+/// Adds up the bytes read by all threads, and tells the listener from one thread at a time.
+class ProgressMeter {
+public:
+    ProgressMeter(std::span<const fs::path> traces, const Checker::Progress& listener) : listener_(listener) {
+        if (!listener_)
+            return;
+        for (const fs::path& trace : traces) {
+            std::error_code error;
+            const std::uintmax_t size = fs::file_size(trace, error);
+            total_ += error ? 0 : size;
+        }
+    }
+
+    void add(std::uint64_t bytes) {
+        if (!listener_)
+            return;
+        const std::lock_guard lock(mutex_);
+        done_ += bytes;
+        listener_(done_, std::max(done_, total_));
+    }
+
+private:
+    const Checker::Progress& listener_;
+    std::mutex mutex_;
+    std::uint64_t done_ = 0;
+    std::uint64_t total_ = 0;
+};
+
+/// Runs `work` on `count` threads, of which this is one, and throws again what one of them threw.
+void onThreads(std::size_t count, const std::function<void()>& work) {
+    std::vector<std::exception_ptr> errors(count);
+    const auto run = [&](std::size_t index) {
+        try {
+            work();
+        } catch (...) {
+            errors[index] = std::current_exception();
+        }
+    };
+    {
+        std::vector<std::jthread> threads;
+        for (std::size_t index = 1; index < count; ++index)
+            threads.emplace_back(run, index);
+        run(0);
+    }
+    for (const std::exception_ptr& error : errors)
+        if (error)
+            std::rethrow_exception(error);
+}
+
+} // namespace
+
+class Checker::Impl {
+public:
+    Impl(std::shared_ptr<const Config> rules, CheckOptions given)
+        : config(std::move(rules)), options(std::move(given)), finder(*config, options) {}
+
+    std::unique_ptr<TraceReplay> start(const fs::path& trace) {
+        return std::make_unique<TraceReplay>(*config, finder, ReplayOptions{.verify = options.verify}, trace);
+    }
+
+    Report checkFile(const fs::path& trace, bool spareCore, const std::stop_token& stop, ProgressMeter& meter) {
+        const std::unique_ptr<TraceReplay> replay = start(trace);
+        std::uint64_t metered = 0;
+        try {
+            readTraceFile(trace, spareCore, [&](std::span<const std::byte> bytes, std::uint64_t stored) {
+                if (stop.stop_requested())
+                    replay->fail("the check was stopped before the end of the trace");
+                replay->feed(bytes);
+                meter.add(stored - std::exchange(metered, stored));
+                return !replay->failed();
+            });
+        } catch (const Error& error) {
+            replay->fail(error.what());
+        }
+        return replay->report();
+    }
+
+    std::shared_ptr<const Config> config;
+    CheckOptions options;
+    ProgramFinder finder;
+};
+
+Checker::Checker(std::shared_ptr<const Config> config, CheckOptions options)
+    : impl_(std::make_unique<Impl>(std::move(config), std::move(options))) {}
+
+Checker::~Checker() = default;
+
+std::unique_ptr<TraceCheck> Checker::start(const fs::path& trace) {
+    return impl_->start(trace);
+}
+
+Report Checker::check(std::span<const fs::path> traces, const std::stop_token& stop, const Progress& progress) {
+    const std::size_t jobs = std::max(impl_->options.jobs, 1U);
+    const std::size_t threads = std::clamp<std::size_t>(traces.size(), 1, jobs);
+    ProgressMeter meter(traces, progress);
+    std::atomic<std::size_t> next = 0;
+    std::mutex mutex;
+    Report sum;
+    onThreads(threads, [&] {
+        for (std::size_t index = 0; !stop.stop_requested() && (index = next++) < traces.size();) {
+            Report report = impl_->checkFile(traces[index], 2 * threads <= jobs, stop, meter);
+            const std::lock_guard lock(mutex);
+            sum.absorb(std::move(report));
+        }
+    });
+
+    const ProjectFiles& project = impl_->finder.project();
+    if (next < traces.size())
+        sum.problems.push_back({.message = "the check was stopped before the last trace"});
+    else if (traces.empty())
+        sum.problems.push_back({.file = project.root(), .message = concat("no trace found; ", kHowToRecord)});
+    else if (sum.traces == 0 && sum.complete())
+        for (const fs::path& trace : traces)
+            sum.problems.push_back({.file = traceDisplayName(project, trace), .message = std::string(kNothingRan)});
+    conclude(sum);
+    return sum;
+}
+
+void Checker::conclude(Report& report) {
+    std::erase_if(report.findings, [](const Finding& finding) { return finding.count < finding.minCount; });
+    std::vector<Problem>& problems = report.problems;
+    if (report.traces == 0 && report.complete())
+        problems.push_back({.message = std::string(kNothingRan)});
+    std::ranges::move(impl_->finder.problems(), std::back_inserter(problems));
+    std::ranges::sort(problems);
+    problems.erase(std::unique(problems.begin(), problems.end()), problems.end());
+}
+
+std::vector<fs::path> Checker::executables() const {
+    return impl_->finder.watched();
+}
+
+} // namespace dpucheck

@@ -1,0 +1,201 @@
+#include "check/program_finder.h"
+
+#include "adapters/elf/program_reader.h"
+#include "engine/text.h"
+#include "rules/glob.h"
+
+#include <algorithm>
+
+namespace dpucheck {
+namespace {
+
+namespace fs = std::filesystem;
+
+SourceTree::PathMap pathMapOf(const Config& config, const CheckOptions& options) {
+    SourceTree::PathMap map = options.pathMap;
+    map.insert(map.end(), config.pathMap.begin(), config.pathMap.end());
+    return map;
+}
+
+std::ptrdiff_t sharedSuffix(const fs::path& first, const fs::path& second) {
+    const std::vector<fs::path> a(first.begin(), first.end()), b(second.begin(), second.end());
+    return std::mismatch(a.rbegin(), a.rend(), b.rbegin(), b.rend()).first - a.rbegin();
+}
+
+std::ptrdiff_t sharedPrefix(const fs::path& a, const fs::path& b) {
+    return std::distance(a.begin(), std::mismatch(a.begin(), a.end(), b.begin(), b.end()).first);
+}
+
+/// Best first: by how much of the recorded path they end with, then by how near they are to the trace.
+void rank(std::vector<fs::path>& paths, const fs::path& recorded, const fs::path& folder) {
+    std::ranges::stable_sort(paths, std::greater(), [&](const fs::path& path) {
+        return std::pair(sharedSuffix(path, recorded), sharedPrefix(path, folder));
+    });
+}
+
+std::vector<fs::path> filesIn(const fs::path& folder) {
+    std::vector<fs::path> files;
+    std::error_code error;
+    for (fs::directory_iterator at(folder, error), end; !error && at != end; at.increment(error))
+        if (!isTraceName(at->path()))
+            files.push_back(at->path());
+    std::ranges::sort(files);
+    return files;
+}
+
+} // namespace
+
+Executable::Executable(const SourceTree& tree, const fs::path& file)
+    : path(file), program(readProgram(file)), sources(tree, *program, file) {}
+
+std::string Executable::displayPath(std::uint32_t file) const {
+    const Variable onFirstLine{.declared = {file, 1}};
+    return sources.place({.program = program.get(), .place = {.variable = &onFirstLine}}).location.file;
+}
+
+ProgramFinder::ProgramFinder(const Config& config, const CheckOptions& options)
+    : pathMap_(pathMapOf(config, options)), project_(options.project), tree_(project_, pathMap_) {
+    for (const fs::path& program : options.programs)
+        named_.push_back(fs::absolute(program).lexically_normal());
+    for (const fs::path& program : config.programs)
+        for (const fs::path& file : hasWildcards(program.string()) ? expandGlob(program) : Paths{program})
+            configured_.push_back(file.lexically_normal());
+}
+
+ProgramFinder::Result ProgramFinder::find(const fs::path& trace, const LoadedCode& code) {
+    const fs::path folder = trace == "-" ? project_.root() : fs::absolute(trace).lexically_normal().parent_path();
+    const std::lock_guard lock(mutex_);
+    auto key = std::tuple(folder, code.path, code.words);
+    if (const auto known = results_.find(key); known != results_.end())
+        return known->second;
+    return results_[std::move(key)] = search(folder, code);
+}
+
+ProgramFinder::Result ProgramFinder::search(const fs::path& folder, const LoadedCode& code) {
+    if (code.words.empty())
+        return Problem{.message = "a program is loaded that has no code; the trace is damaged, so record it again"};
+    const fs::path name = fs::path(code.path).filename();
+    Paths expected; // Where the program would be if it had not been rebuilt.
+    const auto amongExpected = [&](Paths paths) {
+        rank(paths, code.path, folder);
+        for (const fs::path& path : paths)
+            fileAt(path).watched = true;
+        expected.insert(expected.end(), paths.begin(), paths.end());
+        return firstMatch(paths, folder, code);
+    };
+
+    const Executable* found = amongExpected(named_);
+    if (!found)
+        found = amongExpected(configured_);
+    if (!found && !name.empty())
+        found = amongExpected({mapped(code.path)});
+    if (!found && !name.empty())
+        found = amongExpected({folder / name});
+    if (!found)
+        found = firstMatch(filesIn(folder), folder, code);
+    if (!found && !name.empty())
+        found = amongExpected(project_.named(name));
+    if (!found)
+        found = firstMatch(project_.all(), folder, code);
+    return found ? Result(found) : explain(expected, code);
+}
+
+const Executable* ProgramFinder::firstMatch(Paths candidates, const fs::path& folder, const LoadedCode& code) {
+    std::erase_if(candidates, [&](const fs::path& path) { return fileAt(path).code != code.words; });
+    rank(candidates, code.path, folder);
+    for (const fs::path& path : candidates) {
+        File& file = fileAt(path);
+        try {
+            if (!file.executable && file.error.empty())
+                file.executable = std::make_unique<Executable>(tree_, path);
+        } catch (const Error& error) {
+            file.error = error.what();
+        }
+        if (file.executable)
+            return file.executable.get();
+    }
+    return nullptr;
+}
+
+Problem ProgramFinder::explain(const Paths& expected, const LoadedCode& code) {
+    for (const auto& [path, file] : files_)
+        if (file.code == code.words)
+            return {.message = concat("cannot use its program ", project_.display(path), ": ", file.error)};
+    for (const fs::path& path : expected) {
+        const File& file = fileAt(path);
+        std::error_code ignored;
+        if (!file.code.empty())
+            return {.kind = Problem::Kind::StaleProgram,
+                    .message = concat("the code in the trace is not that of ", project_.display(path),
+                                      ", which was rebuilt or is another build; run the program again to record a new "
+                                      "trace, or name the executable that ran with --program")};
+        if (fs::is_regular_file(path, ignored))
+            return {.message = concat("cannot use its program ", project_.display(path), ": ", file.error)};
+    }
+    const std::string program = code.path.empty() ? "that was loaded from memory" : code.path;
+    return {.message = concat("cannot find the program ", program,
+                              ": no executable beside the trace or in the project has its code; name it with "
+                              "--program, or under `programs` in ",
+                              kConfigFileName)};
+}
+
+/// The longest prefix wins.
+fs::path ProgramFinder::mapped(const std::string& recorded) const {
+    fs::path best = recorded;
+    std::size_t longest = 0;
+    for (const auto& [from, to] : pathMap_) {
+        const fs::path rest = fs::path(recorded).lexically_relative(from);
+        if (from.size() > longest && !rest.empty() && *rest.begin() != "..") {
+            best = rest == "." ? to : to / rest;
+            longest = from.size();
+        }
+    }
+    return (project_.root() / best).lexically_normal();
+}
+
+ProgramFinder::File& ProgramFinder::fileAt(const fs::path& path) {
+    const auto [entry, isNew] = files_.try_emplace(path);
+    File& file = entry->second;
+    if (isNew) {
+        try {
+            file.code = readCode(path);
+            file.watched = true;
+        } catch (const Error& error) {
+            file.error = error.what();
+        }
+    }
+    return file;
+}
+
+std::vector<Problem> ProgramFinder::problems() {
+    const std::lock_guard lock(mutex_);
+    std::vector<Problem> problems;
+    for (const fs::path& path : named_)
+        if (const File& file = fileAt(path); !file.error.empty())
+            problems.push_back({Problem::Kind::Unchecked, project_.display(path), file.error});
+
+    // Another executable had the code, but a pass would seem to vouch for the one that the user named.
+    const bool othersUsed = std::ranges::any_of(results_, [](const auto& entry) { return entry.second.index() == 0; });
+    const bool namedUsed = std::ranges::any_of(named_, [&](const fs::path& path) { return !!fileAt(path).executable; });
+    if (problems.empty() && othersUsed && !namedUsed)
+        for (const fs::path& path : named_)
+            problems.push_back({Problem::Kind::StaleProgram, project_.display(path),
+                                "no trace has the code of this executable, so it was rebuilt or is another program; "
+                                "run it to record a new trace, or leave out --program"});
+
+    for (const auto& [path, file] : files_)
+        if (file.executable)
+            std::ranges::move(file.executable->sources.problems(), std::back_inserter(problems));
+    return problems;
+}
+
+std::vector<fs::path> ProgramFinder::watched() const {
+    const std::lock_guard lock(mutex_);
+    Paths paths;
+    for (const auto& [path, file] : files_)
+        if (file.watched)
+            paths.push_back(path);
+    return paths;
+}
+
+} // namespace dpucheck

@@ -1,0 +1,66 @@
+#pragma once
+
+#include "adapters/source/program_sources.h"
+#include "adapters/trace/trace_decoder.h"
+#include "check/check.h"
+
+#include <map>
+#include <mutex>
+#include <variant>
+
+namespace dpucheck {
+
+/// A program with its sources.
+struct Executable {
+    Executable(const SourceTree& tree, const std::filesystem::path& file);
+
+    /// How findings name `program->files[file]`.
+    std::string displayPath(std::uint32_t file) const;
+
+    std::filesystem::path path;
+    std::unique_ptr<const Program> program;
+    ProgramSources sources;
+};
+
+/// Finds the executable whose code a trace loaded. Reads each file once. Thread-safe.
+class ProgramFinder {
+public:
+    /// A problem's file is left empty.
+    using Result = std::variant<const Executable*, Problem>;
+
+    ProgramFinder(const Config& config, const CheckOptions& options);
+
+    const ProjectFiles& project() const { return project_; }
+    Result find(const std::filesystem::path& trace, const LoadedCode& code);
+    /// About the programs that the options name, and the sources of all that were used.
+    std::vector<Problem> problems();
+    std::vector<std::filesystem::path> watched() const;
+
+private:
+    using Paths = std::vector<std::filesystem::path>;
+    struct File {
+        std::vector<std::uint64_t> code; ///< Empty if it is no DPU executable.
+        std::string error;
+        std::unique_ptr<Executable> executable;
+        bool watched = false;
+    };
+
+    Result search(const std::filesystem::path& folder, const LoadedCode& code);
+    const Executable* firstMatch(Paths candidates, const std::filesystem::path& folder, const LoadedCode& code);
+    Problem explain(const Paths& expected, const LoadedCode& code);
+    std::filesystem::path mapped(const std::string& recorded) const;
+    File& fileAt(const std::filesystem::path& path);
+
+    SourceTree::PathMap pathMap_;
+    Paths named_;
+    Paths configured_;
+    ProjectFiles project_;
+    SourceTree tree_;
+
+    mutable std::mutex mutex_;
+    std::map<std::filesystem::path, File> files_;
+    /// By the trace's folder, the recorded path and the code.
+    std::map<std::tuple<std::filesystem::path, std::string, std::vector<std::uint64_t>>, Result> results_;
+};
+
+} // namespace dpucheck

@@ -1,0 +1,37 @@
+#include "check/trace_names.h"
+
+#include "check/check.h"
+#include "rules/glob.h"
+
+namespace dpucheck {
+namespace {
+
+constexpr std::string_view kPrefix = "trace-";
+constexpr std::size_t kDpuLetters = 7;
+
+bool startsAsTrace(const std::string& name) {
+    return name.starts_with(kPrefix) && matchesGlob("trace-[0-9a-f][0-9a-f][0-9a-f][0-9a-f]-[0-9][0-9]*", name);
+}
+
+} // namespace
+
+bool isTraceName(const std::filesystem::path& file) {
+    const std::string name = file.filename();
+    if (!startsAsTrace(name))
+        return false;
+    const std::string ending = name.substr(kPrefix.size() + kDpuLetters);
+    return ending.empty() || ending == ".xz" || ending == ".gz" || ending == ".zst" || ending == ".zstd";
+}
+
+std::string dpuNameOf(const std::filesystem::path& trace) {
+    if (trace == "-")
+        return "stdin";
+    const std::string name = trace.filename();
+    return startsAsTrace(name) ? name.substr(kPrefix.size(), kDpuLetters) : name;
+}
+
+std::string traceDisplayName(const ProjectFiles& project, const std::filesystem::path& trace) {
+    return trace == "-" ? "standard input" : project.display(std::filesystem::absolute(trace));
+}
+
+} // namespace dpucheck

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "adapters/project_files.h"
+
+#include <string>
+
+namespace dpucheck {
+
+constexpr std::string_view kHowToRecord =
+    "run the host program on the simulator with UPMEM_TRACE_DIR set to an existing folder, and name that folder";
+
+/// The `RRRR-DD` of a trace's name, else the file's name; "stdin" for "-".
+std::string dpuNameOf(const std::filesystem::path& trace);
+
+/// How problems name a trace.
+std::string traceDisplayName(const ProjectFiles& project, const std::filesystem::path& trace);
+
+} // namespace dpucheck

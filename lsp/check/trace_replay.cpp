@@ -1,0 +1,115 @@
+#include "check/trace_replay.h"
+
+#include "check/trace_names.h"
+#include "engine/text.h"
+
+namespace dpucheck {
+namespace {
+
+/// Passes through the decoder, which would add a record's index to an Error.
+struct NoProgram : std::exception {
+    explicit NoProgram(Problem why) : problem(std::move(why)) {}
+    Problem problem;
+};
+
+} // namespace
+
+TraceReplay::TraceReplay(const Config& config, ProgramFinder& finder, const ReplayOptions& options,
+                         const std::filesystem::path& trace)
+    : finder_(finder), options_(options), trace_(trace), name_(traceDisplayName(finder.project(), trace)),
+      judge_(
+          config, dpuNameOf(trace),
+          [this](const Program& program, std::uint32_t file) { return executables_.at(&program)->displayPath(file); }),
+      decoder_(*this) {}
+
+template <typename Work>
+void TraceReplay::guarded(const Work& work) {
+    if (failed())
+        return;
+    try {
+        work();
+    } catch (const NoProgram& missing) {
+        failure_ = {missing.problem.kind, name_, missing.problem.message};
+    } catch (const Error& error) {
+        fail(error.what());
+    }
+}
+
+void TraceReplay::feed(std::span<const std::byte> bytes) {
+    guarded([&] { decoder_.feed(bytes); });
+}
+
+void TraceReplay::fail(std::string message) {
+    if (!failed())
+        failure_ = {Problem::Kind::Unchecked, name_, std::move(message)};
+}
+
+Machine& TraceReplay::allocate(const Chip& chip) {
+    if (machine_) {
+        earlierInstructions_ += machine_->instructions();
+        if (machine_->state() == Machine::State::Running || machine_->inActivity())
+            problems_.push_back({Problem::Kind::Unchecked, name_,
+                                 concat("record ", decoder_.records(),
+                                        ": the DPU is allocated again in mid-run; let the host wait for each launch "
+                                        "to end before it frees the DPU")});
+    }
+    machine_.reset();
+    machine_ = std::make_unique<Machine>(chip, options_, judge_);
+    return *machine_;
+}
+
+void TraceReplay::load(const LoadedCode& code) {
+    const ProgramFinder::Result found = finder_.find(trace_, code);
+    if (const Problem* problem = std::get_if<Problem>(&found))
+        throw NoProgram(*problem);
+    const Executable& executable = *std::get<const Executable*>(found);
+    const bool isNew = executables_.emplace(executable.program.get(), &executable).second;
+    if (isNew && !executable.program->hasDebugInfo)
+        problems_.push_back({Problem::Kind::Note, finder_.project().display(executable.path),
+                             "no debug information, so findings have a function and an address only; compile with -g "
+                             "to see them on the source"});
+    machine_->load(*executable.program, &executable.sources);
+}
+
+std::optional<std::string> TraceReplay::unfinished() const {
+    if (decoder_.records() == 0 && !decoder_.inRecord())
+        return concat("the trace is empty; ", kHowToRecord);
+    const Machine::State state = machine_ ? machine_->state() : Machine::State::Idle;
+    // A deadlocked run never ends by itself, so its trace is cut wherever the host was stopped.
+    if (state == Machine::State::Deadlocked && !decoder_.inPrelude())
+        return std::nullopt;
+    std::string_view where;
+    if (decoder_.inRecord())
+        where = "in the middle of a record";
+    else if (decoder_.inPrelude())
+        where = "in its header";
+    else if (decoder_.beforeLoad() || machine_->inActivity())
+        where = "while the host is setting up the DPU";
+    else if (state == Machine::State::Running)
+        where = "in mid-run";
+    else
+        return std::nullopt;
+    return concat("the trace stops ", where, ", after ", counted(decoder_.records(), "record"),
+                  "; the host is still running, was stopped, or could not write it all. Let it finish, or record the "
+                  "trace again");
+}
+
+Report TraceReplay::report() {
+    guarded([&] { decoder_.flush(); });
+    Report found;
+    for (const Hit& hit : judge_.hits())
+        found.findings.push_back(executables_.at(hit.program)->sources.place(hit));
+    found.instructions = earlierInstructions_ + (machine_ ? machine_->instructions() : 0);
+    found.traces = found.instructions != 0 ? 1 : 0;
+    found.problems = problems_;
+    if (failure_)
+        found.problems.push_back(*failure_);
+    else if (const auto why = unfinished())
+        found.problems.push_back({Problem::Kind::Unfinished, name_, *why});
+
+    Report merged; // Several instructions can be one place in the source.
+    merged.absorb(std::move(found));
+    return merged;
+}
+
+} // namespace dpucheck

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "check/program_finder.h"
+#include "rules/judge.h"
+
+namespace dpucheck {
+
+/// Takes one trace through the decoder, the machine and the rules.
+class TraceReplay final : public TraceCheck, private TraceDecoder::Client {
+public:
+    /// `config` and `finder` must outlive it.
+    TraceReplay(const Config& config, ProgramFinder& finder, const ReplayOptions& options,
+                const std::filesystem::path& trace);
+
+    void feed(std::span<const std::byte> bytes) override;
+    Report report() override;
+
+    /// Ends the check for a cause outside the bytes. The first cause counts.
+    void fail(std::string message);
+    bool failed() const { return failure_.has_value(); }
+
+private:
+    Machine& allocate(const Chip& chip) override;
+    void load(const LoadedCode& code) override;
+
+    template <typename Work>
+    void guarded(const Work& work);
+    /// Why the trace cannot end here, if it cannot.
+    std::optional<std::string> unfinished() const;
+
+    ProgramFinder& finder_;
+    ReplayOptions options_;
+    std::filesystem::path trace_;
+    std::string name_;
+    std::map<const Program*, const Executable*> executables_;
+    Judge judge_;
+    std::unique_ptr<Machine> machine_;
+    TraceDecoder decoder_;
+    std::uint64_t earlierInstructions_ = 0; ///< Of earlier allocations.
+    std::vector<Problem> problems_;
+    std::optional<Problem> failure_;
+};
+
+} // namespace dpucheck

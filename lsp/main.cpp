@@ -1,0 +1,39 @@
+#include "cli/arguments.h"
+#include "cli/console.h"
+#include "cli/oneshot.h"
+#include "server/server.h"
+
+#include <csignal>
+
+namespace dpucheck {
+namespace {
+
+Endpoint endpointOf(const Arguments& arguments) {
+    if (arguments.pipe)
+        return {.kind = Endpoint::Kind::Pipe, .pipe = *arguments.pipe};
+    if (arguments.port)
+        return {.kind = Endpoint::Kind::Socket, .port = *arguments.port};
+    return {};
+}
+
+int run(const Arguments& arguments) {
+    switch (arguments.command) {
+    case Arguments::Command::Print: printOutput(arguments.text); return kPassed;
+    case Arguments::Command::Serve: return serve(endpointOf(arguments));
+    case Arguments::Command::Oneshot: return runOneshot(arguments);
+    }
+    return kUnchecked;
+}
+
+} // namespace
+} // namespace dpucheck
+
+int main(int count, char** words) {
+    std::signal(SIGPIPE, SIG_IGN); // A closed pipe is then an error with a message and an exit status.
+    try {
+        return dpucheck::run(dpucheck::parseArguments(count, words));
+    } catch (const std::exception& error) {
+        dpucheck::printError(error.what());
+        return dpucheck::kUnchecked;
+    }
+}
