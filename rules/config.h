@@ -55,7 +55,7 @@ struct Config {
 };
 
 struct ConfigResult {
-    /// Never null. If there are mistakes, it holds what could be understood, and `files` is still complete.
+    /// Never null. If there are mistakes, it has the built-in rules alone, and `files` is still complete.
     std::shared_ptr<const Config> config;
     std::vector<Mistake> mistakes; ///< In order of file and position.
 };

@@ -4,6 +4,8 @@
 
 namespace dpucheck {
 
+class Scene;
+
 /// Runs the rules over the events of one DPU. The config, and every program loaded, must outlive it.
 class Judge : public Observer {
 public:
@@ -17,6 +19,8 @@ public:
 
     /// In the order in which they first happened.
     std::vector<Hit> hits() const;
+    /// `deliver`, without a replay.
+    void judge(const Event& event, const Scene& scene);
 
     void programLoaded(const Program& program) override;
     void launchStarted() override;

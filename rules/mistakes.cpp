@@ -1,0 +1,106 @@
+#include "engine/text.h"
+#include "rules/config_limits.h"
+#include "rules/yaml_tree.h"
+
+#include <algorithm>
+#include <numeric>
+
+namespace dpucheck {
+namespace {
+
+constexpr std::size_t kLongestName = 80;
+constexpr std::size_t kFewNames = 16;
+
+/// Insertions, deletions, changes and swaps of neighbours.
+std::size_t editDistance(std::string_view a, std::string_view b) {
+    std::vector<std::size_t> older(b.size() + 1);
+    std::vector<std::size_t> previous(b.size() + 1);
+    std::vector<std::size_t> row(b.size() + 1);
+    std::iota(row.begin(), row.end(), 0);
+    for (std::size_t i = 1; i <= a.size(); ++i) {
+        older.swap(previous);
+        previous.swap(row);
+        row[0] = i;
+        for (std::size_t j = 1; j <= b.size(); ++j) {
+            row[j] = std::min({previous[j] + 1, row[j - 1] + 1, previous[j - 1] + (a[i - 1] == b[j - 1] ? 0 : 1)});
+            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
+                row[j] = std::min(row[j], older[j - 2] + 1);
+        }
+    }
+    return row.back();
+}
+
+std::optional<std::string_view> nearestName(std::string_view name, const std::vector<std::string_view>& valid) {
+    if (name.size() > kLongestName)
+        return std::nullopt;
+    std::optional<std::string_view> nearest;
+    const std::size_t allowed = std::max<std::size_t>(name.size() / 3, name.size() > 4 ? 2 : 1);
+    std::size_t best = allowed + 1;
+    for (const std::string_view candidate : valid) {
+        std::size_t distance = editDistance(name, candidate.substr(0, kLongestName));
+        if (name.size() > 2 && (candidate.starts_with(name) || candidate.ends_with(name)))
+            distance = std::min(distance, allowed);
+        if (distance < best) {
+            best = distance;
+            nearest = candidate;
+        }
+    }
+    return nearest;
+}
+
+} // namespace
+
+void Mistakes::add(const YamlFile& file, const Origin& origin, std::string message) {
+    if (full())
+        return;
+    std::string lineText;
+    if (origin.line != 0) {
+        const std::size_t start = file.lineStarts[origin.line - 1];
+        lineText = file.text.substr(start, file.text.find_first_of("\r\n", start) - start);
+    }
+    found_.insert({origin.file, origin.line, origin.column, origin.endColumn, std::move(message), lineText});
+    if (found_.size() == kMaxMistakes)
+        found_.insert({origin.file, 0, 0, 0, concat("only the first ", kMaxMistakes, " mistakes are shown"), ""});
+}
+
+void Mistakes::add(const YamlNode& node, std::string message, std::size_t begin, std::size_t end) {
+    if (!full())
+        add(*node.file, node.originOf(begin, end), std::move(message));
+}
+
+bool Mistakes::full() const {
+    return found_.size() >= kMaxMistakes;
+}
+
+std::vector<Mistake> Mistakes::sorted() const {
+    return {found_.begin(), found_.end()};
+}
+
+std::string Mistakes::unknown(std::string_view what, std::string_view name,
+                              const std::vector<std::string_view>& valid) const {
+    std::string message = concat("unknown ", what, " `", name, '`');
+    if (full())
+        return message;
+    if (const auto nearest = nearestName(name, valid))
+        return concat(message, "; did you mean `", *nearest, "`?");
+    if (valid.size() <= kFewNames)
+        for (std::size_t i = 0; i < valid.size(); ++i)
+            message += concat(i == 0 ? "; use `" : i + 1 == valid.size() ? " or `" : ", `", valid[i], '`');
+    return message;
+}
+
+bool Mistakes::expect(const YamlNode& node, YamlNode::Kind kind, std::string_view wanted) {
+    if (node.kind == kind)
+        return true;
+    std::string found = "nothing";
+    if (node.kind == YamlNode::Kind::Text)
+        found = concat('`', node.text, '`');
+    else if (node.kind != YamlNode::Kind::Null)
+        found = node.kind == YamlNode::Kind::List ? "a list" : "a mapping";
+    if (kind == YamlNode::Kind::Text && node.kind == YamlNode::Kind::Map && node.file->text[node.offset] == '{')
+        found += "; put text that starts with `{` in quotes";
+    add(node, concat("expected ", wanted, ", but found ", found));
+    return false;
+}
+
+} // namespace dpucheck
