@@ -33,6 +33,10 @@ std::size_t editDistance(std::string_view a, std::string_view b) {
 std::optional<std::string_view> nearestName(std::string_view name, const std::vector<std::string_view>& valid) {
     if (name.size() > kLongestName)
         return std::nullopt;
+    // A field without its prefix; an event's own fields are listed last.
+    for (auto candidate = valid.rbegin(); candidate != valid.rend(); ++candidate)
+        if (candidate->ends_with(concat('.', name)))
+            return *candidate;
     std::optional<std::string_view> nearest;
     const std::size_t allowed = std::max<std::size_t>(name.size() / 3, name.size() > 4 ? 2 : 1);
     std::size_t best = allowed + 1;

@@ -82,6 +82,7 @@ TEST_CASE("cycles, missing parts and broken YAML are mistakes") {
     CHECK(refuses("include: gone.yaml", "`gone.yaml` cannot be read"));
     CHECK(refuses("suppress: [{files: a.c}]", "`reason` is missing"));
     CHECK(refuses("rules: {r: {event: dma}}", "needs the key `message`"));
+    CHECK(refuses("rules: {r: {event: dma, message: '{size}'}}", "did you mean `dma.size`?"));
     CHECK(refuses("rules: &a {b: *a}", "alias is inside"));
     CHECK(refuses("traces: [*.xz]", "in quotes"));
     CHECK(refuses(",", "invalid YAML"));
