@@ -1,0 +1,116 @@
+#include "engine/history.h"
+
+#include "engine/dma.h"
+#include "engine/text.h"
+
+#include <bit>
+#include <charconv>
+
+namespace dpucheck {
+namespace {
+
+constexpr std::size_t kMostEffects = 6;
+
+/// The scalar at `offset` of an array of scalars, or the type itself.
+const Type* scalarOf(const Type* type) {
+    for (int depth = 0; type != nullptr && type->kind == Type::Kind::Array && depth < 16; ++depth)
+        type = type->element;
+    return type;
+}
+
+} // namespace
+
+std::string valueInWords(const Type* type, std::uint64_t bits, unsigned size) {
+    const unsigned spare = 64 - 8 * size;
+    const Type::Kind kind = type != nullptr && type->size == size ? type->kind : Type::Kind::Signed;
+    bits = bits << spare >> spare;
+    if (kind == Type::Kind::Float && size >= 4) {
+        std::array<char, 32> text{};
+        char* end =
+            size == 4
+                ? std::to_chars(text.begin(), text.end(), std::bit_cast<float>(static_cast<std::uint32_t>(bits))).ptr
+                : std::to_chars(text.begin(), text.end(), std::bit_cast<double>(bits)).ptr;
+        return {text.data(), end};
+    }
+    if (kind == Type::Kind::Pointer)
+        return hex(bits);
+    return kind == Type::Kind::Unsigned ? concat(bits) : concat(static_cast<std::int64_t>(bits << spare) >> spare);
+}
+
+void History::observe(const Core& core, const Tasklet& tasklet, Pc pc, std::uint64_t result) {
+    const Pc user = core.contexts.userPc(tasklet.site(pc));
+    const Scope* scope = core.program->code[user].userScope();
+    if (scope == nullptr || scope->at.line == 0)
+        return;
+    std::deque<Line>& lines = lines_.at(tasklet.id);
+    if (lines.empty() || lines.back().at.line != scope->at.line || lines.back().at.file != scope->at.file) {
+        if (lines.size() == length_)
+            lines.pop_front();
+        lines.push_back({user, scope->at, {}});
+    }
+
+    const Instruction& instruction = core.code.at(pc).instruction;
+    Effect effect{};
+    if (instruction.opcode == Opcode::ReadMram || instruction.opcode == Opcode::WriteMram) {
+        const Move move = moveOf(tasklet, instruction);
+        effect = {objectAt(core, Space::Mram, move.mram), move.mram, move.size, move.toMram, true, true, 0};
+    } else if ((instruction.opcode == Opcode::Load || instruction.opcode == Opcode::Store) && user == pc) {
+        const Address address = tasklet.addressOf(instruction);
+        if (address % instruction.size != 0 || address >= core.chip.wramBytes)
+            return;
+        const Span bytes = spanOf(Space::Wram, address, instruction.size);
+        effect = {objectAt(core, Space::Wram, address),
+                  address,
+                  instruction.size,
+                  instruction.opcode == Opcode::Store,
+                  false,
+                  true,
+                  result};
+        if (effect.object.kind == Object::Kind::Stack && effect.object.variable == nullptr)
+            return; // A spill.
+        if (effect.write) {
+            const Value* data = &tasklet.registers[instruction.right.reg];
+            effect.value = instruction.pair ? std::uint64_t{data[0].bits} << 32 | data[1].bits
+                                            : static_cast<std::int32_t>(tasklet.valueOf(instruction.right));
+            const std::uint32_t undefined = data[0].undefined | (instruction.pair ? data[1].undefined : 0);
+            effect.defined = undefined << 8 * (4 - std::min(effect.size, 4U)) == 0;
+        } else {
+            core.wram.forEachWord(bytes.begin, bytes.end, [&](const Cell& cell, std::uint32_t mask) {
+                effect.defined &= (cell.value.undefined & mask) == 0;
+            });
+        }
+    } else {
+        return;
+    }
+    if (lines.back().effects.size() == kMostEffects) { // The latest are the ones that led to the finding.
+        lines.back().effects.erase(lines.back().effects.begin());
+        ++lines.back().further;
+    }
+    lines.back().effects.push_back(effect);
+}
+
+std::string History::inWords(const Effect& effect) {
+    const Variable* variable = effect.object.variable;
+    const std::string place = variable != nullptr ? pathWithin(*variable, effect.address - effect.object.address,
+                                                               effect.dma ? 1 : effect.size)
+                                                  : concat(effect.dma ? "MRAM " : "*", hex(effect.address));
+    if (effect.dma)
+        return concat("DMA of ", effect.size, " bytes ", effect.write ? "to " : "from ", place);
+    const Type* type = variable != nullptr ? scalarOf(variable->type) : nullptr;
+    return concat(effect.write ? "store " : "load ", place, " = ",
+                  effect.defined ? valueInWords(type, effect.value, effect.size) : "undefined");
+}
+
+std::vector<HistoryLine> History::of(int tasklet) const {
+    std::vector<HistoryLine> result;
+    for (const Line& line : lines_.at(tasklet)) {
+        HistoryLine& shown = result.emplace_back(HistoryLine{line.pc, {}});
+        if (line.further != 0)
+            shown.effects.push_back(concat(line.further, " earlier"));
+        for (const Effect& effect : line.effects)
+            shown.effects.push_back(inWords(effect));
+    }
+    return result;
+}
+
+} // namespace dpucheck
