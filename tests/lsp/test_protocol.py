@@ -86,8 +86,10 @@ def converse(connection, process, seed):
 
 def test_standard_input_may_be_a_socket(binary, seed):
     ours, theirs = socket.socketpair()
-    with ours, theirs:
-        converse(ours, subprocess.Popen([binary, "--stdio"], stdin=theirs, stdout=theirs), seed)
+    with theirs:
+        process = subprocess.Popen([binary, "--stdio"], stdin=theirs, stdout=theirs)
+    with ours:
+        converse(ours, process, seed)
 
 
 @pytest.mark.parametrize("option", ["--pipe", "--socket"])
