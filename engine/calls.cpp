@@ -50,7 +50,7 @@ void noteStackUse(Core& core, Tasklet& tasklet, Site site, Address top, std::uin
     core.emit(event);
 }
 
-void openFrame(Core& core, Tasklet& tasklet, const Frame& frame) {
+void openFrame(Core& core, Tasklet& tasklet, const CallFrame& frame) {
     const Span stack = tasklet.stackSpan();
     const Address top = frame.base + frame.size;
     // What lies past the stack is someone else's, and keeps its state.
@@ -83,7 +83,7 @@ Roles allocatorRoleOf(Core& core, Tasklet& tasklet, Pc pc, Roles callee) {
 }
 
 /// An arithmetic helper that an undefined value has steered returns an undefined result.
-void spoilResult(Core& core, Tasklet& tasklet, const Frame& frame) {
+void spoilResult(Core& core, Tasklet& tasklet, const CallFrame& frame) {
     std::uint32_t undefined = ~0U;
     if ((core.code.at(pcOf(frame.entry)).entryRoles & kMultiply) != 0) {
         const auto& factors = tasklet.factors;
@@ -99,7 +99,7 @@ void spoilResult(Core& core, Tasklet& tasklet, const Frame& frame) {
 }
 
 void closeFrame(Core& core, Tasklet& tasklet, Site site) {
-    const Frame frame = tasklet.frames.back();
+    const CallFrame frame = tasklet.frames.back();
     if (frame.size != 0 && !tasklet.fetches.empty())
         settleFetches(core, tasklet, spanOf(Space::Wram, frame.base, frame.size));
     for (; tasklet.frameObjects.size() > frame.firstObject; tasklet.frameObjects.pop_back())
@@ -112,7 +112,7 @@ void closeFrame(Core& core, Tasklet& tasklet, Site site) {
         spoilResult(core, tasklet, frame);
 }
 
-Address stackPointerIn(const Core& core, const Frame& frame) {
+Address stackPointerIn(const Core& core, const CallFrame& frame) {
     return frame.base + (core.code.at(pcOf(frame.entry)).movesStackPointer ? frame.size : 0);
 }
 
@@ -163,7 +163,7 @@ void returnFromCall(Core& core, Tasklet& tasklet, Pc pc) {
     if (!follow(core, tasklet, pc))
         return;
     const auto caller = std::find_if(tasklet.frames.rbegin(), tasklet.frames.rend(),
-                                     [&](const Frame& frame) { return pcOf(frame.call) + 1U == tasklet.pc; });
+                                     [&](const CallFrame& frame) { return pcOf(frame.call) + 1U == tasklet.pc; });
     // No match: r23 held the target of a switch, or the return address was overwritten.
     if (caller == tasklet.frames.rend())
         return;
@@ -181,7 +181,7 @@ Tag frameAddressTag(Core& core, Tasklet& tasklet, Pc pc, Address address) {
     const Tag stackTag = ObjectTable::stackTag(tasklet.id);
     if (tasklet.frames.empty())
         return stackTag;
-    const Frame& frame = tasklet.frames.back();
+    const CallFrame& frame = tasklet.frames.back();
     for (const auto& [anchor, tag] : std::span(tasklet.frameObjects).subspan(frame.firstObject))
         if (anchor == pc)
             return tag;
@@ -214,7 +214,7 @@ void moveStackPointer(Core& core, Tasklet& tasklet, Pc pc) {
     stackPointer.tag = ObjectTable::stackTag(tasklet.id);
     if (tasklet.frames.empty())
         return;
-    const Frame& frame = tasklet.frames.back();
+    const CallFrame& frame = tasklet.frames.back();
     if (stackPointer.bits != frame.base && stackPointer.bits != frame.base + frame.size)
         noteStackUse(core, tasklet, tasklet.site(pc), stackPointer.bits, 0);
 }

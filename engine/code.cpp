@@ -101,7 +101,7 @@ public:
         : program_(program), code_(code), objects_(objects) {}
 
     Tag ofConstant(Pc pc, std::uint32_t constant) {
-        Anchor anchor{pc, startingAt(Space::Wram, constant), startingAt(Space::Mram, constant)};
+        AddressAnchor anchor{pc, startingAt(Space::Wram, constant), startingAt(Space::Mram, constant)};
         if (anchor.mram != nullptr && anchor.mram->runtime)
             anchor.mram = nullptr;
         anchor.mramHeap = constant != 0 && constant == program_.mramHeapStart;
@@ -122,7 +122,7 @@ private:
         return global != nullptr && global->address == address ? global : nullptr;
     }
 
-    Tag add(Tag strength, Anchor anchor) {
+    Tag add(Tag strength, AddressAnchor anchor) {
         if (anchor.wram != nullptr && anchor.wram->runtime && program_.code[anchor.pc].userScope() != nullptr)
             anchor.wram = nullptr;
         if (anchor.wram == nullptr && anchor.mram == nullptr && !anchor.mramHeap)

@@ -45,8 +45,11 @@ Tag tagOfResult(Core& core, const Op& op, const Instruction& instruction, const 
 OriginId askedSizeNote(const Instruction& instruction, const Value& left, const Value& right) {
     if (instruction.opcode == Opcode::ShiftRightAdd && instruction.shift == 3 && left.bits == ~0U)
         return kAskedSize | (right.bits & kOriginIndex);
-    const bool carries = instruction.opcode == Opcode::ShiftLeftAdd && instruction.shift == 24;
-    return carries && (right.origin & ~kOriginIndex) == kAskedSize ? right.origin : 0;
+    if (instruction.opcode != Opcode::ShiftLeftAdd || instruction.shift != 24)
+        return 0;
+    // Where the optimiser has folded the division by 8 away, the count of words is all there is.
+    return (right.origin & ~kOriginIndex) == kAskedSize ? right.origin
+                                                        : kAskedSize | (8 * (right.bits + 1) & kOriginIndex);
 }
 
 Partial flagOf(std::uint32_t flags, std::uint32_t undefinedFlags, std::uint32_t flag) {
@@ -73,11 +76,11 @@ void compute(Core& core, Tasklet& tasklet, Pc pc, std::uint64_t result, std::uin
 
     if ((left.undefined | right.undefined | tasklet.undefinedFlags) != 0) {
         const Value& ra = tasklet.registers[instruction.ra];
-        const Outcome outcome = propagate(instruction, {{tasklet.valueOf(instruction.left), left.undefined},
-                                                        {tasklet.valueOf(instruction.right), right.undefined},
-                                                        {ra.bits, ra.undefined},
-                                                        flagOf(flags, tasklet.undefinedFlags, Tasklet::kCarry),
-                                                        flagOf(flags, tasklet.undefinedFlags, Tasklet::kZero)});
+        const Definedness outcome = propagate(instruction, {{tasklet.valueOf(instruction.left), left.undefined},
+                                                            {tasklet.valueOf(instruction.right), right.undefined},
+                                                            {ra.bits, ra.undefined},
+                                                            flagOf(flags, tasklet.undefinedFlags, Tasklet::kCarry),
+                                                            flagOf(flags, tasklet.undefinedFlags, Tasklet::kZero)});
         const OriginId origin = left.undefined != 0    ? left.origin
                                 : right.undefined != 0 ? right.origin
                                                        : tasklet.flagsOrigin;

@@ -26,7 +26,7 @@ WaitEvent waitOf(const Core& core, const Tasklet& tasklet) {
     event.waitKind = (roles & kBarrier) != 0     ? Kind::Barrier
                      : (roles & kHandshake) != 0 ? Kind::Handshake
                                                  : Kind::Semaphore;
-    for (const Frame& frame : tasklet.frames) {
+    for (const CallFrame& frame : tasklet.frames) {
         const Function* function = core.program->code[pcOf(frame.entry)].function;
         if ((core.code.at(pcOf(frame.entry)).entryRoles & kWaitingRoles) == 0 || function == nullptr)
             continue;

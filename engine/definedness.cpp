@@ -104,7 +104,7 @@ Result added(Partial a, Partial b, Partial carry) {
     return {sum.value(), sum, (a.most() & b.most()) != 0 || carry.most() != 0};
 }
 
-Result compute(const Instruction& instruction, const Inputs& inputs) {
+Result compute(const Instruction& instruction, const Operands& inputs) {
     const Partial a = inputs.left, b = inputs.right, count{instruction.shift, 0};
     const Opcode opcode = instruction.opcode;
     switch (opcode) {
@@ -140,7 +140,7 @@ Result compute(const Instruction& instruction, const Inputs& inputs) {
     }
 }
 
-bool isConditionUndefined(const Instruction& instruction, const Inputs& inputs, const Result& result,
+bool isConditionUndefined(const Instruction& instruction, const Operands& inputs, const Result& result,
                           bool zeroUndefined) {
     const Sum& sum = result.sum;
     const bool mayBeZero = zeroUndefined || result.value.most() == 0;
@@ -183,8 +183,8 @@ std::uint32_t extended(std::uint32_t word, unsigned size, bool isSigned) {
     return isSigned ? static_cast<std::int32_t>(word << spare) >> spare : word << spare >> spare;
 }
 
-Outcome propagate(const Instruction& instruction, const Inputs& given) {
-    Inputs inputs = given;
+Definedness propagate(const Instruction& instruction, const Operands& given) {
+    Operands inputs = given;
     const Opcode opcode = instruction.opcode;
     const bool subtracts = opcode == Opcode::Sub || opcode == Opcode::SubCarry;
     if ((subtracts || opcode == Opcode::Xor || opcode == Opcode::Nxor) && instruction.left.reg == instruction.right.reg)
@@ -194,7 +194,7 @@ Outcome propagate(const Instruction& instruction, const Inputs& given) {
     const Partial a = inputs.left, b = inputs.right;
     const bool knownToDiffer =
         subtracts && result.sum.carry.least() == 1 && ((a.bits ^ b.bits) & ~(a.undefined | b.undefined)) != 0;
-    Outcome outcome;
+    Definedness outcome;
     outcome.undefined = result.value.undefined;
     outcome.computed = result.computed;
     outcome.carryUndefined = result.sum.carryUndefined();

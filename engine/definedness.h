@@ -16,13 +16,13 @@ struct Partial {
     std::uint32_t most() const { return bits | undefined; }
 };
 
-struct Inputs {
+struct Operands {
     Partial left, right;
     Partial ra;
     Partial carry, zero; ///< The flags before the instruction, in bit 0.
 };
 
-struct Outcome {
+struct Definedness {
     std::uint32_t undefined = 0;
     bool carryUndefined = false;
     bool zeroUndefined = false;
@@ -32,7 +32,7 @@ struct Outcome {
 };
 
 /// For an instruction that `isComputation`.
-Outcome propagate(const Instruction& instruction, const Inputs& inputs);
+Definedness propagate(const Instruction& instruction, const Operands& inputs);
 
 /// The lowest `size` bytes of `word`, extended to 32 bits.
 std::uint32_t extended(std::uint32_t word, unsigned size, bool isSigned);

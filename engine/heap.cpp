@@ -8,7 +8,7 @@ namespace {
 
 using Target = FreeEvent::Target;
 
-void emitAtCall(Core& core, const Tasklet& tasklet, const Frame& frame, Event& event) {
+void emitAtCall(Core& core, const Tasklet& tasklet, const CallFrame& frame, Event& event) {
     event.tasklet = tasklet.id;
     event.site = frame.call;
     event.touched[0] = spanOf(Space::Wram, event.address, std::max(event.size, 1U));
@@ -36,7 +36,7 @@ void makeUndefined(Core& core, Address begin, Address end) {
 }
 
 /// Makes r0 a pointer to a new block, of which the first `kept` bytes keep their state.
-void allocate(Core& core, Tasklet& tasklet, const Frame& frame, Allocator allocator, std::uint32_t size,
+void allocate(Core& core, Tasklet& tasklet, const CallFrame& frame, Allocator allocator, std::uint32_t size,
               std::uint32_t kept = 0) {
     Value& result = tasklet.registers[0];
     result = {result.bits};
@@ -105,7 +105,7 @@ void retire(Core& core, Tasklet& tasklet, Address address, Site site) {
     tick(core, tasklet);
 }
 
-void freeBlock(Core& core, Tasklet& tasklet, Frame& frame) {
+void freeBlock(Core& core, Tasklet& tasklet, CallFrame& frame) {
     const bool pooled = (frame.allocatorRole & kPoolFree) != 0;
     FreeEvent event = examineFree(core, tasklet.registers[pooled ? 1 : 0], pooled ? Allocator::Fsb : Allocator::Buddy,
                                   pooled ? frame.arguments[0] : 0);
@@ -116,7 +116,7 @@ void freeBlock(Core& core, Tasklet& tasklet, Frame& frame) {
         retire(core, tasklet, event.address, frame.call);
 }
 
-void reallocate(Core& core, Tasklet& tasklet, const Frame& frame) {
+void reallocate(Core& core, Tasklet& tasklet, const CallFrame& frame) {
     const Tag oldTag = frame.arguments[0];
     const Tracked* tracked = core.objects.find(oldTag);
     const Object old = tracked != nullptr ? tracked->object : Object{};
@@ -140,7 +140,7 @@ void reallocate(Core& core, Tasklet& tasklet, const Frame& frame) {
 } // namespace
 
 void enterAllocator(Core& core, Tasklet& tasklet) {
-    Frame& frame = tasklet.frames.back();
+    CallFrame& frame = tasklet.frames.back();
     if ((frame.allocatorRole & (kBuddyFree | kBuddyRealloc | kPoolFree)) != 0) {
         freeBlock(core, tasklet, frame);
     } else if ((frame.allocatorRole & kBuddyReset) != 0) {
@@ -150,7 +150,7 @@ void enterAllocator(Core& core, Tasklet& tasklet) {
     }
 }
 
-void leaveAllocator(Core& core, Tasklet& tasklet, const Frame& frame) {
+void leaveAllocator(Core& core, Tasklet& tasklet, const CallFrame& frame) {
     const Roles role = frame.allocatorRole;
     if ((role & kHeapAlloc) != 0) {
         allocate(core, tasklet, frame, Allocator::MemAlloc, frame.arguments[0]);

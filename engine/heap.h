@@ -11,7 +11,7 @@
 namespace dpucheck {
 
 struct Core;
-struct Frame;
+struct CallFrame;
 struct Tasklet;
 
 struct Heap {
@@ -32,7 +32,7 @@ struct Heap {
 
 /// The tasklet's top frame has an allocator's role, and has just been entered.
 void enterAllocator(Core& core, Tasklet& tasklet);
-void leaveAllocator(Core& core, Tasklet& tasklet, const Frame& frame);
+void leaveAllocator(Core& core, Tasklet& tasklet, const CallFrame& frame);
 /// Lowering the top frees every block above it.
 void moveHeapTop(Core& core, Site site, Address top);
 /// The tasklet faults: emits a failed allocation if it is inside `mem_alloc`.

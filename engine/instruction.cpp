@@ -53,10 +53,10 @@ void readCondition(Instruction& instruction, std::string_view name) {
     }
 }
 
-void readOperands(Instruction& instruction, const Encoding& encoding) {
+void readOperands(Instruction& instruction, const Form& form) {
     Instruction::Source* next = &instruction.left;
-    const bool shiftsOwnSource = encoding.family == "shiftadd" || encoding.family == "step";
-    for (const Encoding::Operand& operand : encoding.operands) {
+    const bool shiftsOwnSource = form.family == "shiftadd" || form.family == "step";
+    for (const Form::Operand& operand : form.operands) {
         const auto value = static_cast<std::uint32_t>(operand.value);
         instruction.pair |= operand.type == "pair";
         if (operand.role == "w") {
@@ -91,15 +91,15 @@ std::uint8_t bytesOf(char letter) {
 
 Instruction decode(std::uint64_t word) {
     Instruction instruction;
-    const std::optional<Encoding> encoding = matchEncoding(word);
-    if (!encoding)
+    const std::optional<Form> form = matchForm(word);
+    if (!form)
         return instruction;
-    const std::string_view name = encoding->mnemonic.substr(0, encoding->mnemonic.find('.'));
-    instruction.opcode = opcodeOf(name, encoding->family);
-    instruction.signExtend = encoding->mnemonic.ends_with(".s");
-    instruction.writesZero = encoding->flags.find('Z') != std::string_view::npos;
-    instruction.writesCarry = encoding->flags.find('C') != std::string_view::npos;
-    readOperands(instruction, *encoding);
+    const std::string_view name = form->mnemonic.substr(0, form->mnemonic.find('.'));
+    instruction.opcode = opcodeOf(name, form->family);
+    instruction.signExtend = form->mnemonic.ends_with(".s");
+    instruction.writesZero = form->flags.find('Z') != std::string_view::npos;
+    instruction.writesCarry = form->flags.find('C') != std::string_view::npos;
+    readOperands(instruction, *form);
 
     if (name.starts_with("rsub")) {
         std::swap(instruction.left, instruction.right);

@@ -98,7 +98,7 @@ std::int64_t gather(std::uint64_t word, std::string_view bits, std::string_view 
     return static_cast<std::int64_t>(value);
 }
 
-bool isValid(const Encoding::Operand& operand) {
+bool isValid(const Form::Operand& operand) {
     if (operand.type == "gpr" || operand.type == "sgpr")
         return operand.value < 24;
     if (operand.type == "pair")
@@ -110,34 +110,34 @@ bool isValid(const Encoding::Operand& operand) {
     return !operand.type.starts_with("cc.") || !conditionName(operand).empty();
 }
 
-std::optional<Encoding> accept(const Rows::Text& row, std::uint64_t word) {
+std::optional<Form> accept(const Rows::Text& row, std::uint64_t word) {
     std::string_view rest = row.rest;
-    Encoding encoding{row.mnemonic, row.form, take(rest, '\t'), take(rest, '\t'), {}};
-    encoding.operands.reserve(6);
+    Form form{row.mnemonic, row.form, take(rest, '\t'), take(rest, '\t'), {}};
+    form.operands.reserve(6);
     while (!rest.empty() && rest != "-") {
         std::string_view spec = take(rest, ' ');
-        Encoding::Operand operand{take(spec, ':'), take(spec, ':'), take(spec, ':')};
+        Form::Operand operand{take(spec, ':'), take(spec, ':'), take(spec, ':')};
         operand.value = gather(word, spec, operand.type);
         if (!isValid(operand))
             return std::nullopt;
-        encoding.operands.push_back(operand);
+        form.operands.push_back(operand);
     }
-    return encoding;
+    return form;
 }
 
 /// The first row that accepts the word. An alias row has its base form where other rows have their family.
-std::optional<Encoding> firstMatch(const Rows& rows, std::uint64_t word, std::string_view base = {}) {
+std::optional<Form> firstMatch(const Rows& rows, std::uint64_t word, std::string_view base = {}) {
     for (std::size_t i = 0; i < rows.patterns.size(); ++i) {
         if ((word & rows.patterns[i].mask) != rows.patterns[i].match)
             continue;
-        auto encoding = accept(rows.texts[i], word);
-        if (encoding && (base.empty() || encoding->family == base))
-            return encoding;
+        auto form = accept(rows.texts[i], word);
+        if (form && (base.empty() || form->family == base))
+            return form;
     }
     return std::nullopt;
 }
 
-std::string spell(const Encoding::Operand& operand, std::uint64_t word) {
+std::string spell(const Form::Operand& operand, std::uint64_t word) {
     const std::string_view type = operand.type;
     const bool baseIsZero = (word >> 34 & 31) == 24;
     if (operand.role == "target" || (operand.role == "slots" && baseIsZero))
@@ -161,11 +161,11 @@ std::string spell(const Encoding::Operand& operand, std::uint64_t word) {
 
 } // namespace
 
-std::optional<Encoding> matchEncoding(std::uint64_t word) {
+std::optional<Form> matchForm(std::uint64_t word) {
     return firstMatch(table().forms, word);
 }
 
-std::string_view conditionName(const Encoding::Operand& operand) {
+std::string_view conditionName(const Form::Operand& operand) {
     for (const Table::ConditionClass& candidate : table().classes)
         if (candidate.name == operand.type.substr(3))
             return candidate.conditions.at(operand.value);
@@ -173,15 +173,15 @@ std::string_view conditionName(const Encoding::Operand& operand) {
 }
 
 std::string disassemble(std::uint64_t word, bool aliases) {
-    std::optional<Encoding> encoding = matchEncoding(word);
-    if (!encoding)
+    std::optional<Form> form = matchForm(word);
+    if (!form)
         return "unknown";
     if (aliases)
-        if (auto alias = firstMatch(table().aliases, word, concat(encoding->mnemonic, ':', encoding->form)))
-            encoding = std::move(alias);
-    std::string text(encoding->mnemonic);
+        if (auto alias = firstMatch(table().aliases, word, concat(form->mnemonic, ':', form->form)))
+            form = std::move(alias);
+    std::string text(form->mnemonic);
     std::string_view separator = " ";
-    for (const Encoding::Operand& operand : encoding->operands) {
+    for (const Form::Operand& operand : form->operands) {
         text += concat(separator, spell(operand, word));
         separator = ", ";
     }

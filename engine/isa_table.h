@@ -10,7 +10,7 @@
 
 namespace dpucheck {
 
-struct Encoding {
+struct Form {
     struct Operand {
         std::string_view name;
         std::string_view role;
@@ -26,10 +26,10 @@ struct Encoding {
 };
 
 /// The one form that accepts the word, if any.
-std::optional<Encoding> matchEncoding(std::uint64_t word);
+std::optional<Form> matchForm(std::uint64_t word);
 
 /// The name of the condition that an operand of a `cc.` type holds.
-std::string_view conditionName(const Encoding::Operand& operand);
+std::string_view conditionName(const Form::Operand& operand);
 
 /// The word in assembly, or "unknown". With `aliases`, as the vendor's tools spell it.
 std::string disassemble(std::uint64_t word, bool aliases = true);

@@ -122,7 +122,7 @@ void loadProgram(Core& core, const Program& program, const SourceEvidence* evide
     core.contexts.clear();
     core.origins = {};
     core.verdicts.clear();
-    core.locks = locksOf(program);
+    core.locks = locksOf(program, core.code);
     core.heap = {.top = program.heapStart};
     core.usage = {.code = std::vector<Usage::AtPc>(program.code.size()), .wramBytes = core.chip.wramBytes};
     const Function* main = program.findFunction("main");

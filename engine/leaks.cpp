@@ -42,7 +42,7 @@ void markRoots(const Core& core, Marker& marker) {
         if (global.space == Space::Wram && !global.runtime)
             marker.markFrom(spanOf(Space::Wram, global.address, global.size));
     for (const Tasklet& tasklet : core.threads()) // A tasklet that called `exit` still has its frames.
-        for (const Frame& frame : tasklet.frames)
+        for (const CallFrame& frame : tasklet.frames)
             marker.markFrom(spanOf(Space::Wram, frame.base, frame.size));
     for (const Heap::Blocks* blocks : {&core.heap.blocks, &core.heap.pieces})
         for (const auto& [address, extent] : *blocks) {

@@ -32,6 +32,18 @@ std::pair<Lock::Kind, std::string> classify(const Program& program, std::string_
     return {kind, std::string(name)};
 }
 
+/// How far below its symbol a lock's bit is. The open LLVM 8 linker relocates `.atomic` as if it were code, in
+/// units of 8 bytes from IRAM's base, which shows in the constant that start-up code has for the first lock.
+std::uint32_t relocationShortfall(const Program& program, const Code& code) {
+    if (program.locks.empty())
+        return 0;
+    const std::uint32_t first = std::ranges::min(program.locks, {}, &Program::LockSymbol::bit).bit;
+    for (std::size_t pc = 0; pc < code.size(); ++pc)
+        if (code.at(pc).instruction.right.immediate == (0xf0000000 + first - 0x80000000) / 8)
+            return first - first / 8;
+    return 0;
+}
+
 bool orders(const Lock& lock) {
     return lock.kind < Lock::Kind::Private;
 }
@@ -108,17 +120,21 @@ Lock& lockAt(Core& core, Tasklet& tasklet, Pc pc) {
     if ((number.undefined & 0xffff) != 0)
         useUndefined(core, tasklet, pc, UseEvent::Purpose::Address, number.origin);
     tasklet.undefinedFlags &= ~Tasklet::kZero;
-    return core.locks.bits[tasklet.bitOf(instruction)];
+    Lock& lock = core.locks.bits[tasklet.bitOf(instruction)];
+    if (lock.kind == Lock::Kind::Other && (core.code.at(pc).roles & kMutex) != 0)
+        lock.kind = Lock::Kind::Mutex; // A bit that the program picked by number.
+    return lock;
 }
 
 } // namespace
 
-Locks locksOf(const Program& program) {
+Locks locksOf(const Program& program, const Code& code) {
     Locks locks;
+    const std::uint32_t shortfall = relocationShortfall(program, code);
     for (const Program::LockSymbol& symbol : program.locks) {
         const auto [kind, name] = classify(program, symbol.name);
         for (std::uint32_t i = 0; i < symbol.count && symbol.bit < kLockBits && i < kLockBits - symbol.bit; ++i) {
-            const std::uint32_t bit = symbol.bit + i;
+            const std::uint32_t bit = symbol.bit + i - shortfall;
             // Barriers and semaphores sign-extend their lock's number, which the hardware folds to 255 - n.
             for (const std::uint32_t used : {bit, kind == Lock::Kind::Waiting && bit >= 128 ? 255 - bit : bit}) {
                 locks.bits[used].kind = kind;

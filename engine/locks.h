@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/clock.h"
+#include "engine/code.h"
 #include "engine/events.h"
 #include "engine/usage.h"
 #include "engine/watches.h"
@@ -50,7 +51,7 @@ struct Locks {
     }
 };
 
-Locks locksOf(const Program& program);
+Locks locksOf(const Program& program, const Code& code);
 std::string nameOf(const Locks& locks, const Lock& lock);
 
 void acquire(Core& core, Tasklet& tasklet, Pc pc);

@@ -21,7 +21,7 @@ void ObjectTable::setStack(unsigned tasklet, Program::Stack stack, std::uint32_t
     bounds_[indexOf(stackTag(tasklet))] = {stackTag(tasklet), stack.base, stack.size, users};
 }
 
-Tag ObjectTable::addAnchor(Tag strength, const Anchor& anchor, std::uint32_t users) {
+Tag ObjectTable::addAnchor(Tag strength, const AddressAnchor& anchor, std::uint32_t users) {
     const Tag tag = strength | (kFirstAnchor + anchors_.size());
     anchors_.push_back(anchor);
     if (anchor.wram != nullptr)
@@ -50,7 +50,7 @@ Tag ObjectTable::eitherOf(Tag first, Tag second, Address sum) {
     return entry->second;
 }
 
-std::array<const Anchor*, 2> ObjectTable::anchorsOf(Tag tag) const {
+std::array<const AddressAnchor*, 2> ObjectTable::anchorsOf(Tag tag) const {
     const auto anchor = [&](Tag single) { return &anchors_[indexOf(single) - kFirstAnchor]; };
     if (tag == 0 || (tag & kStrongTag) != 0)
         return {};

@@ -20,7 +20,7 @@ struct alignas(16) Bounds {
 };
 
 /// An instruction whose constant may be the address of a global.
-struct Anchor {
+struct AddressAnchor {
     Pc pc = 0;
     const Global* wram = nullptr;
     const Global* mram = nullptr;
@@ -54,11 +54,11 @@ public:
     static constexpr bool isStackTag(Tag tag) { return tag > kStrongTag && tag <= stackTag(kMaxTasklets); }
     void setStack(unsigned tasklet, Program::Stack stack, std::uint32_t users);
 
-    Tag addAnchor(Tag strength, const Anchor& anchor, std::uint32_t users);
+    Tag addAnchor(Tag strength, const AddressAnchor& anchor, std::uint32_t users);
     /// The tag of the sum of two weakly tagged values, either of which may be a plain integer.
     Tag eitherOf(Tag first, Tag second, Address sum);
     /// The one or two anchors of a weak tag; the others are null.
-    std::array<const Anchor*, 2> anchorsOf(Tag tag) const;
+    std::array<const AddressAnchor*, 2> anchorsOf(Tag tag) const;
 
     /// 0 if there is no room. Accesses by `users` within `unchecked` are ordinary.
     Tag create(const Tracked& tracked, Span unchecked, std::uint32_t users);
@@ -73,7 +73,7 @@ private:
                                    kFirstTracked = kFirstPair + 4096, kEntries = 65536;
 
     ZeroedArray<Bounds, kEntries> bounds_;
-    std::vector<Anchor> anchors_;
+    std::vector<AddressAnchor> anchors_;
     std::vector<std::array<Tag, 2>> pairs_;
     std::unordered_map<std::uint64_t, Tag> pairTags_;
     std::vector<Tracked> tracked_;

@@ -18,7 +18,7 @@ OriginId Origins::afterRead(OriginId id, Site site, const Object& object, Addres
     const Key key{root, site, origins_.size() < kMostOrigins ? address : 0, object.variable, object.born};
     const auto [entry, isNew] = ids_.try_emplace(key, origins_.size());
     if (isNew) {
-        Origin origin = origins_[root];
+        ValueOrigin origin = origins_[root];
         if (root == 0) {
             // An array that was never filled is one mistake; the members of a structure are one each.
             const Type* type = object.variable != nullptr ? object.variable->type : nullptr;
@@ -51,7 +51,7 @@ void useUndefined(Core& core, Tasklet& tasklet, Pc pc, UseEvent::Purpose purpose
     }
     if ((roles & kAllocatorRoles) != 0)
         return;
-    const Origin& origin = core.origins[id];
+    const ValueOrigin& origin = core.origins[id];
     UseEvent event;
     event.purpose = (roles & kPrint) != 0 ? UseEvent::Purpose::Print : purpose;
     event.source = origin.source;

@@ -14,7 +14,7 @@ struct Core;
 struct Tasklet;
 
 /// A new frame or block has origin 0, which costs nothing; what it belongs to is looked up at the first read.
-struct Origin {
+struct ValueOrigin {
     UseEvent::Source source = UseEvent::Source::Register;
     Site fetch = kNoSite;
     Object mramObject;
@@ -27,7 +27,7 @@ struct Origin {
 
 class Origins {
 public:
-    const Origin& operator[](OriginId id) const { return origins_[id & kOriginIndex]; }
+    const ValueOrigin& operator[](OriginId id) const { return origins_[id & kOriginIndex]; }
 
     /// For the bytes that the DMA at `site` brings from MRAM that nobody wrote, or from outside `object`.
     OriginId ofFetch(UseEvent::Source source, Site site, const Object& object);
@@ -37,7 +37,7 @@ public:
 private:
     using Key = std::tuple<OriginId, Site, Address, const Variable*, Site>;
 
-    std::vector<Origin> origins_{1};
+    std::vector<ValueOrigin> origins_{1};
     std::map<Key, OriginId> ids_;
     std::map<Key, std::int64_t> causes_;
 };

@@ -45,7 +45,7 @@ Object stackObjectAt(const Core& core, const Tasklet& owner, Address address) {
 bool isAboveLiveFrames(const Core& core, const Tasklet& owner, Address address) {
     if (owner.frames.empty())
         return owner.ranMain;
-    const Frame& top = owner.frames.back();
+    const CallFrame& top = owner.frames.back();
     return core.code.at(pcOf(top.entry)).frameKnown &&
            address >= std::max(top.base + top.size, owner.registers[kStackPointer].bits);
 }
@@ -154,17 +154,17 @@ Referent resolveStrong(Core& core, Site site, Tag tag, const Span& access) {
 Referent resolveWeak(Core& core, Site site, Pointer pointer, const Span& access) {
     const auto fromBase = core.objects.anchorsOf(pointer.tag);
     const std::array anchors{core.objects.anchorsOf(pointer.offsetTag)[0], fromBase[0], fromBase[1]};
-    const auto globalOf = [&](const Anchor* anchor) {
+    const auto globalOf = [&](const AddressAnchor* anchor) {
         return anchor == nullptr ? nullptr : access.space == Space::Wram ? anchor->wram : anchor->mram;
     };
-    for (const Anchor* anchor : anchors) {
+    for (const AddressAnchor* anchor : anchors) {
         const Global* global = globalOf(anchor);
         const bool inMramHeap = anchor != nullptr && anchor->mramHeap && access.space == Space::Mram &&
                                 access.begin >= core.program->mramHeapStart;
         if (inMramHeap || (global != nullptr && static_cast<Address>(access.begin - global->address) < global->size))
             return byMemoryMap(core, access);
     }
-    for (const Anchor* anchor : anchors) {
+    for (const AddressAnchor* anchor : anchors) {
         const Global* global = globalOf(anchor);
         if (global == nullptr || global->runtime)
             continue;

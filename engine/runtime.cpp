@@ -53,6 +53,9 @@ Roles rolesOf(std::string_view function) {
         {"handshake_wait_for", kHandshake},
         {"vmutex_lock", kVirtualLock},
         {"vmutex_unlock", kVirtualUnlock},
+        {"mutex_lock", kMutex},
+        {"mutex_trylock", kMutex},
+        {"mutex_unlock", kMutex},
         {"printf", kPrint},
         {"puts", kPrint},
         {"putchar", kPrint},
@@ -69,8 +72,8 @@ Roles rolesOf(std::string_view function) {
 bool isRuntimeName(std::string_view function) {
     // clang-format off
     static const std::unordered_set<std::string_view> others = {
-        "__bootstrap", "me", "halt", "check_stack", "mram_read", "mram_write", "mutex_lock", "mutex_trylock",
-        "mutex_unlock", "mutex_pool_lock", "mutex_pool_unlock", "perfcounter_get", "perfcounter_config", "memchr",
+        "__bootstrap", "me", "halt", "check_stack", "mram_read", "mram_write",
+        "mutex_pool_lock", "mutex_pool_unlock", "perfcounter_get", "perfcounter_config", "memchr",
         "memcmp", "memcpy", "memmove", "memset", "stpcpy", "stpncpy", "strcat", "strchr", "strcmp", "strcpy",
         "strcspn", "strdup", "strerror", "strlen", "strlwr", "strncat", "strncmp", "strncpy", "strndup", "strnlen",
         "strpbrk", "strrchr", "strrev", "strsep", "strspn", "strstr", "strtok_r", "strupr", "atoi", "atol", "abort",

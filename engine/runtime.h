@@ -29,6 +29,7 @@ enum Role : std::uint32_t {
     kVirtualLock = 1 << 19,
     kVirtualUnlock = 1 << 20,
     kPrint = 1 << 21,
+    kMutex = 1 << 22,
 };
 using Roles = std::uint32_t;
 

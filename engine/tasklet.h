@@ -7,7 +7,7 @@
 namespace dpucheck {
 
 /// An entry of the shadow call stack.
-struct Frame {
+struct CallFrame {
     Site call;
     Site entry;
     Address base; ///< r22 on entry.
@@ -55,7 +55,7 @@ struct Tasklet {
     std::array<Value, 4> factors; ///< r0 to r3 on entry to a multiplication helper.
     bool ranMain = false;
     bool watchStack = false;
-    std::vector<Frame> frames;
+    std::vector<CallFrame> frames;
     std::vector<std::pair<Pc, Tag>> frameObjects; ///< By the instruction that took the address.
     std::vector<Fetch> fetches;
     Usage::OfTasklet usage; ///< In this launch. `instructions` is the count at its start.

@@ -1,0 +1,34 @@
+dma-out-of-bounds:
+  event: dma
+  when: dma.unmapped or (dma.outside and dma.direction == "write")
+  severity: error
+  message: >-
+    DMA {dma.direction} of {dma.moved_size} bytes at
+    {if(dma.unmapped, hex(dma.mram) + ", outside MRAM", object.path + ", " + object.position)}
+  label: '{if(dma.unmapped, "the DPU faults here", "writes outside " + object.description)}'
+  notes:
+    - {at: object.declaration, text: "{object.layout}"}
+  outranks: [dpu-fault]
+  hides: {rules: [data-race], touching: dma.excess}
+  also:
+    - event: use
+      when: use.source == "stray"
+      at: use.fetch
+      message: "a DMA reads outside {source.description}, and those bytes are relied on"
+      label: "reads outside {source.description}"
+      notes:
+        - {at: site, text: "the stray bytes matter here"}
+        - {at: source.declaration, text: "{source.layout}"}
+---
+summary: The MRAM side of a DMA outside its variable, or outside MRAM.
+explanation: |
+  A write past an MRAM variable overwrites the next one. A read past it is everyday practice, as with a whole last block,
+  and is reported only when the stray bytes are then relied on. A DMA that leaves MRAM halts the DPU.
+
+  The MRAM heap has no variables, so only its end is checked.
+example: |
+  __mram_noinit uint32_t output[56];
+  mram_write(cache, &output[48], 16 * sizeof(uint32_t));
+repair: |
+  __mram_noinit uint32_t output[56];
+  mram_write(cache, &output[48], 8 * sizeof(uint32_t));

@@ -1,0 +1,22 @@
+null-dereference:
+  event: access
+  when: access.region == "null" and not access.outside
+  severity: error
+  message: '{if(access.dma, "DMA ", "")}{access.kind} through a null pointer'
+  label: 'address {access.address:hex}'
+  help: Address 0 is ordinary WRAM, so the DPU does not fault here.
+  outranks: [use-after-free, use-after-return, stack-overflow, cross-thread-stack, stack-underflow, out-of-bounds,
+             misaligned-access, dpu-fault]
+  hides: {rules: [uninit-read, data-race], touching: access.excess}
+---
+summary: An access through a null pointer.
+explanation: |
+  WRAM address 0 is mapped, so a null pointer reads zeros and writes into the runtime's own data without a fault.
+  `buddy_alloc` and `fsb_get` return null when they have no room.
+example: |
+  struct account *a = find(key);
+  total += a->balance;
+repair: |
+  struct account *a = find(key);
+  if (a != NULL)
+      total += a->balance;

@@ -1,0 +1,35 @@
+out-of-bounds:
+  event: access
+  when: >-
+    access.space == "wram" and not object.dead
+    and (access.outside or access.region in ["unallocated", "unmapped"])
+  unless: access.dma and access.kind == "read" and access.within_rounding
+  severity: error
+  message: >-
+    {if(access.dma, "DMA ", "")}{access.kind} of {if(access.dma, counted(access.size, "byte") + " at ", "")}{object.path},
+    {if(access.outside, object.position, if(access.region == "unmapped", "outside WRAM", "in no allocated memory"))}
+  label: '{if(access.dma, counted(access.size, "byte"), if(access.outside, object.element, ""))}'
+  notes:
+    - {at: object.declaration, text: "{object.layout}"}
+    - {at: object.allocation, text: "{object.layout}, allocated here", when: object.kind == "heap"}
+    - at: neighbour.declaration
+      text: "{neighbour.path} is overwritten"
+      when: access.kind == "write" and neighbour.name != object.name
+  outranks: [dpu-fault]
+  hides: {rules: [uninit-read, uninit-mram, data-race], touching: access.excess}
+---
+summary: A WRAM access outside its variable or heap block, or in no allocated memory.
+explanation: |
+  The DPU has no memory protection: an access past the end of an array reads or overwrites whatever lies next to it.
+  Each access is judged against the global, local or heap block that its pointer was derived from, so an overrun into
+  a neighbour is found too. A heap block has the size that was asked for.
+
+  The WRAM side of a DMA counts. A DMA may read past an object as far as rounding its size up to 8, but never write there.
+example: |
+  int factors[5];
+  for (int i = 0; i <= 5; i++)
+      product *= factors[i];
+repair: |
+  int factors[5];
+  for (int i = 0; i < 5; i++)
+      product *= factors[i];

@@ -1,0 +1,22 @@
+uninit-host-read:
+  event: transfer
+  when: transfer.undefined_bytes > 0
+  severity: info
+  at: object.declaration
+  message: >-
+    the host fetches {counted(transfer.undefined_bytes, "byte")} of
+    {if(object.kind == "none", if(transfer.space == "mram", "the MRAM heap", "WRAM"), object.description)} that nobody wrote
+  label: >-
+    the first is {if(object.kind == "none", "at " + hex(transfer.first_undefined),
+    counted(transfer.first_undefined - object.address, "byte") + " from its start")}
+  help: That is harmless if the host ignores them.
+---
+summary: The host fetches bytes that nobody wrote.
+explanation: |
+  Hosts often fetch whole buffers and use only a part, and structures have padding, so this is only information. It is a
+  bug if the host relies on those bytes.
+example: |
+  if (count > 0)
+      mram_write(results, output, sizeof results); // the host always reads `output`
+repair: |
+  mram_write(results, output, sizeof results);

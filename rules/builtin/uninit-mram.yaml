@@ -1,0 +1,32 @@
+uninit-mram:
+  event: use
+  when: use.source == "mram"
+  severity: error
+  message: >-
+    a value from {if(source.kind == "none", "MRAM", source.description)} that nobody wrote
+    {if(use.purpose == "branch", "decides a branch", if(use.purpose == "address", "forms an address",
+    if(use.purpose == "length", "gives a length", if(use.purpose == "print", "is printed",
+    if(use.purpose == "mram", "goes into a result in MRAM", "goes into a result for the host")))))}
+  label: depends on an undefined value
+  help: Have the host copy this data before the launch, or write it on the DPU first.
+  notes:
+    - {at: use.fetch, text: "fetched from MRAM here"}
+    - {at: use.read, text: "read from {object.path} here", when: object.kind != "none"}
+    - {at: source.declaration, text: "{source.layout}"}
+  outranks: [out-of-bounds, null-dereference, misaligned-access, cross-thread-stack, stack-overflow, stack-underflow,
+             use-after-free, use-after-return, invalid-free, dma-alignment, dma-size, dma-out-of-bounds, dpu-fault]
+  hides: {rules: [uninit-mram], touching: use.cause}
+---
+summary: Reliance on MRAM that neither the DPU nor the host wrote.
+explanation: |
+  `__mram_noinit` variables and the MRAM heap hold leftovers until the host or the DPU writes them. The usual cause is
+  an input that the host forgot to copy, or copied only in part.
+
+  Fetching such bytes is fine, as a whole last block does. They are reported when they are relied on, as for `uninit-read`.
+example: |
+  mram_read(visited, marks, sizeof marks); // nobody cleared `visited`
+  if (!marks[v])
+      visit(v);
+repair: |
+  memset(marks, 0, sizeof marks);
+  mram_write(marks, visited, sizeof marks); // once, before the search

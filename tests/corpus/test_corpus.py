@@ -1,0 +1,49 @@
+"""The model-labelled corpus: every labelled bug is found on its line, and nothing else is reported."""
+import json
+import lzma
+import shutil
+import tarfile
+from pathlib import Path
+
+import pytest
+import score
+import tracetool
+
+with tarfile.open(Path(__file__).parents[1] / "data" / "corpus.tar.xz") as archive:
+    BUILDS = sorted(tuple(name.split("/")[1:3]) for name in archive.getnames() if name.endswith("/program.elf"))
+
+
+def findings_of(dpucheck, case, build, *options):
+    done = dpucheck("--oneshot", build, "--format", "json", *options, cwd=case)
+    assert done.returncode in (0, 1), done.stderr
+    return json.loads(done.stdout)["findings"]
+
+
+def without_records(findings):
+    return [{key: value for key, value in finding.items() if key != "first"} for finding in findings]
+
+
+@pytest.mark.parametrize("case, build", BUILDS)
+def test_findings_match_labels(dpucheck, corpus, case, build):
+    folder = corpus / "cases" / case
+    labels = score.read_labels(folder)
+    reported = {
+        score.Site(finding["rule"], Path(finding["location"]["file"]).name, finding["location"]["line"])
+        for finding in findings_of(dpucheck, folder, build, "--verify")
+        if finding["severity"] in ("error", "warning")
+    }
+    assert [bug for bug in labels.bugs if not bug & reported] == []
+    assert [site for site in reported if not labels.permits(site)] == []
+
+
+@pytest.mark.parametrize("case, build", BUILDS)
+def test_format_4_gives_the_same_findings(dpucheck, project, case, build):
+    folder = project(case, build)
+    before = findings_of(dpucheck, folder, build)
+    for trace in list((folder / build).glob("trace-*")):
+        with (lzma.open if trace.suffix == ".xz" else open)(trace, "rb") as file:
+            converted = b"".join(tracetool.convert(file, 4))
+        trace.unlink()
+        trace.with_suffix("").write_bytes(converted)
+    assert without_records(findings_of(dpucheck, folder, build, "--verify")) == without_records(before)
+    shutil.rmtree(folder)
