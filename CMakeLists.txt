@@ -22,6 +22,7 @@ add_subdirectory(engine)
 add_subdirectory(rules)
 add_subdirectory(adapters)
 add_subdirectory(lsp)
+add_subdirectory(tools)
 
 if(DPUCHECK_TESTS)
     add_subdirectory(tests/unit)

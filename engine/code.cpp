@@ -3,6 +3,7 @@
 #include "engine/observer.h"
 
 #include <algorithm>
+#include <cstring>
 
 namespace dpucheck {
 namespace {
@@ -29,6 +30,25 @@ std::optional<std::int32_t> frameOffsetOf(const Instruction& instruction) {
 bool mayFormDmaSize(const Instruction& instruction) {
     return (instruction.opcode == Opcode::ShiftRightAdd && instruction.shift == 3) ||
            (instruction.opcode == Opcode::ShiftLeftAdd && instruction.shift == 24);
+}
+
+/// The optimiser drops a rounding such as `(n + 7) & ~7` ahead of the division by 8, which rounds anyway. So the low
+/// bits of the dividend count only where it is known to be the argument itself.
+bool takesDmaSize(const Program& program, Pc pc, const Instruction& instruction) {
+    const Slot& slot = program.code[pc];
+    if (instruction.opcode != Opcode::ShiftRightAdd || instruction.shift != 3 || slot.function == nullptr)
+        return false;
+    const auto isDma = [](std::string_view name) { return name == "mram_read" || name == "mram_write"; };
+    // The SDK's header uses a built-in; any other can only use assembly, which the optimiser does not see into.
+    const Scope& scope = slot.scopes.front();
+    const bool inAssembly = isDma(scope.function) && scope.at.line != 0 &&
+                            program.files.at(scope.at.file).find("/upmem/include/") == std::string::npos;
+    return isDma(slot.function->name) || inAssembly ||
+           std::ranges::any_of(slot.function->locals, [&](const Local& local) {
+               return isDma(local.function) && std::ranges::any_of(local.residences, [&](const Local::Residence& at) {
+                          return at.range.contains(pc) && !at.isConstant && at.value == instruction.right.reg;
+                      });
+           });
 }
 
 Op::Kind kindOf(const Instruction& instruction, bool watched) {
@@ -136,6 +156,11 @@ private:
     ObjectTable& objects_;
 };
 
+bool holdsPointers(const Global& global) {
+    const Type* type = global.type != nullptr && global.type->element != nullptr ? global.type->element : global.type;
+    return type != nullptr && type->kind == Type::Kind::Pointer;
+}
+
 Roles rolesOf(const Scope& scope) {
     // A project may carry its own copy of the heap's source; other names count only in the runtime.
     return dpucheck::rolesOf(scope.function) & (scope.runtime ? ~Roles{} : kMain | kHeapAlloc | kHeapOther);
@@ -191,6 +216,7 @@ void Code::load(const Program& program, ObjectTable& objects, Observer& observer
         facts.isUsers = slot.userScope() != nullptr;
         for (const Scope& scope : slot.scopes)
             facts.roles |= rolesOf(scope);
+        facts.takesDmaSize = takesDmaSize(program, pc, facts.instruction);
         const Opcode opcode = facts.instruction.opcode;
         if (opcode == Opcode::Load || opcode == Opcode::Store)
             facts.watched = observer.wantsAccessesAt(pc, opcode == Opcode::Store, facts.instruction.size);
@@ -200,6 +226,16 @@ void Code::load(const Program& program, ObjectTable& objects, Observer& observer
             facts.local = localAt(*slot.function, static_cast<std::int32_t>(ops_[pc].immediate), pc);
     }
     readFunctions(program);
+    initialPointers_.clear();
+    for (const Global& global : program.globals)
+        if (global.space == Space::Wram && !global.runtime && holdsPointers(global))
+            for (Address at = global.address;
+                 at + 4 <= std::min<std::size_t>(global.address + global.size, program.data.size()); at += 4) {
+                std::uint32_t pointer = 0;
+                std::memcpy(&pointer, &program.data[at], sizeof pointer);
+                if (const Tag tag = pointer != 0 ? anchorer.ofConstant(0, pointer) : 0)
+                    initialPointers_.emplace_back(at, tag);
+            }
 }
 
 void Code::readFunctions(const Program& program) {
@@ -239,9 +275,13 @@ const Local* localAt(const Function& function, std::int64_t offset, Pc pc) {
         const bool inScope = std::ranges::any_of(local.scope, [&](PcRange range) { return range.contains(pc); });
         return std::pair(std::int64_t{*local.frameOffset} + local.size, inScope);
     };
+    // A scalar that is in the frame only at times has been spilled, or is a pointer that is described by its target.
+    const auto isObject = [](const Local& local) {
+        return local.alwaysInFrame || (local.frameOffset && local.type->kind >= Type::Kind::Array);
+    };
     const Local* best = nullptr;
     for (const Local& local : function.locals)
-        if (local.frameOffset && offset >= *local.frameOffset && offset < rank(local).first &&
+        if (isObject(local) && offset >= *local.frameOffset && offset < rank(local).first &&
             (best == nullptr || rank(local) > rank(*best)))
             best = &local;
     return best;

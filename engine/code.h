@@ -58,7 +58,8 @@ struct SlotFacts {
     Instruction instruction;
     Roles roles = 0; ///< Of its function and of those inlined at it.
     bool isUsers = false;
-    bool watched = false; ///< The observer wants its ordinary accesses.
+    bool watched = false;      ///< The observer wants its ordinary accesses.
+    bool takesDmaSize = false; ///< It divides the very size that the source gave to a DMA by 8.
     // Of a function's entry:
     Roles entryRoles = 0;
     std::uint32_t frameSize = 0;
@@ -75,6 +76,9 @@ public:
     /// The debugger plants words in the program's code, and puts the old ones back.
     void setForeign(Pc pc, bool foreign);
 
+    /// The words of the initial data that point at the start of a global, with their tags.
+    const std::vector<std::pair<Address, Tag>>& initialPointers() const { return initialPointers_; }
+
     Op* ops() { return ops_.data(); }
     const Op& op(Pc pc) const { return ops_[pc]; }
     const SlotFacts& at(Pc pc) const { return pc < facts_.size() ? facts_[pc] : outside_; }
@@ -89,6 +93,7 @@ private:
     std::vector<Op::Kind> kinds_;
     std::vector<SlotFacts> facts_;
     SlotFacts outside_;
+    std::vector<std::pair<Address, Tag>> initialPointers_;
     std::vector<bool> watched_;
     const Global* firstGlobal_ = nullptr;
 };

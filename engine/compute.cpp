@@ -42,12 +42,13 @@ Tag tagOfResult(Core& core, const Op& op, const Instruction& instruction, const 
 }
 
 /// Carries the size that the program asked for to the DMA, past the two instructions that round it.
-OriginId askedSizeNote(const Instruction& instruction, const Value& left, const Value& right) {
-    if (instruction.opcode == Opcode::ShiftRightAdd && instruction.shift == 3 && left.bits == ~0U)
+OriginId askedSizeNote(const SlotFacts& facts, const Value& left, const Value& right) {
+    const Instruction& instruction = facts.instruction;
+    if (facts.takesDmaSize && left.bits == ~0U)
         return kAskedSize | (right.bits & kOriginIndex);
     if (instruction.opcode != Opcode::ShiftLeftAdd || instruction.shift != 24)
         return 0;
-    // Where the optimiser has folded the division by 8 away, the count of words is all there is.
+    // Failing that, the count of words is all there is.
     return (right.origin & ~kOriginIndex) == kAskedSize ? right.origin
                                                         : kAskedSize | (8 * (right.bits + 1) & kOriginIndex);
 }
@@ -72,7 +73,7 @@ void compute(Core& core, Tasklet& tasklet, Pc pc, std::uint64_t result, std::uin
     const Op& op = core.code.op(pc);
     Value value{static_cast<std::uint32_t>(result)};
     value.tag = tagOfResult(core, op, instruction, left, right, value.bits);
-    value.origin = askedSizeNote(instruction, left, right);
+    value.origin = askedSizeNote(core.code.at(pc), left, right);
 
     if ((left.undefined | right.undefined | tasklet.undefinedFlags) != 0) {
         const Value& ra = tasklet.registers[instruction.ra];

@@ -1,10 +1,10 @@
 #include "engine/launch.h"
 
-#include "engine/deadlock.h"
 #include "engine/fetches.h"
 #include "engine/leaks.h"
 #include "engine/races.h"
 #include "engine/text.h"
+#include "engine/waits.h"
 
 namespace dpucheck {
 namespace {
@@ -131,6 +131,8 @@ void loadProgram(Core& core, const Program& program, const SourceEvidence* evide
     core.wram.cells.clear();
     for (Address address = 0; address < program.data.size() && address < kWramBytes; ++address)
         core.wram.at(address).value.bits |= std::uint32_t{program.data[address]} << 8 * (address % 4);
+    for (const auto& [address, tag] : core.code.initialPointers())
+        core.wram.at(address).value.tag = tag;
     setWatches(core);
     for (Tasklet& tasklet : core.threads()) {
         tasklet.park();

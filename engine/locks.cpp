@@ -1,8 +1,8 @@
 #include "engine/locks.h"
 
-#include "engine/deadlock.h"
 #include "engine/races.h"
 #include "engine/text.h"
+#include "engine/waits.h"
 
 #include <bit>
 #include <utility>

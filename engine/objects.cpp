@@ -22,6 +22,8 @@ void ObjectTable::setStack(unsigned tasklet, Program::Stack stack, std::uint32_t
 }
 
 Tag ObjectTable::addAnchor(Tag strength, const AddressAnchor& anchor, std::uint32_t users) {
+    if (kFirstAnchor + anchors_.size() == kFirstPair)
+        return 0;
     const Tag tag = strength | (kFirstAnchor + anchors_.size());
     anchors_.push_back(anchor);
     if (anchor.wram != nullptr)

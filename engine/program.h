@@ -44,7 +44,7 @@ struct Global : Variable {
     Space space = Space::Wram;
     Address address = 0;
     bool runtime = false;    ///< It belongs to the DPU runtime, not to the user.
-    bool isVolatile = false; ///< It, its elements or one of its members is `volatile`.
+    bool isVolatile = false; ///< It, its elements or one of its members is `volatile` or `_Atomic`.
 };
 
 struct PcRange {

@@ -96,13 +96,13 @@ struct Claim {
 
 bool isBelieved(Core& core, Site site, Claim claim, const Object& object, const Span& access) {
     const Variable& variable = *object.variable;
-    const Variable* landing = objectAt(core, access.space, access.begin).variable;
+    const Span own = spanOf(object);
+    const Variable* landing = objectAt(core, access.space, excessOf(access, own).begin).variable;
     const Pc user = core.contexts.userPc(site);
     const auto [entry, isNew] = core.verdicts.try_emplace({claim.anchor, user, &variable, landing});
     if (isNew)
         entry->second = askSource(core, claim.anchor, user, variable, landing);
 
-    const Span own = spanOf(object);
     const bool forward = access.begin >= own.begin;
     const bool isNear = access.begin < own.end + kNear && access.end > own.begin - kNear;
     const bool isIndexable = variable.type != nullptr ? isKind(variable, Type::Kind::Array) : variable.size > 8;
@@ -111,7 +111,8 @@ bool isBelieved(Core& core, Site site, Claim claim, const Object& object, const 
     case Verdict::NamedAtAnchor:
         return claim.basis == Claim::Basis::Start ? !isKind(variable, Type::Kind::Pointer) || isNear
                                                   : claim.basis == Claim::Basis::Zero && isNear;
-    case Verdict::Plausible: return claim.basis == Claim::Basis::Start && isIndexable && forward && isNear;
+    case Verdict::Plausible:
+        return claim.basis == Claim::Basis::Start && (isIndexable || access.begin < own.end) && forward && isNear;
     case Verdict::Refuted: return false;
     }
     return false;
@@ -127,8 +128,7 @@ Referent resolveLocal(Core& core, Site site, const Tracked& tracked, const Span&
     // A base with an index folded in can pass for another local of the frame, but its accesses stay in the frame.
     const bool leavesFrame = objectAt(core, Space::Wram, access.begin).born != object.born;
     const Claim claim{tracked.anchor, tracked.exact ? Claim::Basis::Start : Claim::Basis::Interior};
-    const bool straddles = spanOf(object).overlaps(access) && access.begin >= object.address;
-    if (leavesFrame || straddles || isBelieved(core, site, claim, object, access))
+    if (leavesFrame || isBelieved(core, site, claim, object, access))
         return {object, spanOf(object)};
     return byMemoryMap(core, access);
 }

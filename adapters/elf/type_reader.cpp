@@ -43,11 +43,11 @@ TypeReader::Result TypeReader::convert(Dwarf_Die& die, unsigned depth) {
     const std::uint64_t stated = dieNumber(die, DW_AT_byte_size).value_or(0);
     const std::uint32_t size = stated <= kMramBytes ? stated : 0;
     switch (dwarf_tag(&die)) {
+    case DW_TAG_atomic_type:
     case DW_TAG_volatile_type: return {typeOf(die, depth).type, true};
     case DW_TAG_typedef:
     case DW_TAG_const_type:
-    case DW_TAG_restrict_type:
-    case DW_TAG_atomic_type: return typeOf(die, depth);
+    case DW_TAG_restrict_type: return typeOf(die, depth);
     case DW_TAG_enumeration_type: return dieType(die) ? typeOf(die, depth) : Result{keep({Type::Kind::Signed, size})};
     case DW_TAG_base_type: return {keep({kindOfEncoding(dieNumber(die, DW_AT_encoding).value_or(0)), size})};
     case DW_TAG_pointer_type:

@@ -1,4 +1,4 @@
-#include "engine/deadlock.h"
+#include "engine/waits.h"
 
 #include "engine/launch.h"
 #include "engine/text.h"

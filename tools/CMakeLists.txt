@@ -1,0 +1,3 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(dpucheck-generate EXCLUDE_FROM_ALL ${sources})
+target_link_libraries(dpucheck-generate PRIVATE dpucheck_rules nlohmann_json::nlohmann_json)

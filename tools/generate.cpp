@@ -1,0 +1,44 @@
+// Writes the files that are derived from the rules into a copy of the project's tree.
+
+#include "engine/text.h"
+#include "rules/config.h"
+#include "rules/rule_page.h"
+
+#include <fstream>
+#include <iostream>
+
+namespace {
+
+using namespace dpucheck;
+
+void write(const std::filesystem::path& file, const std::string& text) {
+    std::filesystem::create_directories(file.parent_path());
+    std::ofstream stream(file, std::ios::binary);
+    if (!(stream << text).flush())
+        throw Error(concat("cannot write ", file.string()));
+}
+
+void writeRulePages(const std::filesystem::path& folder, const Config& config) {
+    std::string index = "# Built-in rules\n\nGenerated from `rules/builtin/` by `scripts/generate`.\n\n"
+                        "| Rule | Severity | Finds |\n|---|---|---|\n";
+    for (const Rule& rule : config.rules) {
+        write(folder / (rule.id + ".md"), pageOf(rule));
+        index +=
+            concat("| [", rule.id, "](", rule.id, ".md) | ", nameOf(rule.severity),
+                   rule.triggers.front().escalations.empty() ? "" : " or error", " | ", rule.docs().summary, " |\n");
+    }
+    write(folder / "README.md", index);
+}
+
+} // namespace
+
+int main(int argc, char** argv) try {
+    if (argc != 2)
+        throw Error("usage: dpucheck-generate FOLDER");
+    const std::filesystem::path root = std::filesystem::absolute(argv[1]);
+    writeRulePages(root / "docs" / "rules", *loadConfig(std::nullopt, root).config);
+    return 0;
+} catch (const std::exception& error) {
+    std::cerr << error.what() << '\n';
+    return 1;
+}
