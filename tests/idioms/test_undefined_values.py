@@ -44,7 +44,7 @@ def test_bit_field_is_stored_into_an_undefined_byte(findings, mask, expected):
 @pytest.mark.parametrize("ignores, reads", [
     ("move r1, r0, true, .+1; move r1, 0", "move r1, r0, z, .+2; nop; move r1, 0"),
     ("and r1, r0, 0", "and r1, r0, 256"),
-    ("or r1, r0, -1", "or r1, r0, 255"),
+    ("or r1, r0, -1", "or r1, r0, 255; lsr r1, r1, 8"),
     ("extub r1, r0", "extuh r1, r0"),
     ("extsb r1, r0", "asr r1, r0, 8"),
     ("sb r22, -12, r0; lbu r1, r22, -12", "sh r22, -12, r0; lhu r1, r22, -12"),
