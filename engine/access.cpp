@@ -179,6 +179,9 @@ void describeWramAccess(Core& core, Tasklet& tasklet, Pc pc, Pointer pointer, Ac
     } else if (event.object.dead || event.region >= Region::Null) {
         event.excess = access;
     }
+    if (event.object.died != kNoSite) // Negative, to keep clear of the causes of undefined values.
+        event.touched[1] =
+            event.cause = {Space::Cause, -1 - std::int64_t{event.object.died}, -std::int64_t{event.object.died}};
     core.emit(event, tasklet, pc);
 }
 

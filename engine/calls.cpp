@@ -27,7 +27,7 @@ bool follow(Core& core, Tasklet& tasklet, Pc pc) {
     jumpWild(core, tasklet, pc,
              target == 0 && op.kind == Op::Kind::Call
                  ? "call through a null function pointer"
-                 : concat(what, " to ", hex(0x80000000 + 8 * target), ", which is no place in the program to go to"));
+                 : concat(what, " to ", hex(0x80000000 + 8 * target), ", which is not in the program's code"));
     return false;
 }
 

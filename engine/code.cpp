@@ -1,9 +1,9 @@
 #include "engine/code.h"
 
+#include "engine/anchorer.h"
 #include "engine/observer.h"
 
 #include <algorithm>
-#include <cstring>
 
 namespace dpucheck {
 namespace {
@@ -115,52 +115,6 @@ bool planTags(Op& op, const Instruction& instruction) {
     return false;
 }
 
-class Anchorer {
-public:
-    Anchorer(const Program& program, const Code& code, ObjectTable& objects)
-        : program_(program), code_(code), objects_(objects) {}
-
-    Tag ofConstant(Pc pc, std::uint32_t constant) {
-        AddressAnchor anchor{pc, startingAt(Space::Wram, constant), startingAt(Space::Mram, constant)};
-        if (anchor.mram != nullptr && anchor.mram->runtime)
-            anchor.mram = nullptr;
-        anchor.mramHeap = constant != 0 && constant == program_.mramHeapStart;
-        return add(constant == 0 ? kZeroTag : kWeakTag, anchor);
-    }
-
-    Tag ofOffset(Pc pc, std::uint32_t offset, bool isUsers) {
-        const Global* global = program_.globalAt(Space::Wram, offset);
-        if (global == nullptr || global->address == offset)
-            return add(kWeakTag, {pc, global});
-        // In user code this is a member's offset, and a null pointer must not pass for the runtime's variable.
-        return global->runtime && isUsers ? 0 : add(kInteriorTag, {pc, global});
-    }
-
-private:
-    const Global* startingAt(Space space, Address address) const {
-        const Global* global = program_.globalAt(space, address);
-        return global != nullptr && global->address == address ? global : nullptr;
-    }
-
-    Tag add(Tag strength, AddressAnchor anchor) {
-        if (anchor.wram != nullptr && anchor.wram->runtime && program_.code[anchor.pc].userScope() != nullptr)
-            anchor.wram = nullptr;
-        if (anchor.wram == nullptr && anchor.mram == nullptr && !anchor.mramHeap)
-            return 0;
-        const bool watched = anchor.wram != nullptr && code_.watches(*anchor.wram);
-        return objects_.addAnchor(strength, anchor, watched ? 0 : ObjectTable::kEveryone);
-    }
-
-    const Program& program_;
-    const Code& code_;
-    ObjectTable& objects_;
-};
-
-bool holdsPointers(const Global& global) {
-    const Type* type = global.type != nullptr && global.type->element != nullptr ? global.type->element : global.type;
-    return type != nullptr && type->kind == Type::Kind::Pointer;
-}
-
 Roles rolesOf(const Scope& scope) {
     // A project may carry its own copy of the heap's source; other names count only in the runtime.
     return dpucheck::rolesOf(scope.function) & (scope.runtime ? ~Roles{} : kMain | kHeapAlloc | kHeapOther);
@@ -180,7 +134,7 @@ Op opAt(Pc pc, const SlotFacts& facts, Anchorer& anchorer) {
     if (instruction.opcode == Opcode::Load || instruction.opcode == Opcode::Store) {
         op.immediate = instruction.offset;
         op.stored = instruction.right.immediate;
-        op.tag = op.left == kStackPointer ? 0 : anchorer.ofOffset(pc, instruction.offset, facts.isUsers);
+        op.tag = op.left == kStackPointer ? 0 : anchorer.ofOffset(pc, instruction.offset, op.left != kZeroRegister);
     } else if (instruction.opcode == Opcode::Call) {
         op.immediate = instruction.offset;
         if (op.kind == Op::Kind::Compute)
@@ -200,7 +154,7 @@ Code::Code() : ops_(kIramSlots + 1) {
     ops_[kParked].successors.fill(kParked);
 }
 
-void Code::load(const Program& program, ObjectTable& objects, Observer& observer) {
+void Code::load(const Program& program, std::span<const std::uint64_t> iram, ObjectTable& objects, Observer& observer) {
     std::fill_n(ops_.begin(), facts_.size(), Op{});
     facts_.assign(program.code.size(), {});
     kinds_.clear();
@@ -212,7 +166,8 @@ void Code::load(const Program& program, ObjectTable& objects, Observer& observer
     for (std::size_t pc = 0; pc < facts_.size(); ++pc) {
         const Slot& slot = program.code[pc];
         SlotFacts& facts = facts_[pc];
-        facts.instruction = decode(slot.word);
+        facts.word = iram[pc];
+        facts.instruction = decode(facts.word);
         facts.isUsers = slot.userScope() != nullptr;
         for (const Scope& scope : slot.scopes)
             facts.roles |= rolesOf(scope);
@@ -226,16 +181,7 @@ void Code::load(const Program& program, ObjectTable& objects, Observer& observer
             facts.local = localAt(*slot.function, static_cast<std::int32_t>(ops_[pc].immediate), pc);
     }
     readFunctions(program);
-    initialPointers_.clear();
-    for (const Global& global : program.globals)
-        if (global.space == Space::Wram && !global.runtime && holdsPointers(global))
-            for (Address at = global.address;
-                 at + 4 <= std::min<std::size_t>(global.address + global.size, program.data.size()); at += 4) {
-                std::uint32_t pointer = 0;
-                std::memcpy(&pointer, &program.data[at], sizeof pointer);
-                if (const Tag tag = pointer != 0 ? anchorer.ofConstant(0, pointer) : 0)
-                    initialPointers_.emplace_back(at, tag);
-            }
+    initialPointers_ = anchorer.ofInitialData();
 }
 
 void Code::readFunctions(const Program& program) {
@@ -263,9 +209,9 @@ void Code::readFunctions(const Program& program) {
     }
 }
 
-void Code::setForeign(Pc pc, bool foreign) {
+void Code::write(Pc pc, std::uint64_t word) {
     if (pc < kinds_.size())
-        ops_[pc].kind = foreign ? Op::Kind::Foreign : kinds_[pc];
+        ops_[pc].kind = word != facts_[pc].word ? Op::Kind::Foreign : kinds_[pc];
 }
 
 const Local* localAt(const Function& function, std::int64_t offset, Pc pc) {

@@ -55,6 +55,7 @@ struct alignas(32) Op {
 
 /// What is known of a slot without running it.
 struct SlotFacts {
+    std::uint64_t word = 0; ///< As loaded.
     Instruction instruction;
     Roles roles = 0; ///< Of its function and of those inlined at it.
     bool isUsers = false;
@@ -72,9 +73,9 @@ struct SlotFacts {
 class Code {
 public:
     Code();
-    void load(const Program& program, ObjectTable& objects, Observer& observer);
+    void load(const Program& program, std::span<const std::uint64_t> iram, ObjectTable& objects, Observer& observer);
     /// The debugger plants words in the program's code, and puts the old ones back.
-    void setForeign(Pc pc, bool foreign);
+    void write(Pc pc, std::uint64_t word);
 
     /// The words of the initial data that point at the start of a global, with their tags.
     const std::vector<std::pair<Address, Tag>>& initialPointers() const { return initialPointers_; }

@@ -27,7 +27,7 @@ bool isImplicit(const Core& core, const Move& move, Roles roles) {
     return buffer != nullptr && buffer->name == "__mram_unaligned_access_buffer";
 }
 
-/// A sequential reader loads whole pages around its data, whatever they belong to.
+/// A sequential reader loads whole pages around its data, so they say nothing of the variable that it reads.
 bool isPaging(const Core& core, Roles roles, Tag buffer) {
     const Tracked* block = isStrong(buffer) ? core.objects.find(buffer) : nullptr;
     return ((roles | (block != nullptr ? core.contexts.rolesAt(block->object.born) : 0)) & kSequentialRead) != 0;
@@ -57,8 +57,12 @@ DmaEvent describe(Core& core, Tasklet& tasklet, Pc pc, const Move& move) {
     event.touched = {event.wramSpan, event.mramSpan};
     const Span moved = spanOf(Space::Mram, move.mram, move.size);
     event.unmapped = moved.end > core.chip.mramBytes;
-    if (isPaging(core, roles, wram.tag))
+    if (isPaging(core, roles, wram.tag)) {
+        event.object = soleMramObject(core, mram.tag, moved);
+        if (event.object.kind != Object::Kind::None)
+            event.excess = excessOf(moved, spanOf(event.object));
         return event;
+    }
 
     // An implicit DMA rounds both ends on purpose: only its first byte and its whole words are the program's.
     const Span meant{Space::Mram, event.askedMram,

@@ -84,6 +84,7 @@ struct AccessEvent : Event {
     /// It starts in `object` and passes its end by no more than rounding up to 8.
     bool withinRounding = false;
     Span excess;      ///< The bytes outside `object`; all of them if there is no object or it is dead.
+    Span cause;       ///< The same for all accesses to the objects that died at one place.
     Object neighbour; ///< What the first byte of `excess` really belongs to.
 };
 

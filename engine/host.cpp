@@ -20,7 +20,8 @@ void forEachMramPart(const Span& span, Visit visit) {
 }
 
 void countUndefined(const Core& core, const Span& span, TransferEvent& event) {
-    // A byte counts if none of its bits is defined, so that bit-fields do not.
+    // A byte counts if none of its bits is defined, so that bit-fields do not. Nor does a computed value, which
+    // was written and has been reported for what it is.
     const auto count = [&](Address address, std::uint64_t undefined, std::uint32_t words) {
         for (unsigned byte = 0; byte < 8; ++byte) {
             if ((undefined >> 8 * byte & 0xff) != 0xff)
@@ -32,13 +33,13 @@ void countUndefined(const Core& core, const Span& span, TransferEvent& event) {
     };
     if (span.space == Space::Wram) {
         core.wram.forEachWord(span.begin, span.end, [&](const Cell& cell, std::uint32_t mask) {
-            count(4 * (&cell - core.wram.cells.data()), cell.value.undefined & mask, 1);
+            if ((cell.value.origin & kOriginComputed) == 0)
+                count(4 * (&cell - core.wram.cells.data()), cell.value.undefined & mask, 1);
         });
         return;
     }
     forEachMramPart(span, [&](Address begin, Address end, std::uint64_t mask) {
         core.mram.forEachRun(begin, end, [&](Address first, Address last, const MramState& state) {
-            // A computed value was written, and has been reported for what it is.
             if ((state.origin & kOriginComputed) == 0)
                 count(first, state.undefined & mask, (last - first) / 8);
         });

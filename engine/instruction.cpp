@@ -2,6 +2,7 @@
 
 #include "engine/isa_table.h"
 
+#include <algorithm>
 #include <unordered_map>
 
 namespace dpucheck {
@@ -117,6 +118,16 @@ Instruction decode(std::uint64_t word) {
         instruction.isSigned = name[4] == 's' || name[7] == 's';
     }
     return instruction;
+}
+
+bool isLoadedFrom(std::span<const std::uint64_t> loaded, std::span<const std::uint64_t> built) {
+    return std::ranges::equal(loaded, built, [](std::uint64_t now, std::uint64_t before) {
+        if (now == before)
+            return true;
+        const Instruction call = decode(before), patch = decode(now);
+        return call.opcode == Opcode::Call && call.destination == kReturnRegister &&
+               (patch.opcode == Opcode::Nop || (patch.opcode == Opcode::Store && patch.left.reg > kIdRegister));
+    });
 }
 
 } // namespace dpucheck

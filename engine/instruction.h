@@ -2,6 +2,8 @@
 
 #include "engine/basics.h"
 
+#include <span>
+
 namespace dpucheck {
 
 constexpr std::uint8_t kStackPointer = 22, kReturnRegister = 23, kZeroRegister = 24, kIdRegister = 28;
@@ -67,5 +69,9 @@ struct Instruction {
 };
 
 Instruction decode(std::uint64_t word);
+
+/// Whether `loaded` is what the host library makes of the `built` code. It is the same, except that the calls that
+/// `-pg` adds become a `nop`, or a store for the profiler.
+bool isLoadedFrom(std::span<const std::uint64_t> loaded, std::span<const std::uint64_t> built);
 
 } // namespace dpucheck

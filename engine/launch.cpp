@@ -118,7 +118,7 @@ void loadProgram(Core& core, const Program& program, const SourceEvidence* evide
                    observer.wantsOrdinary(EventKind::Call),
                    observer.wantsOrdinary(EventKind::Lock)};
     core.objects.clear();
-    core.code.load(program, core.objects, observer);
+    core.code.load(program, core.iram, core.objects, observer);
     core.contexts.clear();
     core.origins = {};
     core.verdicts.clear();

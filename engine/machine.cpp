@@ -87,8 +87,7 @@ void Machine::writeIram(std::uint32_t slot, std::uint64_t word, bool byHost) {
                     "check a build without overlays");
     core.iram[slot] = word;
     core.foreignCode.erase(slot);
-    if (core.program != nullptr && slot < core.program->code.size())
-        core.code.setForeign(slot, word != core.program->code[slot].word);
+    core.code.write(slot, word);
 }
 
 std::span<const std::uint64_t> Machine::iram() const {

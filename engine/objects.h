@@ -25,6 +25,7 @@ struct AddressAnchor {
     const Global* wram = nullptr;
     const Global* mram = nullptr;
     bool mramHeap = false;
+    bool exact = true; ///< The constant is the first byte of the variable, not one inside it or just before it.
 };
 
 /// The object of a strong tag.

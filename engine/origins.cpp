@@ -39,7 +39,9 @@ OriginId Origins::afterRead(OriginId id, Site site, const Object& object, Addres
 OriginId originOfRead(Core& core, OriginId id, Site site, Address address, std::uint32_t size) {
     if ((id & kOriginRead) != 0)
         return id;
-    return core.origins.afterRead(id, site, objectAt(core, Space::Wram, address), address, size);
+    const bool inCacheSlot = core.program->cacheSlots.overlaps(spanOf(Space::Wram, address, size));
+    return core.origins.afterRead(id, site, inCacheSlot ? Object{} : objectAt(core, Space::Wram, address), address,
+                                  size);
 }
 
 void useUndefined(Core& core, Tasklet& tasklet, Pc pc, UseEvent::Purpose purpose, OriginId id) {

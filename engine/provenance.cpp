@@ -65,6 +65,13 @@ bool isKind(const Variable& variable, Type::Kind kind) {
     return variable.type != nullptr && variable.type->kind == kind;
 }
 
+/// If so, an expression that starts with the variable's name can end up anywhere: `table[i]->next`.
+bool mayHoldPointers(const Type* type) {
+    for (int depth = 0; type != nullptr && type->kind == Type::Kind::Array && depth < 16; ++depth)
+        type = type->element;
+    return type == nullptr || type->kind < Type::Kind::Signed || type->kind > Type::Kind::Float;
+}
+
 Verdict askSource(const Core& core, Pc anchor, Pc access, const Variable& variable, const Variable* landing) {
     const auto mentions = [&](Pc pc) {
         return core.evidence != nullptr && core.code.at(pc).isUsers ? core.evidence->mentionsAt(pc) : std::nullopt;
@@ -99,6 +106,9 @@ bool isBelieved(Core& core, Site site, Claim claim, const Object& object, const 
     const Span own = spanOf(object);
     const Variable* landing = objectAt(core, access.space, excessOf(access, own).begin).variable;
     const Pc user = core.contexts.userPc(site);
+    // The runtime knows none of the user's variables, so its constant was a number. Anchor 0 is the initial data.
+    if (claim.anchor != 0 && !core.code.at(claim.anchor).isUsers)
+        return false;
     const auto [entry, isNew] = core.verdicts.try_emplace({claim.anchor, user, &variable, landing});
     if (isNew)
         entry->second = askSource(core, claim.anchor, user, variable, landing);
@@ -107,7 +117,7 @@ bool isBelieved(Core& core, Site site, Claim claim, const Object& object, const 
     const bool isNear = access.begin < own.end + kNear && access.end > own.begin - kNear;
     const bool isIndexable = variable.type != nullptr ? isKind(variable, Type::Kind::Array) : variable.size > 8;
     switch (entry->second) {
-    case Verdict::Named: return true;
+    case Verdict::Named: return claim.basis != Claim::Basis::Interior || isNear || !mayHoldPointers(variable.type);
     case Verdict::NamedAtAnchor:
         return claim.basis == Claim::Basis::Start ? !isKind(variable, Type::Kind::Pointer) || isNear
                                                   : claim.basis == Claim::Basis::Zero && isNear;
@@ -168,8 +178,7 @@ Referent resolveWeak(Core& core, Site site, Pointer pointer, const Span& access)
         const Global* global = globalOf(anchor);
         if (global == nullptr || global->runtime)
             continue;
-        const bool interior = anchor == anchors[0] && (pointer.offsetTag & kInteriorTag) != 0;
-        const Claim claim{anchor->pc, interior               ? Claim::Basis::Interior
+        const Claim claim{anchor->pc, !anchor->exact         ? Claim::Basis::Interior
                                       : global->address == 0 ? Claim::Basis::Zero
                                                              : Claim::Basis::Start};
         const Object object = objectOf(*global);
@@ -187,6 +196,20 @@ Referent resolve(Core& core, Site site, Pointer pointer, const Span& access) {
     if (isStrong(pointer.tag) && access.space == Space::Wram)
         return resolveStrong(core, site, pointer.tag, access);
     return byMemoryMap(core, access);
+}
+
+Object soleMramObject(const Core& core, Tag tag, const Span& access) {
+    const Global* sole = nullptr;
+    for (const AddressAnchor* anchor : core.objects.anchorsOf(tag)) {
+        if (anchor == nullptr || (anchor->mram == nullptr && !anchor->mramHeap))
+            continue;
+        if (sole != nullptr || anchor->mram == nullptr || anchor->mram->runtime)
+            return {};
+        sole = anchor->mram;
+    }
+    // Any zero passes for the first variable, whose last page holds the start of the second one's data.
+    const bool believed = sole != nullptr && sole->address != 0 && spanOf(objectOf(*sole)).overlaps(access);
+    return believed ? objectOf(*sole) : Object{};
 }
 
 Object objectAt(const Core& core, Space space, Address address) {

@@ -33,6 +33,9 @@ using Verdicts = std::map<std::tuple<Pc, Pc, const Variable*, const Variable*>, 
 
 Referent resolve(Core& core, Site site, Pointer pointer, const Span& access);
 
+/// The user's MRAM variable that the tag stands for, if it stands for no other and `access` touches it.
+Object soleMramObject(const Core& core, Tag tag, const Span& access);
+
 /// By the memory map.
 Object objectAt(const Core& core, Space space, Address address);
 

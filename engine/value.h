@@ -10,7 +10,7 @@ using Tag = std::uint32_t;
 
 constexpr Tag kStrongTag = 1U << 31;   ///< From an allocator or the stack pointer.
 constexpr Tag kWeakTag = 1U << 30;     ///< From a constant that equals the start of a global.
-constexpr Tag kInteriorTag = 1U << 29; ///< From a load or store offset inside a global.
+constexpr Tag kInteriorTag = 1U << 29; ///< From a constant inside a global, or just before an array.
 constexpr Tag kZeroTag = 1U << 28;     ///< From the constant 0, which is also the first MRAM variable.
 constexpr Tag kHeapTag = 1U << 27;     ///< With kStrongTag: tells block from frame even when the object is forgotten.
 /// The distance between two objects: added to one it leads to the other, so it overrides every tag.

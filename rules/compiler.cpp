@@ -8,10 +8,11 @@
 namespace dpucheck {
 
 std::span<const FunctionInfo> functionTable() {
-    static constexpr std::array<FunctionInfo, 5> kFunctions = {{
+    static constexpr std::array<FunctionInfo, 6> kFunctions = {{
         {"within", "within(function)", "Whether a function is under way, inlined or not. Takes a glob, or a list."},
         {"holding", "holding(mutex)", "Whether the tasklet holds that mutex, one of a list, or with no argument any."},
         {"if", "if(condition, a, b)", "`a` if the condition holds, else `b`."},
+        {"text", "text(number)", "The number as decimal text."},
         {"hex", "hex(number)", "The number as text, such as `0xd8`."},
         {"counted", "counted(number, noun)", "The number with its noun, such as `1 byte` or `2 bytes`."},
     }};

@@ -42,6 +42,7 @@ std::string evaluateText(const Expression& expression, const Facts& facts) {
         return std::string(expression.field->values.at(read<std::int64_t>(*expression.field, facts)));
     case Operator::If: return evaluateText(chosenBranch(expression, facts), facts);
     case Operator::Join: return evaluateText(*operands[0], facts) + evaluateText(*operands[1], facts);
+    case Operator::Decimal: return concat(evaluateNumber(*operands[0], facts));
     case Operator::Hex: return signedHex(evaluateNumber(*operands[0], facts));
     case Operator::Counted: return counted(evaluateNumber(*operands[0], facts), evaluateText(*operands[1], facts));
     default: return expression.text;

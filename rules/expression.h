@@ -20,6 +20,7 @@ enum class Operator : std::uint8_t {
     Within,
     Holding,
     Join,
+    Decimal,
     Hex,
     Counted,
     Add,

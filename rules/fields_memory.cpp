@@ -66,6 +66,7 @@ void addAccessFields(std::vector<Field>& table) {
     unusual("below_stack", &AccessEvent::belowStack, "`object` is on a stack, and the access passes its base.");
     unusual("within_rounding", &AccessEvent::withinRounding,
             "It starts in `object` and passes its end by no more than rounding up to 8.");
+    access.add("cause", &AccessEvent::cause, "The same for all accesses to the objects that died at one place.");
     access.add("excess", &AccessEvent::excess, "The bytes outside `object`; all, if there is none or it is dead.");
 }
 

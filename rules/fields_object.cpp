@@ -38,7 +38,9 @@ auto its(Member Object::*member) {
 
 PlaceRef declaration(const ObjectPart& part) {
     const Variable* variable = part.object.variable;
-    return {kNoSite, variable && variable->declared.line != 0 ? variable : nullptr};
+    const bool isRuntimes =
+        part.object.kind == Object::Kind::Global && variable && static_cast<const Global*>(variable)->runtime;
+    return {kNoSite, variable && !isRuntimes && variable->declared.line != 0 ? variable : nullptr};
 }
 
 Span extent(const ObjectPart& part) {

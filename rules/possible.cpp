@@ -173,6 +173,7 @@ Possible valuesOf(const Expression& expression, const Assumption& given) {
         });
     case Operator::List:
     case Operator::Join:
+    case Operator::Decimal:
     case Operator::Hex:
     case Operator::Counted: return {};
     default: return arithmetic(expression.op, operand(0), operand(1));

@@ -160,8 +160,9 @@ Parser::Term Parser::call(const Token& function, const std::vector<Term>& argume
         const Term mutex = count == 1 ? arguments[0] : Term{makeLiteral(ValueType::String, 0), whole.begin, whole.end};
         return result(Operator::Holding, ValueType::Bool, {strings(mutex).value});
     }
-    if (name == "hex" && count == 1)
-        return result(Operator::Hex, ValueType::String, {argument(0, ValueType::Int)});
+    if ((name == "hex" || name == "text") && count == 1)
+        return result(name == "hex" ? Operator::Hex : Operator::Decimal, ValueType::String,
+                      {argument(0, ValueType::Int)});
     if (name == "counted" && count == 2)
         return result(Operator::Counted, ValueType::String,
                       {argument(0, ValueType::Int), argument(1, ValueType::String)});

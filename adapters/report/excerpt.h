@@ -9,7 +9,7 @@ namespace dpucheck {
 /// A range to underline.
 struct Mark {
     Location location;
-    std::string_view label;
+    std::string label;
     char underline = '-';
     std::string_view colour;
 };

@@ -22,8 +22,12 @@ public:
     std::string write(const Finding& finding) {
         const std::string_view colour = colourOf(finding.severity);
         std::vector<Mark> marks{{finding.location, finding.label, '^', colour}};
-        for (const Finding::Related& related : finding.related)
-            marks.push_back({related.location, related.message, '-', Palette::kBlue});
+        for (const Finding::Related& related : finding.related) {
+            if (related.location == finding.location && related.location.line != 0 && !finding.label.empty())
+                marks.front().label += "; " + related.message;
+            else
+                marks.push_back({related.location, related.message, '-', Palette::kBlue});
+        }
         Gutter gutter{palette_};
         for (const Mark& mark : marks)
             gutter.width = std::max(gutter.width, concat(std::max(mark.location.line, mark.location.endLine)).size());

@@ -95,6 +95,13 @@ bool belongsToRuntime(const Program& program, const Variable& variable) {
            std::ranges::any_of(program.globals, [&](const Global& one) { return &one == &variable && one.runtime; });
 }
 
+const Scope* firstUserScope(const Program& program, const std::vector<Pc>& calls) {
+    for (const Pc pc : calls)
+        if (const Scope* scope = userScopeAt(program, pc))
+            return scope;
+    return nullptr;
+}
+
 } // namespace
 
 std::optional<Mentions> ProgramSources::mentionsAt(Pc pc) const {
@@ -232,6 +239,9 @@ Finding ProgramSources::place(const Hit& hit) const {
     for (const Hit::Note& note : hit.notes)
         finding.related.push_back(
             {note.message, spotOfPlace(note.place, nullptr).location, note.place.variable != nullptr});
+    if (const Scope* scope = hit.place.variable ? nullptr : firstUserScope(program_, hit.place.calls);
+        scope && scope->at.line != 0 && !source(scope->at.file).misfit.empty())
+        finding.related.push_back({"the file was edited since the build, so this may not be the line that ran", {}});
     for (const HistoryLine& line : hit.history)
         if (const Scope* scope = userScopeAt(program_, line.pc))
             finding.history.push_back({spotOfLine(lineNear(program_, line.pc, *scope)).location, line.effects});

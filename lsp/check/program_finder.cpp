@@ -1,6 +1,7 @@
 #include "check/program_finder.h"
 
 #include "adapters/elf/program_reader.h"
+#include "engine/instruction.h"
 #include "engine/text.h"
 #include "rules/glob.h"
 
@@ -101,7 +102,7 @@ ProgramFinder::Result ProgramFinder::search(const fs::path& folder, const Loaded
 }
 
 const Executable* ProgramFinder::firstMatch(Paths candidates, const fs::path& folder, const LoadedCode& code) {
-    std::erase_if(candidates, [&](const fs::path& path) { return fileAt(path).code != code.words; });
+    std::erase_if(candidates, [&](const fs::path& path) { return !isLoadedFrom(code.words, fileAt(path).code); });
     rank(candidates, code.path, folder);
     for (const fs::path& path : candidates) {
         File& file = fileAt(path);
@@ -119,7 +120,7 @@ const Executable* ProgramFinder::firstMatch(Paths candidates, const fs::path& fo
 
 Problem ProgramFinder::explain(const Paths& expected, const LoadedCode& code) {
     for (const auto& [path, file] : files_)
-        if (file.code == code.words)
+        if (isLoadedFrom(code.words, file.code))
             return {.message = concat("cannot use its program ", project_.display(path), ": ", file.error)};
     for (const fs::path& path : expected) {
         const File& file = fileAt(path);

@@ -90,8 +90,8 @@ std::optional<std::string> TraceReplay::unfinished() const {
     else
         return std::nullopt;
     return concat("the trace stops ", where, ", after ", counted(decoder_.records(), "record"),
-                  "; the host is still running, was stopped, or could not write it all. Let it finish, or record the "
-                  "trace again");
+                  "; the host is still running, was stopped, freed the DPU while it ran, or could not write it "
+                  "all. Let it finish, or record the trace again");
 }
 
 Report TraceReplay::report() {

@@ -7,8 +7,8 @@ data-race:
     in no fixed order
   label: written by tasklet {tasklet}
   help: >-
-    {if(race.space == "mram", "MRAM is written 8 bytes at a time: give each tasklet whole words, or order",
-    "Order")} the accesses with a mutex, barrier, semaphore or handshake.
+    Keep the tasklets' {if(race.space == "mram", "data in separate 8-byte words", "data apart")}, or order the accesses
+    with a mutex, barrier, semaphore or handshake.
   notes:
     - {at: race.other, text: '{if(race.other_kind == "read", "read", "written")} by tasklet {race.other_tasklet}'}
     - {at: object.allocation, text: "allocated here", when: object.kind == "heap"}

@@ -24,6 +24,7 @@ summary: A DMA address that is no multiple of 8.
 explanation: |
   The hardware silently rounds both addresses down, so the data arrives shifted and the bytes before the buffer are
   touched. The DMAs behind direct access to `__mram` variables and the unaligned routines round on purpose, and are exempt.
+  Code that knowingly relies on the rounding can mask the address itself, or carry `// dpucheck: ignore dma-alignment`.
 example: |
   uint32_t cache[16];
   mram_read(&values[me() * 15], cache, sizeof cache);

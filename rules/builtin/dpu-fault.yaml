@@ -4,6 +4,7 @@ dpu-fault:
   severity: error
   message: "{fault.description}"
   label: the DPU halts here
+  hides: {rules: [uninit-host-read]}
 ---
 summary: Any other fault, such as a failed assertion, a division by zero or `abort`.
 explanation: |

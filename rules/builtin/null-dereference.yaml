@@ -2,7 +2,7 @@ null-dereference:
   event: access
   when: access.region == "null" and not access.outside
   severity: error
-  message: '{if(access.dma, "DMA ", "")}{access.kind} through a null pointer'
+  message: '{if(access.dma, "DMA", access.kind)} through a null pointer'
   label: 'address {access.address:hex}'
   help: Address 0 is ordinary WRAM, so the DPU does not fault here.
   outranks: [use-after-free, use-after-return, stack-overflow, cross-thread-stack, stack-underflow, out-of-bounds,

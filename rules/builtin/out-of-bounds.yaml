@@ -6,7 +6,8 @@ out-of-bounds:
   unless: access.dma and access.kind == "read" and access.within_rounding
   severity: error
   message: >-
-    {if(access.dma, "DMA ", "")}{access.kind} of {if(access.dma, counted(access.size, "byte") + " at ", "")}{object.path},
+    {if(access.dma, "DMA of " + counted(access.size, "byte") + if(access.kind == "write", " into", " from"),
+    access.kind + " of")} {object.path},
     {if(access.outside, object.position, if(access.region == "unmapped", "outside WRAM", "in no allocated memory"))}
   label: '{if(access.dma, counted(access.size, "byte"), if(access.outside, object.element, ""))}'
   notes:

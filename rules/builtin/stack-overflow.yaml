@@ -4,7 +4,9 @@ stack-overflow:
   severity: error
   message: "tasklet {tasklet} needs {stack.used} bytes of stack, but has {stack.size}"
   label: "its frame passes the end of the stack"
-  help: "Build with -DSTACK_SIZE_DEFAULT={(stack.used + 7) / 8 * 8} or more, or move large locals to `mem_alloc`."
+  help: >-
+    {if(stack.used >= 0x10000, "That is more than all of WRAM: keep the data in MRAM, and fetch it block by block.",
+    "Build with -DSTACK_SIZE_DEFAULT=" + text((stack.used + 7) / 8 * 8) + " or more, or move large locals to `mem_alloc`.")}
   keep: {max: stack.used}
   hides:
     rules: [stack-overflow, cross-thread-stack, out-of-bounds, data-race, uninit-read, uninit-mram, use-after-return,

@@ -8,7 +8,7 @@ uninit-host-read:
     {if(object.kind == "none", if(transfer.space == "mram", "the MRAM heap", "WRAM"), object.description)} that nobody wrote
   label: >-
     the first is {if(object.kind == "none", "at " + hex(transfer.first_undefined),
-    counted(transfer.first_undefined - object.address, "byte") + " from its start")}
+    "at offset " + hex(transfer.first_undefined - object.address))}
   help: That is harmless if the host ignores them.
 ---
 summary: The host fetches bytes that nobody wrote.

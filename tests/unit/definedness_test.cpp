@@ -38,7 +38,7 @@ Word varyingBits(const Operation& operation, Partial a, Partial b) {
 
 void checkExact(const Instruction& instruction, const Operation& operation) {
     std::mt19937 random(1);
-    const auto someBits = [&] { return (Word{1} << random() % 32 | Word{1} << random() % 32) & random(); };
+    const auto someBits = [&]() -> Word { return (Word{1} << random() % 32 | Word{1} << random() % 32) & random(); };
     for (int round = 0; round < 2000; ++round) {
         const Partial a{static_cast<Word>(random()), someBits()};
         const Partial b{round % 2 == 0 ? static_cast<Word>(random()) : a.bits ^ someBits(), someBits()};

@@ -1,0 +1,28 @@
+"""Faults that other people's programs showed in the checker."""
+import tracetool
+
+
+def test_a_number_in_the_runtime_is_no_address_of_the_users(findings):
+    """The log's position grows by 8, which is also where `second` starts."""
+    assert findings("""
+        .noinit first 8; .noinit second 16; .noinit __log 64; .wram buffer 8
+        .leaf __flush
+            move r0, 0; add r0, r0, 8; add r0, r0, __log; move r1, buffer; sdma r1, r0, 0; ret
+        .func main 8; call __flush; ret
+    """) == []
+
+
+def test_one_early_reset_is_one_finding(findings):
+    assert findings("""
+        .func main 24 d14
+            call mem_alloc, 8; move r14, r0; call mem_alloc, 8; move r15, r0
+            call mem_reset
+            sw r14, 0, 1; call later; ret
+        .leaf later; sw r15, 0, 1; ret
+    """) == [("use-after-free", "main")]
+
+
+def test_the_loader_may_turn_the_calls_of_a_profiling_build_into_nops(load, findings):
+    dpu = load(".leaf mcount; ret\n.func main 8; call mcount; ret")
+    dpu.patch_at_load = True
+    assert tracetool and findings(dpu) == []
