@@ -1,5 +1,4 @@
 """Faults that other people's programs showed in the checker."""
-import tracetool
 
 
 def test_a_number_in_the_runtime_is_no_address_of_the_users(findings):
@@ -19,10 +18,12 @@ def test_one_early_reset_is_one_finding(findings):
             call mem_reset
             sw r14, 0, 1; call later; ret
         .leaf later; sw r15, 0, 1; ret
-    """) == [("use-after-free", "main")]
+    """) == ["use-after-free in main"]
 
 
 def test_the_loader_may_turn_the_calls_of_a_profiling_build_into_nops(load, findings):
-    dpu = load(".leaf mcount; ret\n.func main 8; call mcount; ret")
-    dpu.patch_at_load = True
-    assert tracetool and findings(dpu) == []
+    text = ".leaf mcount; ret\n.func main 8; {}; call mcount; lw r0, zero, 0; ret"
+    dpu = load(text.format("nop"))
+    load(text.format("call mcount"))  # Replaces the executable on disk.
+    dpu.launch()
+    assert findings(dpu) == ["null-dereference in main"]
