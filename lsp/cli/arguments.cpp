@@ -84,6 +84,8 @@ private:
         checking("--fail-on", result_.failOn, "SEVERITY",
                  "Exit with 1 from: hint, info, warning (default), error, never")
             ->check(CLI::IsMember({"hint", "info", "warning", "error", "never"}));
+        checking("--baseline", result_.baseline, "FILE", "Report only the findings that are not in this file");
+        checking("--write-baseline", result_.writeBaseline, "FILE", "Record the present findings in this file");
         result_.jobs = cores();
         checking("-j,--jobs", result_.jobs, "N", "Use up to N threads (default: one for each core)")
             ->check(CLI::Range(1U, kMaxJobs));

@@ -27,6 +27,8 @@ struct Arguments {
     std::vector<std::pair<std::string, std::string>> pathMap;
     Format format = Format::Text;
     std::optional<std::string> failOn; ///< A severity, or "never".
+    std::optional<std::string> baseline;
+    std::optional<std::string> writeBaseline;
     bool verify = false;
     unsigned jobs = 1;
 };
