@@ -6,5 +6,6 @@ add_subdirectory(server)
 add_executable(dpucheck-lsp main.cpp)
 target_link_libraries(dpucheck-lsp PRIVATE dpucheck_cli dpucheck_server)
 if(DPUCHECK_STATIC)
-    target_link_options(dpucheck-lsp PRIVATE -static)
+    # With plain -static, the first exception costs milliseconds: it sorts every unwind table.
+    target_link_options(dpucheck-lsp PRIVATE -static-pie)
 endif()

@@ -44,6 +44,25 @@ Possible textFits(const Possible& value, std::span<const ExpressionPtr> items, c
     return Possible::condition(mayFit, std::find(surely.begin(), surely.end(), false) != surely.end());
 }
 
+/// Whether the program has a lock with one of these names.
+Possible namesALock(std::span<const ExpressionPtr> items, const Assumption& given) {
+    const auto exists = [&](std::string_view name) { return given.vocabulary.mayName(name); };
+    return Possible::condition(std::ranges::any_of(items,
+                                                   [&](const ExpressionPtr& item) {
+                                                       const std::optional<Names> names =
+                                                           possibleValues(*item, given).texts;
+                                                       return !names || std::ranges::any_of(*names, exists);
+                                                   }),
+                               true);
+}
+
+Possible textIsIn(const Expression& value, std::span<const ExpressionPtr> items, const Assumption& given) {
+    // Lock names cannot be listed, as those of virtual mutexes have an index.
+    if (value.op == Operator::Field && value.field->name == "lock.name")
+        return namesALock(items, given);
+    return textFits(possibleValues(value, given), items, given, false);
+}
+
 Possible numbersEqual(const Possible& a, const Possible& b) {
     const bool apart = a.high < b.low || b.high < a.low || (a.isExact() && a.zeroBits < b.zeroBits) ||
                        (b.isExact() && b.zeroBits < a.zeroBits);
@@ -154,10 +173,10 @@ Possible valuesOf(const Expression& expression, const Assumption& given) {
     case Operator::Or: return anyOf(operand(0), operand(1));
     case Operator::If: return choice(expression, given);
     case Operator::Equal:
-        return onText ? textFits(operand(0), {&operands[1], 1}, given, false) : numbersEqual(operand(0), operand(1));
+        return onText ? textIsIn(*operands[0], {&operands[1], 1}, given) : numbersEqual(operand(0), operand(1));
     case Operator::In:
         if (onText)
-            return textFits(operand(0), operands[1]->operands, given, false);
+            return textIsIn(*operands[0], operands[1]->operands, given);
         return forAnyItem(*operands[1], given, [a = operand(0)](const Possible& b) { return numbersEqual(a, b); });
     case Operator::Less: {
         const Possible a = operand(0);
@@ -166,11 +185,7 @@ Possible valuesOf(const Expression& expression, const Assumption& given) {
     }
     case Operator::Matches: return textFits(operand(0), operands[1]->operands, given, true);
     case Operator::Within: return within(*operands[0], given);
-    case Operator::Holding:
-        return forAnyItem(*operands[0], given, [&](const Possible& mutex) {
-            const auto exists = [&](std::string_view name) { return given.vocabulary.mayName(name); };
-            return Possible::condition(!mutex.texts || std::ranges::any_of(*mutex.texts, exists), true);
-        });
+    case Operator::Holding: return namesALock(operands[0]->operands, given);
     case Operator::List:
     case Operator::Join:
     case Operator::Decimal:
