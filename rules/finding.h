@@ -79,6 +79,10 @@ struct Location {
     auto operator<=>(const Location&) const = default;
 };
 
+/// What keeps a finding from being shown.
+enum class Silence : std::uint8_t { None, Comment, Config, Baseline };
+constexpr std::array<std::string_view, 4> kSilenceNames = {"none", "comment", "config", "baseline"};
+
 /// The hits of one rule at one place in the source, over all tasklets, launches and DPUs.
 struct Finding {
     struct Frame {
@@ -118,6 +122,10 @@ struct Finding {
     std::set<std::string> dpus;
     Occurrence first;
     std::optional<std::int64_t> kept;
+    /// Names the rule and the statement, wherever it moves and however it is laid out or compiled.
+    std::string fingerprint;
+    std::set<std::string> objects; ///< The `subject.object` of each hit.
+    Silence silence = Silence::None;
 };
 
 } // namespace dpucheck

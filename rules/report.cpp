@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <tuple>
+#include <utility>
 
 namespace dpucheck {
 namespace {
@@ -16,8 +17,8 @@ std::pair<std::uint32_t, std::string_view> anchorOf(const Finding& finding) {
 }
 
 bool comesBefore(const Finding& one, const Finding& other) {
-    return std::forward_as_tuple(one.location, anchorOf(one), one.rule) <
-           std::forward_as_tuple(other.location, anchorOf(other), other.rule);
+    return std::forward_as_tuple(one.location, anchorOf(one), one.rule, one.silence) <
+           std::forward_as_tuple(other.location, anchorOf(other), other.rule, other.silence);
 }
 
 /// Whose texts are shown. Beyond the record, the fields only keep a tie from depending on the order of arrival.
@@ -46,6 +47,22 @@ void merge(Finding& into, Finding from) {
     into.count += from.count;
     unite(into.tasklets, from.tasklets);
     unite(into.dpus, from.dpus);
+    unite(into.objects, from.objects);
+}
+
+void add(std::vector<Finding>& sorted, Finding finding) {
+    const auto at = std::ranges::lower_bound(sorted, finding, comesBefore);
+    if (at == sorted.end() || comesBefore(finding, *at))
+        sorted.insert(at, std::move(finding));
+    else
+        merge(*at, std::move(finding));
+}
+
+/// Takes back what `conclude` did.
+void reopen(Report& report) {
+    std::erase_if(report.findings, [](const Finding& finding) { return finding.rule == kUnusedSuppression; });
+    for (Finding& finding : std::exchange(report.belowMinCount, {}))
+        add(report.findings, std::move(finding));
 }
 
 } // namespace
@@ -57,18 +74,40 @@ bool Report::complete() const {
 void Report::absorb(Report other) {
     traces += other.traces;
     instructions += other.instructions;
-    for (Finding& finding : other.findings) {
-        const auto at = std::ranges::lower_bound(findings, finding, comesBefore);
-        if (at == findings.end() || comesBefore(finding, *at))
-            findings.insert(at, std::move(finding));
+    reopen(*this);
+    for (std::vector<Finding>* list : {&other.findings, &other.belowMinCount, &other.silenced})
+        for (Finding& finding : *list)
+            if (std::vector<Finding>& into = finding.silence == Silence::None ? findings : silenced;
+                finding.rule != kUnusedSuppression)
+                add(into, std::move(finding));
+    for (Silencer& silencer : other.silencers) {
+        const auto at = std::ranges::lower_bound(silencers, silencer.hint, comesBefore, &Silencer::hint);
+        if (at == silencers.end() || comesBefore(silencer.hint, at->hint))
+            silencers.insert(at, std::move(silencer));
         else
-            merge(*at, std::move(finding));
+            at->used = at->used || silencer.used;
     }
     for (Problem& problem : other.problems) {
         const auto at = std::ranges::lower_bound(problems, problem);
         if (at == problems.end() || *at != problem)
             problems.insert(at, std::move(problem));
     }
+}
+
+void Report::conclude() {
+    reopen(*this);
+    for (Finding& finding : std::exchange(findings, {}))
+        (finding.count < finding.minCount ? belowMinCount : findings).push_back(std::move(finding));
+    if (complete())
+        for (const Silencer& silencer : silencers)
+            if (!silencer.used)
+                add(findings, silencer.hint);
+}
+
+std::size_t Report::countSilenced(Silence silence) const {
+    return std::ranges::count_if(silenced, [&](const Finding& finding) {
+        return finding.silence == silence && finding.count >= finding.minCount;
+    });
 }
 
 } // namespace dpucheck

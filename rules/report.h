@@ -20,18 +20,34 @@ struct Problem {
     auto operator<=>(const Problem&) const = default;
 };
 
+constexpr std::string_view kUnusedSuppression = "unused-suppression";
+
+/// An entry of `suppress`, or one rule of an ignore comment, that had its chance to silence something.
+struct Silencer {
+    Finding hint; ///< What to report if no trace uses it.
+    bool used = false;
+};
+
 /// The result of checking some traces.
 struct Report {
     std::vector<Finding> findings; ///< In order of location, then rule.
     std::vector<Problem> problems;
     std::uint64_t traces = 0;
     std::uint64_t instructions = 0;
+    std::vector<Finding> silenced;      ///< Ordered as `findings`, then by what silenced them.
+    std::vector<Finding> belowMinCount; ///< Filled by `conclude`.
+    std::vector<Silencer> silencers;    ///< In order of location.
 
     /// Whether all of the input was checked.
     bool complete() const;
     /// Adds the findings and sums of `other`. Findings of one rule at one location become one. The result does not
-    /// depend on the order in which reports are added.
+    /// depend on the order in which reports are added, nor on whether they were concluded.
     void absorb(Report other);
+    /// Does what only the sum of all traces can tell: sets aside the findings under their `min-count`, and if the
+    /// check is complete adds a hint for each unused silencer.
+    void conclude();
+    /// How many findings would be shown but for `silence`.
+    std::size_t countSilenced(Silence silence) const;
 };
 
 } // namespace dpucheck

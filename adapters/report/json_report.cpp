@@ -65,6 +65,17 @@ Json jsonOf(const Problem& problem) {
 
 Json jsonOf(const Finding& finding);
 
+Json jsonOf(const Silencer& silencer) {
+    return {{"used", silencer.used}, {"hint", jsonOf(silencer.hint)}};
+}
+
+Json silencedCounts(const Report& report) {
+    Json json;
+    for (const Silence silence : {Silence::Comment, Silence::Config, Silence::Baseline})
+        json[kSilenceNames.at(static_cast<std::size_t>(silence))] = report.countSilenced(silence);
+    return json;
+}
+
 template <typename Item>
 Json arrayOf(const std::vector<Item>& items) {
     Json array = Json::array();
@@ -91,18 +102,26 @@ Json jsonOf(const Finding& finding) {
             {"subject", jsonOf(finding.subject)},
             {"first", jsonOf(finding.first)},
             {"min_count", finding.minCount},
-            {"kept", jsonOf(finding.kept)}};
+            {"kept", jsonOf(finding.kept)},
+            {"fingerprint", finding.fingerprint},
+            {"objects", finding.objects},
+            {"silenced_by", kSilenceNames.at(static_cast<std::size_t>(finding.silence))}};
 }
 
 } // namespace
 
 std::string jsonReport(const Report& report) {
-    const Json json = {
-        {"version", kFormatVersion},
-        {"findings", arrayOf(report.findings)},
-        {"problems", arrayOf(report.problems)},
-        {"summary",
-         {{"traces", report.traces}, {"instructions", report.instructions}, {"complete", report.complete()}}}};
+    const Json json = {{"version", kFormatVersion},
+                       {"findings", arrayOf(report.findings)},
+                       {"problems", arrayOf(report.problems)},
+                       {"silenced", arrayOf(report.silenced)},
+                       {"below_min_count", arrayOf(report.belowMinCount)},
+                       {"suppressions", arrayOf(report.silencers)},
+                       {"summary",
+                        {{"traces", report.traces},
+                         {"instructions", report.instructions},
+                         {"complete", report.complete()},
+                         {"silenced", silencedCounts(report)}}}};
     // Escaping all but ASCII keeps control characters of every kind off a terminal.
     return json.dump(2, ' ', true, Json::error_handler_t::replace) + '\n';
 }

@@ -65,6 +65,16 @@ std::string dpusPhrase(const std::set<std::string>& dpus) {
     return concat(amount(dpus.size(), "DPU"), " (", joined({dpus.begin(), dpus.end()}), ')');
 }
 
+std::string silencedPhrase(const Report& report) {
+    std::vector<std::string> parts;
+    for (const auto& [silence, name] :
+         {std::pair(Silence::Comment, "comments"), std::pair(Silence::Config, "the config"),
+          std::pair(Silence::Baseline, "the baseline")})
+        if (const std::size_t count = report.countSilenced(silence); count != 0)
+            parts.push_back(concat(grouped(count), parts.empty() ? " silenced by " : " by ", name));
+    return parts.empty() ? "" : concat("; ", joined(parts));
+}
+
 } // namespace
 
 std::string placePhrase(const Location& location) {
@@ -108,11 +118,15 @@ std::string stackPhrase(const Finding& finding) {
 }
 
 std::string countPhrase(const Finding& finding) {
+    if (finding.count == 0)
+        return {};
     return concat(finding.count == 1 ? "once" : amount(finding.count, "time"), ", ", taskletsPhrase(finding.tasklets),
                   "on ", dpusPhrase(finding.dpus));
 }
 
 std::string firstPhrase(const Finding& finding) {
+    if (finding.count == 0)
+        return {};
     const Occurrence& first = finding.first;
     return concat("first ", finding.dpus.size() > 1 ? concat("on DPU ", first.dpu, ' ') : "",
                   first.launch != 0 ? concat("in launch ", first.launch) : "before any launch", ", at record ",
@@ -124,8 +138,9 @@ std::string summaryPhrase(const Report& report) {
     for (const Severity severity : {Severity::Error, Severity::Warning, Severity::Info, Severity::Hint})
         if (const auto count = std::ranges::count(report.findings, severity, &Finding::severity))
             parts.push_back(amount(count, severity == Severity::Info ? "info finding" : nameOf(severity)));
-    const std::string totals = concat(parts.empty() ? "no findings" : joined(parts), " in ",
-                                      amount(report.traces, "trace"), ", ", amount(report.instructions, "instruction"));
+    const std::string totals =
+        concat(parts.empty() ? "no findings" : joined(parts), " in ", amount(report.traces, "trace"), ", ",
+               amount(report.instructions, "instruction"), silencedPhrase(report));
     return report.complete() ? totals : concat("the check is incomplete: ", totals);
 }
 

@@ -1,5 +1,6 @@
 // From instructions and declarations to ranges of source.
 
+#include "adapters/source/fingerprint.h"
 #include "adapters/source/mentions.h"
 #include "adapters/source/program_sources.h"
 #include "adapters/source/values.h"
@@ -229,9 +230,12 @@ Finding ProgramSources::place(const Hit& hit) const {
                     .tasklets = hit.tasklets,
                     .dpus = {hit.first.dpu},
                     .first = hit.first,
-                    .kept = hit.kept};
+                    .kept = hit.kept,
+                    .objects = {hit.subject.object}};
     if (spot.file)
         finding.expression = spot.file->text(spot.extent);
+    finding.fingerprint =
+        spot.file && !spot.extent.empty() ? fingerprintOf(finding, *spot.file, spot.extent) : fingerprintOf(finding);
     if (spot.expression)
         finding.values = valuesIn(*spot.file, *spot.expression, hit);
     if (!hit.place.variable && !finding.stack.empty())

@@ -17,6 +17,21 @@ std::pair<std::ptrdiff_t, std::ptrdiff_t> nearness(const fs::path& file, const f
     return {std::distance(file.begin(), parting), -std::distance(parting, file.end())};
 }
 
+/// Those with code or a variable of the user's.
+std::set<std::uint32_t> userFilesOf(const Program& program) {
+    std::set<std::uint32_t> files;
+    const auto add = [&](const SourcePoint& point, bool runtime) {
+        if (!runtime && point.line != 0 && point.file < program.files.size())
+            files.insert(point.file);
+    };
+    for (const Slot& slot : program.code)
+        for (const Scope& scope : slot.scopes)
+            add(scope.at, scope.runtime);
+    for (const Global& global : program.globals)
+        add(global.declared, global.runtime);
+    return files;
+}
+
 } // namespace
 
 ProgramSources::ProgramSources(const SourceTree& tree, const Program& program, fs::path executable)
@@ -34,17 +49,22 @@ const ProgramSources::Source& ProgramSources::source(std::uint32_t file) const {
     return known->second;
 }
 
-ProgramSources::Source ProgramSources::find(std::uint32_t file) const {
-    const std::string& recorded = program_.files[file];
-    const fs::path path = fs::path(recorded).lexically_normal();
+std::vector<fs::path> ProgramSources::candidatesFor(std::uint32_t file) const {
+    const fs::path path = fs::path(program_.files[file]).lexically_normal();
     const std::optional<fs::path> exact = tree_.exactly(path);
     std::vector<fs::path> candidates = exact ? std::vector{*exact} : tree_.bySuffix(path);
     std::ranges::stable_sort(candidates, std::greater(), [&](const fs::path& at) { return nearness(at, executable_); });
     if (!exact && path.is_absolute())
         candidates.push_back(path);
+    return candidates;
+}
 
+ProgramSources::Source ProgramSources::find(std::uint32_t file) const {
+    const std::string& recorded = program_.files[file];
+    const fs::path path = fs::path(recorded).lexically_normal();
+    const bool exact = tree_.exactly(path).has_value();
     Source best{.name = tree_.project().display(path)};
-    for (const fs::path& candidate : candidates) {
+    for (const fs::path& candidate : candidatesFor(file)) {
         const std::shared_ptr<const SourceFile> text = tree_.open(candidate);
         if (!text)
             continue;
@@ -56,6 +76,25 @@ ProgramSources::Source ProgramSources::find(std::uint32_t file) const {
             break;
     }
     return best;
+}
+
+const std::vector<IgnoreComment>& ProgramSources::ignoreComments() const {
+    std::call_once(scanned_, [this] {
+        const auto hasMarker = [this](const fs::path& path) {
+            const std::shared_ptr<const SourceFile> text = tree_.open(path);
+            return text && mayHaveIgnoreComments(*text);
+        };
+        for (const std::uint32_t file : userFilesOf(program_)) {
+            if (std::ranges::none_of(candidatesFor(file), hasMarker) || !source(file).trusted())
+                continue;
+            for (IgnoreComment& comment : ignoreCommentsIn(*source(file).file)) {
+                comment.file = file;
+                comment.location.file = source(file).name;
+                ignoreComments_.push_back(std::move(comment));
+            }
+        }
+    });
+    return ignoreComments_;
 }
 
 std::vector<Problem> ProgramSources::problems() const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "adapters/source/ignore_comments.h"
 #include "adapters/source/source_tree.h"
 #include "rules/report.h"
 
@@ -16,8 +17,12 @@ public:
     std::optional<Mentions> mentionsAt(Pc pc) const override;
     /// The finding of one hit, placed on the source; its DPU is `hit.first.dpu`.
     Finding place(const Hit& hit) const;
+    /// How findings name `program.files[file]`.
+    const std::string& displayPath(std::uint32_t file) const { return source(file).name; }
     /// Notes on the files needed so far that are missing or were edited, sorted. Ask after placing the hits.
     std::vector<Problem> problems() const;
+    /// Those in the user's files, unless edited since the build. A file that has none is not parsed.
+    const std::vector<IgnoreComment>& ignoreComments() const;
 
 private:
     struct Source {
@@ -30,6 +35,7 @@ private:
     struct Spot;
 
     const Source& source(std::uint32_t file) const;
+    std::vector<std::filesystem::path> candidatesFor(std::uint32_t file) const;
     Source find(std::uint32_t file) const;
     Spot spotOfLine(const SourcePoint& point) const;
     Spot spotOfName(const SourcePoint& point, std::string_view name) const;
@@ -42,6 +48,8 @@ private:
     std::filesystem::path executable_;
     mutable std::mutex mutex_;
     mutable std::map<std::string, Source> sources_; ///< By recorded path.
+    mutable std::once_flag scanned_;
+    mutable std::vector<IgnoreComment> ignoreComments_;
 };
 
 } // namespace dpucheck

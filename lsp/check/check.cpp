@@ -75,7 +75,8 @@ public:
         : config(std::move(rules)), options(std::move(given)), finder(*config, options) {}
 
     std::unique_ptr<TraceReplay> start(const fs::path& trace) {
-        return std::make_unique<TraceReplay>(*config, finder, ReplayOptions{.verify = options.verify}, trace);
+        return std::make_unique<TraceReplay>(*config, options.baseline, finder, ReplayOptions{.verify = options.verify},
+                                             trace);
     }
 
     Report checkFile(const fs::path& trace, bool spareCore, const std::stop_token& stop, ProgressMeter& meter) {
@@ -137,13 +138,13 @@ Report Checker::check(std::span<const fs::path> traces, const std::stop_token& s
 }
 
 void Checker::conclude(Report& report) {
-    std::erase_if(report.findings, [](const Finding& finding) { return finding.count < finding.minCount; });
     std::vector<Problem>& problems = report.problems;
     if (report.traces == 0 && report.complete())
         problems.push_back({.message = std::string(kNothingRan)});
     std::ranges::move(impl_->finder.problems(), std::back_inserter(problems));
     std::ranges::sort(problems);
     problems.erase(std::unique(problems.begin(), problems.end()), problems.end());
+    report.conclude();
 }
 
 std::vector<fs::path> Checker::executables() const {

@@ -2,6 +2,7 @@
 
 // The one pipeline from traces to a report. The command line and the language server both use it.
 
+#include "adapters/baseline.h"
 #include "rules/config.h"
 #include "rules/report.h"
 
@@ -19,6 +20,7 @@ struct CheckOptions {
     std::vector<std::pair<std::string, std::filesystem::path>> pathMap;
     bool verify = false;
     unsigned jobs = 1;
+    Baseline baseline;
 };
 
 /// The traces that `named` stands for (files, folders, globs, "-"), sorted. With none named: the config's, else

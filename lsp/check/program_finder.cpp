@@ -49,11 +49,6 @@ std::vector<fs::path> filesIn(const fs::path& folder) {
 Executable::Executable(const SourceTree& tree, const fs::path& file)
     : path(file), program(readProgram(file)), sources(tree, *program, file) {}
 
-std::string Executable::displayPath(std::uint32_t file) const {
-    const Variable onFirstLine{.declared = {file, 1}};
-    return sources.place({.program = program.get(), .place = {.variable = &onFirstLine}}).location.file;
-}
-
 ProgramFinder::ProgramFinder(const Config& config, const CheckOptions& options)
     : pathMap_(pathMapOf(config, options)), project_(options.project), tree_(project_, pathMap_) {
     for (const fs::path& program : options.programs)

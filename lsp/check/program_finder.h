@@ -14,9 +14,6 @@ namespace dpucheck {
 struct Executable {
     Executable(const SourceTree& tree, const std::filesystem::path& file);
 
-    /// How findings name `program->files[file]`.
-    std::string displayPath(std::uint32_t file) const;
-
     std::filesystem::path path;
     std::unique_ptr<const Program> program;
     ProgramSources sources;

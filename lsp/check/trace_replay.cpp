@@ -3,6 +3,8 @@
 #include "check/trace_names.h"
 #include "engine/text.h"
 
+#include <algorithm>
+
 namespace dpucheck {
 namespace {
 
@@ -14,12 +16,14 @@ struct NoProgram : std::exception {
 
 } // namespace
 
-TraceReplay::TraceReplay(const Config& config, ProgramFinder& finder, const ReplayOptions& options,
-                         const std::filesystem::path& trace)
-    : finder_(finder), options_(options), trace_(trace), name_(traceDisplayName(finder.project(), trace)),
-      judge_(
-          config, dpuNameOf(trace),
-          [this](const Program& program, std::uint32_t file) { return executables_.at(&program)->displayPath(file); }),
+TraceReplay::TraceReplay(const Config& config, const Baseline& baseline, ProgramFinder& finder,
+                         const ReplayOptions& options, const std::filesystem::path& trace)
+    : config_(config), baseline_(baseline), finder_(finder), options_(options), trace_(trace),
+      name_(traceDisplayName(finder.project(), trace)),
+      judge_(config, dpuNameOf(trace),
+             [this](const Program& program, std::uint32_t file) {
+                 return executables_.at(&program)->sources.displayPath(file);
+             }),
       decoder_(*this) {}
 
 template <typename Work>
@@ -53,6 +57,8 @@ Machine& TraceReplay::allocate(const Chip& chip) {
                                         ": the DPU is allocated again in mid-run; let the host wait for each launch "
                                         "to end before it frees the DPU")});
     }
+    noteWhatRan();
+    loaded_ = nullptr;
     machine_.reset();
     machine_ = std::make_unique<Machine>(chip, options_, judge_);
     return *machine_;
@@ -68,7 +74,30 @@ void TraceReplay::load(const LoadedCode& code) {
         problems_.push_back({Problem::Kind::Note, finder_.project().display(executable.path),
                              "no debug information, so findings have a function and an address only; compile with -g "
                              "to see them on the source"});
+    noteWhatRan();
+    loaded_ = nullptr;
     machine_->load(*executable.program, &executable.sources);
+    loaded_ = &executable;
+}
+
+void TraceReplay::noteWhatRan() {
+    if (loaded_)
+        noteCommentsRun(*loaded_, *machine_, commentsRun_);
+}
+
+Report TraceReplay::judged() const {
+    Report found;
+    Silencing silencing(config_, finder_.project());
+    for (const Hit& hit : judge_.hits()) {
+        const Executable& executable = *executables_.at(hit.program);
+        Finding& finding = found.findings.emplace_back(executable.sources.place(hit));
+        finding.silence = silencing.judge(hit, finding, executable);
+    }
+    baseline_.silence(found.findings);
+    found.silencers = silencing.suppressions();
+    for (const auto& [program, executable] : executables_)
+        std::ranges::move(silencing.comments(*executable, commentsRun_), std::back_inserter(found.silencers));
+    return found;
 }
 
 std::optional<std::string> TraceReplay::unfinished() const {
@@ -96,9 +125,8 @@ std::optional<std::string> TraceReplay::unfinished() const {
 
 Report TraceReplay::report() {
     guarded([&] { decoder_.flush(); });
-    Report found;
-    for (const Hit& hit : judge_.hits())
-        found.findings.push_back(executables_.at(hit.program)->sources.place(hit));
+    noteWhatRan();
+    Report found = judged();
     found.instructions = earlierInstructions_ + (machine_ ? machine_->instructions() : 0);
     found.traces = found.instructions != 0 ? 1 : 0;
     found.problems = problems_;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "check/program_finder.h"
+#include "check/silencing.h"
 #include "rules/judge.h"
 
 namespace dpucheck {
@@ -8,8 +8,8 @@ namespace dpucheck {
 /// Takes one trace through the decoder, the machine and the rules.
 class TraceReplay final : public TraceCheck, private TraceDecoder::Client {
 public:
-    /// `config` and `finder` must outlive it.
-    TraceReplay(const Config& config, ProgramFinder& finder, const ReplayOptions& options,
+    /// `config`, `baseline` and `finder` must outlive it.
+    TraceReplay(const Config& config, const Baseline& baseline, ProgramFinder& finder, const ReplayOptions& options,
                 const std::filesystem::path& trace);
 
     void feed(std::span<const std::byte> bytes) override;
@@ -25,14 +25,22 @@ private:
 
     template <typename Work>
     void guarded(const Work& work);
+    /// Call while the machine still knows what the loaded program did.
+    void noteWhatRan();
+    /// The hits, placed on the source and silenced, with the silencers.
+    Report judged() const;
     /// Why the trace cannot end here, if it cannot.
     std::optional<std::string> unfinished() const;
 
+    const Config& config_;
+    const Baseline& baseline_;
     ProgramFinder& finder_;
     ReplayOptions options_;
     std::filesystem::path trace_;
     std::string name_;
     std::map<const Program*, const Executable*> executables_;
+    const Executable* loaded_ = nullptr;
+    CommentsRun commentsRun_;
     Judge judge_;
     std::unique_ptr<Machine> machine_;
     TraceDecoder decoder_;

@@ -3,6 +3,7 @@
 #include "adapters/project_files.h"
 #include "adapters/report/json_report.h"
 #include "adapters/report/text_report.h"
+#include "adapters/write_file.h"
 #include "check/check.h"
 #include "cli/console.h"
 #include "engine/text.h"
@@ -20,6 +21,8 @@ CheckOptions optionsOf(const Arguments& arguments, const Config& config) {
     options.programs.assign(arguments.programs.begin(), arguments.programs.end());
     for (const auto& [from, to] : arguments.pathMap)
         options.pathMap.emplace_back(from, fs::absolute(to).lexically_normal());
+    if (arguments.baseline)
+        options.baseline = Baseline::read(*arguments.baseline);
     return options;
 }
 
@@ -61,6 +64,16 @@ ExitStatus statusOf(const Report& report, const Arguments& arguments, const Conf
     return std::ranges::any_of(report.findings, fails) ? kFindings : kPassed;
 }
 
+ExitStatus writeBaseline(const Report& report, const std::string& file) {
+    if (!report.complete())
+        throw Error(
+            concat(file, ": not written, since an incomplete check may lack findings; mend the errors above first"));
+    writeFileAtomically(file, Baseline::textOf(report));
+    const Problem note{Problem::Kind::Note, file, "written; with --baseline, only new findings are reported"};
+    printProblems({&note, 1});
+    return kPassed;
+}
+
 } // namespace
 
 ExitStatus runOneshot(const Arguments& arguments) {
@@ -74,6 +87,8 @@ ExitStatus runOneshot(const Arguments& arguments) {
     const Report report = check(arguments, loaded.config);
     printReport(report, arguments, *loaded.config);
     printProblems(report.problems);
+    if (arguments.writeBaseline)
+        return writeBaseline(report, *arguments.writeBaseline);
     return statusOf(report, arguments, *loaded.config);
 }
 

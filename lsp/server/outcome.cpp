@@ -30,6 +30,8 @@ Outcome OutcomeBuilder::finish(const std::function<void(Report&)>& conclude) && 
         conclude(sum_);
         if (growing_ > 0) // It is too early to say that no program ran.
             sum_.problems = known;
+        if (growing_ > 0 || !stale_.empty()) // What was not checked may need the suppressions.
+            std::erase_if(sum_.findings, [](const Finding& finding) { return finding.rule == kUnusedSuppression; });
     }
     outcome_.status = status(sum_);
     outcome_.findings = std::move(sum_.findings);
