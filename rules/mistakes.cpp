@@ -3,6 +3,7 @@
 #include "rules/yaml_tree.h"
 
 #include <algorithm>
+#include <cctype>
 #include <numeric>
 
 namespace dpucheck {
@@ -10,6 +11,7 @@ namespace {
 
 constexpr std::size_t kLongestName = 80;
 constexpr std::size_t kFewNames = 16;
+constexpr std::size_t kLongestExcerpt = 400; ///< Bytes of its line that are kept after the start of a mistake.
 
 /// Insertions, deletions, changes and swaps of neighbours.
 std::size_t editDistance(std::string_view a, std::string_view b) {
@@ -33,6 +35,9 @@ std::size_t editDistance(std::string_view a, std::string_view b) {
 std::optional<std::string_view> nearestName(std::string_view name, const std::vector<std::string_view>& valid) {
     if (name.size() > kLongestName)
         return std::nullopt;
+    std::string lowered(name);
+    for (char& letter : lowered)
+        letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
     // A field without its prefix; an event's own fields are listed last.
     for (auto candidate = valid.rbegin(); candidate != valid.rend(); ++candidate)
         if (candidate->ends_with(concat('.', name)))
@@ -41,7 +46,8 @@ std::optional<std::string_view> nearestName(std::string_view name, const std::ve
     const std::size_t allowed = std::max<std::size_t>(name.size() / 3, name.size() > 4 ? 2 : 1);
     std::size_t best = allowed + 1;
     for (const std::string_view candidate : valid) {
-        std::size_t distance = editDistance(name, candidate.substr(0, kLongestName));
+        const std::string_view start = candidate.substr(0, kLongestName);
+        std::size_t distance = std::min(editDistance(name, start), editDistance(lowered, start));
         if (name.size() > 2 && (candidate.starts_with(name) || candidate.ends_with(name)))
             distance = std::min(distance, allowed);
         if (distance < best) {
@@ -61,6 +67,8 @@ void Mistakes::add(const YamlFile& file, const Origin& origin, std::string messa
     if (origin.line != 0) {
         const std::size_t start = file.lineStarts[origin.line - 1];
         lineText = file.text.substr(start, file.text.find_first_of("\r\n", start) - start);
+        if (const std::size_t shown = origin.column + kLongestExcerpt; lineText.size() > shown)
+            lineText.replace(shown, std::string::npos, "...");
     }
     found_.insert({origin.file, origin.line, origin.column, origin.endColumn, std::move(message), lineText});
     if (found_.size() == kMaxMistakes)

@@ -17,6 +17,7 @@ namespace {
 using Kind = YamlNode::Kind;
 constexpr std::string_view kBlanks = " \t\r\n";
 constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
+constexpr std::string_view kNoBreakSpace = "\xc2\xa0";
 
 std::size_t offsetOf(const YamlFile& file, const YAML::Mark& mark) {
     if (mark.is_null() || static_cast<std::size_t>(mark.line) >= file.lineStarts.size())
@@ -164,7 +165,15 @@ private:
     std::size_t expandedBytes_ = 0;
 };
 
-std::string adviceOn(const std::string& problem) {
+std::string adviceOn(const std::string& problem, const YamlFile& file, std::size_t at) {
+    // Neither of these can be seen, and yaml-cpp may notice them a line late.
+    const std::size_t line = file.originOf(at, at).line - 1;
+    const std::size_t begin = file.lineStarts[line == 0 ? 0 : line - 1];
+    const std::string near = file.text.substr(begin, file.text.find('\n', at) - begin);
+    if (near.find(kNoBreakSpace) != std::string::npos)
+        return "; replace the no-break space (U+00A0) on this line or the one before with a plain space";
+    if (near.find("\n\t") != std::string::npos)
+        return "; indent with spaces, not tabs";
     if (problem == YAML::ErrorMsg::UNKNOWN_ANCHOR || problem == YAML::ErrorMsg::ALIAS_NOT_FOUND)
         return "; put text that starts with `*` in quotes";
     if (problem == YAML::ErrorMsg::END_OF_MAP || problem == YAML::ErrorMsg::MAP_VALUE)
@@ -179,6 +188,11 @@ YamlFile::YamlFile(std::filesystem::path filePath, std::string content)
     : path(std::move(filePath)), text(std::move(content)), lineStarts{0} {
     if (text.starts_with(kByteOrderMark))
         text.erase(0, kByteOrderMark.size());
+    // A lone CR ends a line in YAML, but yaml-cpp reads on, so a comment would swallow the file. UTF-16 has NULs.
+    if (text.find('\0') == std::string::npos)
+        for (std::size_t at = 0; at < text.size(); ++at)
+            if (text[at] == '\r' && text[at + 1] != '\n')
+                text[at] = '\n';
     for (std::size_t at = text.find('\n'); at != std::string::npos; at = text.find('\n', at + 1))
         lineStarts.push_back(at + 1);
 }
@@ -240,7 +254,8 @@ YamlNode::Pointer parseYaml(const std::shared_ptr<const YamlFile>& file, Mistake
             return builder.root();
     } catch (const YAML::Exception& error) {
         const std::size_t at = offsetOf(*file, error.mark);
-        mistakes.add(*file, file->originOf(at, at + 1), concat("invalid YAML: ", error.msg, adviceOn(error.msg)));
+        mistakes.add(*file, file->originOf(at, at + 1),
+                     concat("invalid YAML: ", error.msg, adviceOn(error.msg, *file, at)));
     }
     auto nothing = std::make_shared<YamlNode>();
     nothing->file = file;

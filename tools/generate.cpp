@@ -1,7 +1,7 @@
 // Writes the files that are derived from the rules into a copy of the project's tree.
 
 #include "engine/text.h"
-#include "rules/config.h"
+#include "generated.h"
 #include "rules/rule_page.h"
 
 #include <fstream>
@@ -36,7 +36,10 @@ int main(int argc, char** argv) try {
     if (argc != 2)
         throw Error("usage: dpucheck-generate FOLDER");
     const std::filesystem::path root = std::filesystem::absolute(argv[1]);
-    writeRulePages(root / "docs" / "rules", *loadConfig(std::nullopt, root).config);
+    const std::shared_ptr<const Config> builtIn = loadConfig(std::nullopt, root).config;
+    writeRulePages(root / "docs" / "rules", *builtIn);
+    write(root / "docs" / "rule-reference.md", ruleReference());
+    write(root / "vscode-extension" / "schema" / "dpucheck.schema.json", configSchema(*builtIn));
     return 0;
 } catch (const std::exception& error) {
     std::cerr << error.what() << '\n';

@@ -17,6 +17,8 @@ def test_vsix_holds_the_client_and_an_executable_server(binary, tmp_path):
         manifest = json.loads(vsix.read("extension/package.json"))
         assert b"dpucheck/status" in vsix.read(str(Path("extension", manifest["main"])))
         assert "dpucheck.server.path" in manifest["capabilities"]["untrustedWorkspaces"]["restrictedConfigurations"]
+        schema = Path("extension", manifest["contributes"]["yamlValidation"][0]["url"])
+        assert "rules" in json.loads(vsix.read(str(schema)))["properties"]
         server = vsix.getinfo("extension/server/dpucheck-lsp")
         assert server.external_attr >> 16 & 0o111 == 0o111
         unpacked = Path(vsix.extract(server, tmp_path))

@@ -1,0 +1,2 @@
+rules:
+  kernel-call: {event: call, when: call.name == "scale", severity: info, message: "`{call.name}` is called"}
