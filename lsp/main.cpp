@@ -1,6 +1,8 @@
 #include "cli/arguments.h"
+#include "cli/authoring.h"
 #include "cli/console.h"
 #include "cli/oneshot.h"
+#include "cli/test_rules.h"
 #include "server/server.h"
 
 #include <csignal>
@@ -21,6 +23,10 @@ int run(const Arguments& arguments) {
     case Arguments::Command::Print: printOutput(arguments.text); return kPassed;
     case Arguments::Command::Serve: return serve(endpointOf(arguments));
     case Arguments::Command::Oneshot: return runOneshot(arguments);
+    case Arguments::Command::Init: return runInit();
+    case Arguments::Command::ListRules: return runListRules(arguments);
+    case Arguments::Command::Explain: return runExplain(arguments);
+    case Arguments::Command::TestRules: return runTestRules(arguments);
     }
     return kUnchecked;
 }

@@ -6,6 +6,7 @@
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
+#include <algorithm>
 #include <charconv>
 #include <sched.h>
 #include <unistd.h>
@@ -15,6 +16,7 @@ namespace {
 
 constexpr unsigned kMaxJobs = 512;
 constexpr const char* kChecking = "Checking traces";
+constexpr const char* kAuthoring = "Writing rules";
 constexpr const char* kServing = "Language server";
 
 /// Those that this process may use, which in a container or a batch job are not all of the machine's.
@@ -31,6 +33,7 @@ public:
         app_.footer("Exit status: 0 if all was checked and nothing reached --fail-on, 1 for findings,\n"
                     "2 if something could not be checked.");
         addChecking();
+        addAuthoring();
         addServing();
     }
 
@@ -48,7 +51,7 @@ public:
         }
         if (socket_->count() != 0 && !result_.port)
             refuse("--socket needs the port that the editor listens on");
-        result_.command = oneshot_->count() != 0 ? Arguments::Command::Oneshot : Arguments::Command::Serve;
+        chooseCommand();
         result_.format = format_ == "json" ? Arguments::Format::Json : Arguments::Format::Text;
         for (const std::string& entry : pathMap_) {
             const std::size_t equals = entry.find('=');
@@ -95,6 +98,58 @@ private:
             ->needs(oneshot_);
     }
 
+    void addAuthoring() {
+        using Command = Arguments::Command;
+        commands_ = {
+            {app_.add_flag("--init")->description("Write a commented .dpucheck.yaml here")->option_text(" "),
+             Command::Init},
+            {app_.add_flag("--list-rules")
+                 ->description("Show the rules in force; takes --config and --format")
+                 ->option_text(" "),
+             Command::ListRules},
+            {app_.add_option("--explain", result_.rule, "Print the page of a rule")->option_text("RULE"),
+             Command::Explain},
+            {app_.add_option("--test-rules", result_.folder, "Check the `// expect: RULE` labels against the traces")
+                 ->option_text("FOLDER"),
+             Command::TestRules},
+        };
+        for (const auto& [option, command] : commands_)
+            option->group(kAuthoring);
+        commands_.emplace_back(oneshot_, Command::Oneshot);
+        share("--config", {"--list-rules", "--explain", "--test-rules"});
+        share("--format", {"--list-rules"});
+        for (const char* name : {"--program", "--path-map", "--jobs", "--verify"})
+            share(name, {"--test-rules"});
+    }
+
+    /// Lets other commands take an option of --oneshot.
+    void share(const char* name, std::vector<std::string> commands) {
+        CLI::Option* option = app_.get_option(name);
+        option->remove_needs(oneshot_);
+        commands.insert(commands.begin(), "--oneshot");
+        shared_.emplace_back(option, std::move(commands));
+    }
+
+    void chooseCommand() {
+        std::string chosen;
+        for (const auto& [option, command] : commands_) {
+            if (option->count() == 0)
+                continue;
+            if (!chosen.empty())
+                refuse(concat(chosen, " excludes ", option->get_name()));
+            chosen = option->get_name();
+            result_.command = command;
+        }
+        for (const auto& [option, commands] : shared_) {
+            if (option->count() == 0 || std::ranges::count(commands, chosen) != 0)
+                continue;
+            std::string names;
+            for (const std::string& name : commands)
+                names += concat(names.empty() ? "" : " or ", name);
+            refuse(concat(option->get_name(), " requires ", names));
+        }
+    }
+
     void addServing() {
         const CLI::callback_t setPort = [this](const std::vector<std::string>& values) {
             // An editor may write `--socket --port=N`.
@@ -113,10 +168,11 @@ private:
         socket_ = app_.add_option("--socket", CLI::callback_t(setPort), "Connect to the editor's port on this machine")
                       ->expected(0, 1);
         CLI::Option* port = app_.add_option("--port", CLI::callback_t(setPort))->group("");
-        stdio->option_text(" ")->group(kServing)->excludes(oneshot_, pipe, socket_, port);
-        pipe->option_text("PATH")->group(kServing)->excludes(oneshot_, socket_, port);
-        socket_->option_text("PORT")->group(kServing)->excludes(oneshot_);
-        port->excludes(oneshot_);
+        stdio->option_text(" ")->group(kServing)->excludes(pipe, socket_, port);
+        pipe->option_text("PATH")->group(kServing)->excludes(socket_, port);
+        socket_->option_text("PORT")->group(kServing);
+        for (const auto& [option, command] : commands_)
+            option->excludes(stdio, pipe, socket_, port);
         app_.add_option("--clientProcessId")->group("");
     }
 
@@ -124,6 +180,8 @@ private:
                   "dpucheck-lsp"};
     CLI::Option* oneshot_ = nullptr;
     CLI::Option* socket_ = nullptr;
+    std::vector<std::pair<CLI::Option*, Arguments::Command>> commands_;
+    std::vector<std::pair<CLI::Option*, std::vector<std::string>>> shared_; ///< With the commands that take each.
     Arguments result_;
     std::string format_;
     std::vector<std::string> pathMap_;

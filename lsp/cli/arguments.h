@@ -11,11 +11,13 @@ enum ExitStatus : std::uint8_t { kPassed = 0, kFindings = 1, kUnchecked = 2 };
 
 /// The command line, checked. Paths are as typed.
 struct Arguments {
-    enum class Command : std::uint8_t { Print, Serve, Oneshot };
+    enum class Command : std::uint8_t { Print, Serve, Oneshot, Init, ListRules, Explain, TestRules };
     enum class Format : std::uint8_t { Text, Json };
 
     Command command = Command::Serve;
-    std::string text; ///< For `Print`: the help or the version.
+    std::string text;   ///< For `Print`: the help or the version.
+    std::string rule;   ///< For `Explain`.
+    std::string folder; ///< For `TestRules`.
 
     // For `Serve`; with neither, standard input and output.
     std::optional<std::string> pipe;

@@ -3,10 +3,10 @@ import json
 import lzma
 import shutil
 import tarfile
+from collections import Counter
 from pathlib import Path
 
 import pytest
-import score
 import tracetool
 
 with tarfile.open(Path(__file__).parents[1] / "data" / "corpus.tar.xz") as archive:
@@ -23,17 +23,12 @@ def without_records(findings):
     return [{key: value for key, value in finding.items() if key != "first"} for finding in findings]
 
 
-@pytest.mark.parametrize("case, build", BUILDS)
-def test_findings_match_labels(dpucheck, corpus, case, build):
-    folder = corpus / "cases" / case
-    labels = score.read_labels(folder)
-    reported = {
-        score.Site(finding["rule"], Path(finding["location"]["file"]).name, finding["location"]["line"])
-        for finding in findings_of(dpucheck, folder, build, "--verify")
-        if finding["severity"] in ("error", "warning")
-    }
-    assert [bug for bug in labels.bugs if not bug & reported] == []
-    assert [site for site in reported if not labels.permits(site)] == []
+@pytest.mark.parametrize("case, builds", Counter(case for case, _ in BUILDS).items())
+def test_findings_match_labels(dpucheck, corpus, case, builds):
+    done = dpucheck("--test-rules", case, "--verify", cwd=corpus / "cases")
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert f" in {builds} folder" in done.stdout
+    assert done.stdout.startswith("0 of 0 ") == case.startswith("clean-")
 
 
 @pytest.mark.parametrize("case, build", BUILDS)

@@ -1,0 +1,82 @@
+#include "cli/authoring.h"
+
+#include "adapters/report/terminal.h"
+#include "check/starter_config.h"
+#include "cli/console.h"
+#include "cli/rule_list.h"
+#include "engine/text.h"
+#include "rules/rule_page.h"
+#include "rules/yaml_tree.h"
+
+#include <sstream>
+
+namespace dpucheck {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Null once its mistakes are printed.
+std::shared_ptr<const Config> configInForce(const Arguments& arguments) {
+    const fs::path here = fs::current_path();
+    const ConfigResult loaded = loadConfig(arguments.config ? fs::path(*arguments.config) : findConfig(here), here);
+    printMistakes(loaded.mistakes);
+    return loaded.mistakes.empty() ? loaded.config : nullptr;
+}
+
+std::string printableLines(const std::string& text) {
+    std::istringstream lines(text);
+    std::string safe;
+    for (std::string line; std::getline(lines, line);)
+        safe += printable(line) + '\n';
+    return safe;
+}
+
+} // namespace
+
+ExitStatus runInit() {
+    const fs::path here = fs::current_path();
+    const std::optional<fs::path> above = findConfig(here);
+    writeStarterConfig(here);
+    std::string text = concat("Wrote ", kConfigFileName, ". `dpucheck-lsp --list-rules` shows what is in force.\n");
+    if (above)
+        text += concat("Here it replaces the config above; to build on that, add `include: [",
+                       printable(above->lexically_proximate(here).string()), "]`.\n");
+    printOutput(text);
+    return kPassed;
+}
+
+ExitStatus runListRules(const Arguments& arguments) {
+    const std::shared_ptr<const Config> config = configInForce(arguments);
+    if (!config)
+        return kUnchecked;
+    printOutput(arguments.format == Arguments::Format::Json ? ruleListJson(*config) : ruleListText(*config));
+    return kPassed;
+}
+
+ExitStatus runExplain(const Arguments& arguments) {
+    const std::shared_ptr<const Config> config = configInForce(arguments);
+    if (!config)
+        return kUnchecked;
+    const Rule* rule = config->findRule(arguments.rule);
+    if (!rule)
+        throw Error(unknownRule(arguments.rule, *config));
+    std::string page = pageOf(*rule);
+    const std::vector<std::string> history = provenanceOf(*rule, *config);
+    if (!history.empty())
+        page += "\n## In this project\n\n";
+    for (const std::string& line : history)
+        page += concat("- ", line, '\n');
+    printOutput(printableLines(page));
+    return kPassed;
+}
+
+std::string unknownRule(std::string_view id, const Config& config) {
+    std::vector<std::string_view> ids;
+    ids.reserve(config.rules.size());
+    for (const Rule& rule : config.rules)
+        ids.push_back(rule.id);
+    const std::string message = Mistakes().unknown("rule", id, ids);
+    return message.ends_with('?') ? message : message + "; see dpucheck-lsp --list-rules";
+}
+
+} // namespace dpucheck
