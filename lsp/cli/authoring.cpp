@@ -15,6 +15,14 @@ namespace {
 
 namespace fs = std::filesystem;
 
+/// Reports carry this id too, although no rule of the config stands behind it.
+constexpr std::string_view kUnusedSuppressionPage = R"(# unused-suppression
+
+A hint that an entry of `suppress`, or a `// dpucheck: ignore` comment, silenced nothing in the checked traces.
+
+Remove it, or correct its rule or its place: left in, it may hide a new finding later.
+)";
+
 /// Null once its mistakes are printed.
 std::shared_ptr<const Config> configInForce(const Arguments& arguments) {
     const fs::path here = fs::current_path();
@@ -58,6 +66,10 @@ ExitStatus runExplain(const Arguments& arguments) {
     if (!config)
         return kUnchecked;
     const Rule* rule = config->findRule(arguments.rule);
+    if (!rule && arguments.rule == kUnusedSuppression) {
+        printOutput(kUnusedSuppressionPage);
+        return kPassed;
+    }
     if (!rule)
         throw Error(unknownRule(arguments.rule, *config));
     std::string page = pageOf(*rule);

@@ -59,6 +59,7 @@ def test_list_says_where_each_setting_came_from(dpucheck, configured):
 
 def test_explain(dpucheck, configured):
     assert "## Repaired" in dpucheck("--explain", "data-race", cwd=configured).stdout
+    assert "silenced nothing" in dpucheck("--explain", "unused-suppression", cwd=configured).stdout
     page = dpucheck("--explain", "mine", cwd=configured).stdout
     assert "when: dma.size < 64" in page and "defined at .dpucheck.yaml:3" in page and "\x1b" not in page
 

@@ -88,3 +88,40 @@ def test_traces_programs_and_path_map_lead_out_of_the_project(judge, project, tm
 def test_fields_of_events(judge, project, build, case, event, when, template, message):
     config = f'rules:\n  probe:\n    event: {event}\n    when: "{when}"\n    message: "{template}"'
     assert {found["message"] for found in judge(project(case, build), config) if found["rule"] == "probe"} == {message}
+
+
+def test_all_keys_together(judge, project):
+    folder = project("clean-mutex-histogram")
+    findings = judge(folder, """
+        version: 1
+        traces: [O2/]
+        programs: [O2/program.elf]
+        path-map: {/project/clean-mutex-histogram: .}
+        include: [team-rules/*.yaml]
+        fail-on: warning
+        lists:
+          tables: [weights, bins]
+        macros:
+          in_kernel: within("main")
+        rules:
+          memory-leak: off
+          data-race: {severity: error, unless: object.name == "progress"}
+          dma-alignment: {when: dma.wram % 8 != 0 or dma.mram % 64 != 0}
+          small-dma:
+            event: dma
+            when: dma.size < 128 and in_kernel
+            severity: warning
+            message: "{dma.size}-byte {dma.direction} wastes the DMA engine"
+            help: Batch the transfers.
+          tables-are-constant:
+            event: access
+            when: access.kind == "write" and object.name in tables
+            severity: error
+            message: "`{object.name}` is written by tasklet {tasklet}"
+        suppress:
+          - {rule: small-dma, object: "res*", reason: It happens once}
+        overrides:
+          - {files: [third_party/**], rules: {small-dma: hint}}""")
+    assert brief(findings) == [("small-dma", "warning"), ("tables-are-constant", "error")]
+    assert findings[0]["message"] == "64-byte read wastes the DMA engine"
+    assert findings[1]["message"].startswith("`bins` is written by tasklet ")
