@@ -26,6 +26,10 @@ std::string expressionOf(const Finding& finding) {
     return asStored(tokensOf(finding.expression));
 }
 
+bool mayBeOneLocal(std::string_view one, std::string_view other) {
+    return one.ends_with(kOnStack) && other.ends_with(kOnStack) && (one == kOnStack || other == kOnStack);
+}
+
 Json parse(const std::filesystem::path& file) {
     if (std::error_code ignored; std::filesystem::is_directory(file, ignored))
         throw Error("it is a folder");
@@ -105,20 +109,32 @@ std::string Baseline::textOf(const Report& report) {
 }
 
 void Baseline::silence(std::vector<Finding>& findings) const {
-    std::map<std::string, std::set<std::string>> blamed;
-    for (const Finding& finding : findings)
-        if (entries_.contains(finding.fingerprint))
-            blamed[finding.fingerprint].insert(expressionOf(finding));
+    std::map<std::string, Entry> present;
+    for (const Finding& finding : findings) {
+        if (!entries_.contains(finding.fingerprint))
+            continue;
+        Entry& now = present[finding.fingerprint];
+        now.expressions.insert(expressionOf(finding));
+        for (const std::string& object : finding.objects)
+            now.objects.insert(asStored(object));
+    }
     for (Finding& finding : findings) {
         const auto found = entries_.find(finding.fingerprint);
         if (found == entries_.end() || finding.silence != Silence::None)
             continue;
-        const Entry& entry = found->second;
-        // Another build may blame another part of the statement. That part is new only if no old one gave way to it.
-        const bool newPart = !entry.expressions.contains(expressionOf(finding)) &&
-                             std::ranges::includes(blamed[finding.fingerprint], entry.expressions);
-        const auto isKnown = [&](const std::string& object) { return entry.objects.contains(asStored(object)); };
-        if (!newPart && std::ranges::all_of(finding.objects, isKnown))
+        // Another build may blame another part of the statement, or lose the name of a local. Either is accepted only
+        // in the place of something that is gone.
+        const Entry& known = found->second;
+        const Entry& now = present[finding.fingerprint];
+        const bool knownPart = known.expressions.contains(expressionOf(finding)) ||
+                               !std::ranges::includes(now.expressions, known.expressions);
+        const auto isKnown = [&](const std::string& object) {
+            return known.objects.contains(asStored(object)) ||
+                   std::ranges::any_of(known.objects, [&](const std::string& old) {
+                       return !now.objects.contains(old) && mayBeOneLocal(old, object);
+                   });
+        };
+        if (knownPart && std::ranges::all_of(finding.objects, isKnown))
             finding.silence = Silence::Baseline;
     }
 }

@@ -3,6 +3,8 @@
 #include "adapters/source/expression.h"
 #include "engine/text.h"
 
+#include <algorithm>
+
 namespace dpucheck {
 namespace {
 
@@ -95,6 +97,23 @@ std::string fingerprintOf(const Finding& finding) {
     const Finding::Frame& frame = finding.stack.front();
     return digestOf(
         {finding.rule, at.file, frame.function, at.line != 0 ? concat(at.line, ':', at.column) : hex(frame.address)});
+}
+
+std::string objectOf(const Hit& hit) {
+    const Subject& subject = hit.subject;
+    if (!hit.program || subject.space != "wram")
+        return subject.object;
+    const auto holds = [&](const Program::Stack& stack) {
+        return subject.address >= stack.base && subject.address - stack.base < stack.size;
+    };
+    if (subject.object.empty())
+        return std::string(std::ranges::any_of(hit.program->stacks, holds) ? kOnStack : "");
+    const auto declares = [&](const Function& function) {
+        return std::ranges::count(function.locals, subject.object, &Local::name) != 0;
+    };
+    const bool isLocal =
+        !hit.program->findGlobal(subject.object) && std::ranges::any_of(hit.program->functions, declares);
+    return isLocal ? concat(subject.object, ' ', kOnStack) : subject.object;
 }
 
 std::string digestOf(std::initializer_list<std::string_view> parts) {

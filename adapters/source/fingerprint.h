@@ -15,6 +15,12 @@ std::string fingerprintOf(const Finding& finding, const SourceFile& file, Extent
 /// Without a source to go by: from the line, else the address.
 std::string fingerprintOf(const Finding& finding);
 
+/// Ends the name of a local in Finding::objects. Alone, it is a local that the debug information does not name.
+constexpr std::string_view kOnStack = "(stack)";
+
+/// How Finding::objects names the subject of a hit.
+std::string objectOf(const Hit& hit);
+
 /// The parts, as 16 hexadecimal digits. Baselines store these, so the function may never change.
 std::string digestOf(std::initializer_list<std::string_view> parts);
 

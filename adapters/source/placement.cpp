@@ -231,7 +231,7 @@ Finding ProgramSources::place(const Hit& hit) const {
                     .dpus = {hit.first.dpu},
                     .first = hit.first,
                     .kept = hit.kept,
-                    .objects = {hit.subject.object}};
+                    .objects = {objectOf(hit)}};
     if (spot.file)
         finding.expression = spot.file->text(spot.extent);
     finding.fingerprint =

@@ -49,9 +49,11 @@ def test_hint_needs_the_line_to_run(dpucheck, project):
     folder = project("oob-memcpy-global", "O0")
     edit(folder, {19: "{} // " + IGNORE})
     assert ("unused-suppression", 19) in shown(check(dpucheck, folder))
-    folder = project("clean-mutex-histogram", "O0")
-    edit(folder, {1: "int unused(void); // " + IGNORE})
-    assert shown(check(dpucheck, folder)) == []
+    folder = project("oob-inline-header", "O0")
+    header = folder / "ring.h"
+    header.write_text(header.read_text().replace("    uint32_t *slots;", "    uint32_t *slots; // " + IGNORE)
+                      .replace("    r->next = 0;", "    r->next = 0; // " + IGNORE, 1))
+    assert shown(check(dpucheck, folder)) == [("unused-suppression", 13), ("out-of-bounds", 21)]
 
 
 def test_summary_counts_the_silenced(dpucheck, project):
