@@ -18,8 +18,12 @@ std::string conditionSection(const Rule& rule) {
     std::string text = concat("\n## Condition\n\n```yaml\nevent: ", nameOf(rule.triggers.front().event), '\n');
     if (!rule.whenText.empty())
         text += concat("when: ", endingLine(rule.whenText));
+    const bool several = rule.unlessTexts.size() > 1;
+    text += several ? "unless:\n" : "";
     for (const std::string& exception : rule.unlessTexts)
-        text += concat("unless: ", endingLine(exception));
+        text += concat(several ? "  - " : "unless: ", endingLine(exception));
+    if (rule.minCount > 1)
+        text += concat("min-count: ", rule.minCount, '\n');
     text += concat("severity: ", rule.enabled ? nameOf(rule.severity) : "off", "\n```\n");
     for (std::size_t i = 1; i < rule.triggers.size(); ++i)
         text += concat("\nIt also judges `", nameOf(rule.triggers[i].event), "` events, unless `when` is replaced.\n");

@@ -62,3 +62,9 @@ def test_version_1_loads_whole(check_with, factors):
     assert found["kernel-call"]["message"] == "`scale` is called"
     read = found["table-read"]
     assert (read["severity"], read["count"], read["message"]) == ("info", 5, "element 4 of `factors` is read")
+
+
+def test_explain_shows_the_whole_condition(dpucheck, factors):
+    (factors / ".dpucheck.yaml").write_text(CONFIG + "    min-count: 3\n    unless: [line == 1, line == 2]\n")
+    page = dpucheck("--explain", "kernel-call", cwd=factors).stdout
+    assert "unless:\n  - line == 1\n  - line == 2\nmin-count: 3\n" in page

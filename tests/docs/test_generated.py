@@ -8,7 +8,8 @@ ROOT = Path(__file__).resolve().parents[2]
 def test_generated_files_are_current(binary, tmp_path):
     subprocess.run([binary.with_name("dpucheck-generate"), tmp_path], check=True)
     generated = {path.relative_to(tmp_path): path.read_text() for path in tmp_path.rglob("*") if path.is_file()}
-    stale = [name for name, text in generated.items() if not (ROOT / name).exists() or (ROOT / name).read_text() != text]
+    stale = [name for name, text in generated.items()
+             if not (ROOT / name).exists() or (ROOT / name).read_text() != text]
     left_over = [page for page in (ROOT / "docs" / "rules").iterdir() if page.relative_to(ROOT) not in generated]
     assert stale + left_over == [], "run scripts/generate"
 
