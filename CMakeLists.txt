@@ -12,6 +12,9 @@ set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 option(DPUCHECK_STATIC "Link dpucheck-lsp statically, so that it starts fast and runs anywhere" ON)
+# Most of the time of the compiler and of clang-tidy goes into standard headers, which this way are read once a layer.
+option(CMAKE_UNITY_BUILD "Compile each layer as one unit" ON)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 option(DPUCHECK_TESTS "Build the unit tests" OFF)
 
 include(cmake/dependencies.cmake)

@@ -84,7 +84,7 @@ void readOperands(Instruction& instruction, const Form& form) {
     }
 }
 
-std::uint8_t bytesOf(char letter) {
+std::uint8_t sizeOfLetter(char letter) {
     return 1 << std::string_view("bhwd").find(letter);
 }
 
@@ -105,12 +105,12 @@ Instruction decode(std::uint64_t word) {
     if (name.starts_with("rsub")) {
         std::swap(instruction.left, instruction.right);
     } else if (instruction.opcode == Opcode::Load || instruction.opcode == Opcode::Store) {
-        instruction.size = bytesOf(name[1]);
+        instruction.size = sizeOfLetter(name[1]);
         instruction.isSigned = name.ends_with('s');
         if (name.ends_with("_id"))
             instruction.right.reg = kIdRegister;
     } else if (instruction.opcode == Opcode::Extend) {
-        instruction.size = bytesOf(name[4]);
+        instruction.size = sizeOfLetter(name[4]);
         instruction.isSigned = name[3] == 's';
     } else if (instruction.opcode == Opcode::Multiply) {
         instruction.leftByte = name[5] == 'h' ? 1 : 0;

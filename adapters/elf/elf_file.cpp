@@ -16,7 +16,7 @@ namespace {
 constexpr unsigned kDpuMachine = 0xf5;
 constexpr std::uint64_t kWordMask = (std::uint64_t{1} << 48) - 1;
 
-[[noreturn]] void damaged(std::string_view what) {
+[[noreturn]] void throwDamagedElf(std::string_view what) {
     throw Error(concat("the executable is damaged (", what, "); build it again"));
 }
 
@@ -61,12 +61,12 @@ ElfFile::ElfFile(const std::filesystem::path& file) : elf_(nullptr, elf_end) {
 void ElfFile::readSections() {
     std::size_t names = 0;
     if (elf_getshdrstrndx(handle(), &names) != 0)
-        damaged("no section names");
+        throwDamagedElf("no section names");
     for (Elf_Scn* at = elf_nextscn(handle(), nullptr); at; at = elf_nextscn(handle(), at)) {
         GElf_Shdr header;
         const char* name = gelf_getshdr(at, &header) ? elf_strptr(handle(), names, header.sh_name) : nullptr;
         if (!name)
-            damaged("unreadable section header");
+            throwDamagedElf("unreadable section header");
         sections_.push_back({name, elf_ndxscn(at), header.sh_addr, header.sh_size, (header.sh_flags & SHF_ALLOC) != 0});
     }
 }
@@ -79,7 +79,7 @@ const ElfFile::Section* ElfFile::section(std::string_view name) const {
 std::span<const std::uint8_t> ElfFile::contents(const Section& section) const {
     const Elf_Data* data = elf_rawdata(elf_getscn(handle(), section.index), nullptr);
     if (!data || (!data->d_buf && data->d_size != 0))
-        damaged(concat("unreadable section ", section.name));
+        throwDamagedElf(concat("unreadable section ", section.name));
     return {static_cast<const std::uint8_t*>(data->d_buf), data->d_size};
 }
 
@@ -91,7 +91,7 @@ std::vector<ElfFile::Symbol> ElfFile::symbols() const {
     GElf_Shdr header;
     Elf_Data* data = gelf_getshdr(at, &header) && header.sh_type == SHT_SYMTAB ? elf_getdata(at, nullptr) : nullptr;
     if (!data)
-        damaged("unreadable symbol table");
+        throwDamagedElf("unreadable symbol table");
 
     std::vector<Symbol> symbols;
     GElf_Sym entry;
@@ -101,7 +101,7 @@ std::vector<ElfFile::Symbol> ElfFile::symbols() const {
             continue;
         const char* name = elf_strptr(handle(), header.sh_link, entry.st_name);
         if (!name)
-            damaged("unreadable symbol name");
+            throwDamagedElf("unreadable symbol name");
         const Symbol::Kind kind = type == STT_FUNC     ? Symbol::Kind::Function
                                   : type == STT_OBJECT ? Symbol::Kind::Object
                                                        : Symbol::Kind::Label;
@@ -113,9 +113,9 @@ std::vector<ElfFile::Symbol> ElfFile::symbols() const {
 std::vector<std::uint64_t> ElfFile::code() const {
     const Section* text = section(".text");
     if (!text || text->address != kIramBase || text->size < kSlotBytes)
-        damaged("no code at the start of IRAM");
+        throwDamagedElf("no code at the start of IRAM");
     if (text->size > kIramSlots * kSlotBytes)
-        damaged("more code than IRAM holds");
+        throwDamagedElf("more code than IRAM holds");
     const std::span<const std::uint8_t> bytes = contents(*text);
     std::vector<std::uint64_t> words(bytes.size() / kSlotBytes);
     for (std::size_t pc = 0; pc < words.size(); ++pc) {
@@ -132,14 +132,14 @@ std::vector<std::uint8_t> ElfFile::wramImage() const {
         if (segment.p_type != PT_LOAD || segment.p_vaddr >= kMramBase)
             continue;
         if (segment.p_vaddr + segment.p_memsz > kWramBytes || segment.p_filesz > segment.p_memsz)
-            damaged("more data than WRAM holds");
+            throwDamagedElf("more data than WRAM holds");
         image.resize(std::max<std::size_t>(image.size(), segment.p_vaddr + segment.p_memsz));
         if (segment.p_filesz == 0)
             continue;
         const Elf_Data* data =
             elf_getdata_rawchunk(handle(), static_cast<std::int64_t>(segment.p_offset), segment.p_filesz, ELF_T_BYTE);
         if (!data)
-            damaged("unreadable data segment");
+            throwDamagedElf("unreadable data segment");
         std::memcpy(&image[segment.p_vaddr], data->d_buf, segment.p_filesz);
     }
     return image;

@@ -9,7 +9,7 @@ namespace {
 
 using Expression = std::span<const Dwarf_Op>;
 
-constexpr unsigned kRegisters = 24;
+constexpr unsigned kGeneralRegisters = 24;
 constexpr unsigned kRegisterBytes = 4;
 
 std::optional<std::int64_t> constantOf(const Dwarf_Op& op) {
@@ -58,7 +58,7 @@ void addLocation(Local& local, Expression ops, std::span<const PcRange> ranges) 
     if (const auto offset = frameOffsetOf(ops)) {
         if (!local.frameOffset)
             local.frameOffset = offset;
-    } else if (ops.size() == 1 && ops[0].atom >= DW_OP_reg0 && ops[0].atom < DW_OP_reg0 + kRegisters) {
+    } else if (ops.size() == 1 && ops[0].atom >= DW_OP_reg0 && ops[0].atom < DW_OP_reg0 + kGeneralRegisters) {
         addResidence(local, ranges, false, ops[0].atom - DW_OP_reg0);
     } else if (constant && ops.size() == 2 && ops[1].atom == DW_OP_stack_value) {
         addResidence(local, ranges, true, *constant);

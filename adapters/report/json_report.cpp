@@ -7,7 +7,7 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-constexpr int kFormatVersion = 1;
+constexpr int kReportVersion = 1;
 constexpr std::array<std::string_view, 4> kProblemKinds = {"note", "unchecked", "unfinished", "stale-program"};
 
 Json jsonOf(const std::optional<std::int64_t>& number) {
@@ -111,7 +111,7 @@ Json jsonOf(const Finding& finding) {
 } // namespace
 
 std::string jsonReport(const Report& report) {
-    const Json json = {{"version", kFormatVersion},
+    const Json json = {{"version", kReportVersion},
                        {"findings", arrayOf(report.findings)},
                        {"problems", arrayOf(report.problems)},
                        {"silenced", arrayOf(report.silenced)},

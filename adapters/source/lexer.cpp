@@ -6,7 +6,7 @@
 namespace dpucheck {
 namespace {
 
-constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
+constexpr std::string_view kUtf8Mark = "\xef\xbb\xbf";
 
 constexpr auto kQualifiers = std::to_array<std::string_view>(
     {"__mram_ptr", "__mram", "__mram_noinit", "__mram_keep", "__mram_noinit_keep", "__host", "__dma_aligned", "__keep",
@@ -105,8 +105,8 @@ bool looksLikeMacro(std::string_view word) {
 Lexed lex(std::string_view text) {
     Lexed lexed{std::string(text), {}};
     std::string& code = lexed.code;
-    if (text.starts_with(kByteOrderMark))
-        fill(code, 0, kByteOrderMark.size());
+    if (text.starts_with(kUtf8Mark))
+        fill(code, 0, kUtf8Mark.size());
     for (std::size_t at = 0; at < code.size(); ++at) {
         if (code[at] == '\r' && code[at + 1] != '\n')
             code[at] = '\n';
