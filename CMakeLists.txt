@@ -30,3 +30,5 @@ add_subdirectory(tools)
 if(DPUCHECK_TESTS)
     add_subdirectory(tests/unit)
 endif()
+
+include(cmake/install.cmake OPTIONAL)

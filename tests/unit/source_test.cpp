@@ -7,7 +7,7 @@ using namespace dpucheck;
 
 namespace {
 
-using Names = std::vector<std::string>;
+using Identifiers = std::vector<std::string>;
 
 /// A file whose `@` marks the position that the debug information gives.
 struct Marked {
@@ -43,12 +43,12 @@ Mentions mentioned(const std::string& body, Focus focus = Focus::Read) {
     return mentionsIn(marked.file, marked.position, focus);
 }
 
-Names valued(const std::string& body, bool exact, std::optional<std::int64_t> index = {}) {
+Identifiers valued(const std::string& body, bool exact, std::optional<std::int64_t> index = {}) {
     const Marked marked(inFunction(body));
     Hit hit;
     hit.variables = {{"i", "5", 5, exact}, {"n", "2", 2, exact}, {"other", "1", 1, exact}};
     hit.subject.index = index;
-    Names names;
+    Identifiers names;
     for (const Finding::Value& value : valuesIn(marked.file, *marked.expression(Focus::Read), hit))
         names.push_back(value.name);
     return names;
@@ -98,23 +98,23 @@ TEST_CASE("files parse as people save them") {
 
 TEST_CASE("mentions name the root, the statement and the function") {
     const Mentions plain = mentioned("for (k = 0; k < n; k++) x = @a[i].y[j] + b[0];");
-    CHECK(plain.access == Names{"a"});
-    CHECK(plain.statement == Names{"a", "b", "i", "j", "x"});
-    CHECK(plain.function == Names{"a", "b", "f", "i", "j", "k", "n", "x"});
-    CHECK(mentioned("if (@a[0]) { b = 1; } else c = 2;").statement == Names{"a"});
-    CHECK(mentioned("for (int k = @a[0]; k < n; k++) b = 1;").statement == Names{"a", "k", "n"});
-    CHECK(mentioned("x = @*(a + i);").access == Names{"a", "i"});
-    CHECK(mentioned("@copy(a, b, sizeof(c));", Focus::Call).access == Names{"a", "b", "copy"});
-    CHECK(mentioned("a[i] = @b[j];", Focus::Call).access == Names{"a", "b"});
-    CHECK(mentioned("#define T t\n#define AT(k) \\\n T[k] // u\nx = @AT(i);").access == Names{"AT", "T", "i", "t"});
+    CHECK(plain.access == Identifiers{"a"});
+    CHECK(plain.statement == Identifiers{"a", "b", "i", "j", "x"});
+    CHECK(plain.function == Identifiers{"a", "b", "f", "i", "j", "k", "n", "x"});
+    CHECK(mentioned("if (@a[0]) { b = 1; } else c = 2;").statement == Identifiers{"a"});
+    CHECK(mentioned("for (int k = @a[0]; k < n; k++) b = 1;").statement == Identifiers{"a", "k", "n"});
+    CHECK(mentioned("x = @*(a + i);").access == Identifiers{"a", "i"});
+    CHECK(mentioned("@copy(a, b, sizeof(c));", Focus::Call).access == Identifiers{"a", "b", "copy"});
+    CHECK(mentioned("a[i] = @b[j];", Focus::Call).access == Identifiers{"a", "b"});
+    CHECK(mentioned("#define T t\n#define AT(k) \\\n T[k] // u\nx = @AT(i);").access == Identifiers{"AT", "T", "i", "t"});
     CHECK(mentioned("x = a[0] +@ b[0];").access.empty());
 }
 
 TEST_CASE("values are given only when they are sure") {
-    CHECK(valued("x = @a[i + n]; i++;", true) == Names{"i", "n"});
-    CHECK(valued("x = @a[i++ + n];", true) == Names{"n"});
-    CHECK(valued("x = @a[i + n]; i++;", false) == Names{"n"});
+    CHECK(valued("x = @a[i + n]; i++;", true) == Identifiers{"i", "n"});
+    CHECK(valued("x = @a[i++ + n];", true) == Identifiers{"n"});
+    CHECK(valued("x = @a[i + n]; i++;", false) == Identifiers{"n"});
     CHECK(valued("g(&n); x = @a[n];", false).empty());
-    CHECK(valued("x = @a[i]; i++;", false, 5) == Names{"i"});
+    CHECK(valued("x = @a[i]; i++;", false, 5) == Identifiers{"i"});
     CHECK(valued("x = @a[i]; i++;", false, 4).empty());
 }
