@@ -7,17 +7,25 @@
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <sched.h>
 #include <unistd.h>
+#include <utility>
 
 namespace dpucheck {
 namespace {
 
 constexpr unsigned kMaxJobs = 512;
 constexpr const char* kChecking = "Checking traces";
+constexpr const char* kRunning = "Running a program (-- HOST ARGS..., or --launch)";
+constexpr const char* kReporting = "Reporting";
+constexpr const char* kLikeDpugrind = "As in dpugrind";
 constexpr const char* kAuthoring = "Writing rules";
 constexpr const char* kServing = "Language server";
+constexpr double kLongestTimeout = 1e9;
+/// In the order of Arguments::Format.
+constexpr std::array<std::string_view, 5> kFormatNames = {"text", "json", "sarif", "github", "dpugrind"};
 
 /// Those that this process may use, which in a container or a batch job are not all of the machine's.
 unsigned cores() {
@@ -30,9 +38,13 @@ public:
     Parser() {
         app_.get_formatter()->column_width(26);
         app_.set_version_flag("--version", "dpucheck-lsp " DPUCHECK_VERSION, "Print the version and exit");
-        app_.footer("Exit status: 0 if all was checked and nothing reached --fail-on, 1 for findings,\n"
+        app_.footer("To run a host program on the simulator and check it: dpucheck-lsp --oneshot -- ./host ARGS...\n\n"
+                    "Exit status: 0 if all was checked and nothing reached --fail-on, 1 for findings,\n"
                     "2 if something could not be checked.");
         addChecking();
+        addRunning();
+        addReporting();
+        addDpugrind();
         addAuthoring();
         addServing();
     }
@@ -40,8 +52,10 @@ public:
     Arguments parse(int count, const char* const* words) {
         if (count <= 1 && isatty(STDIN_FILENO))
             return {.command = Arguments::Command::Print, .text = app_.help()};
+        const char* const* const end = words + count;
+        const char* const* const dashes = std::find(words, end, std::string_view("--"));
         try {
-            app_.parse(count, words);
+            app_.parse(static_cast<int>(dashes - words), words);
         } catch (const CLI::CallForHelp&) {
             return {.command = Arguments::Command::Print, .text = app_.help()};
         } catch (const CLI::CallForVersion& version) {
@@ -52,7 +66,10 @@ public:
         if (socket_->count() != 0 && !result_.port)
             refuse("--socket needs the port that the editor listens on");
         chooseCommand();
-        result_.format = format_ == "json" ? Arguments::Format::Json : Arguments::Format::Text;
+        if (dashes != end)
+            takeHost(dashes + 1, end);
+        chooseFormat();
+        checkInput();
         for (const std::string& entry : pathMap_) {
             const std::size_t equals = entry.find('=');
             if (equals == 0 || equals == std::string::npos || equals + 1 == entry.size())
@@ -63,39 +80,85 @@ public:
     }
 
 private:
+    /// An option, and the commands that take it.
+    using Takers = std::pair<CLI::Option*, std::vector<std::string>>;
+
     [[noreturn]] static void refuse(std::string_view why) { throw Error(concat(why, "; see dpucheck-lsp --help")); }
+
+    template <typename Number>
+    static Number positive(std::string_view option, const std::string& text, std::string_view what, Number most) {
+        Number number{};
+        const char* end = text.data() + text.size();
+        if (std::from_chars(text.data(), end, number).ptr != end || !(number > 0 && number <= most))
+            refuse(concat(option, " needs ", what, " above 0, not `", text, '`'));
+        return number;
+    }
+
+    /// Starts the list of the commands that take an option.
+    CLI::Option* ofOneshot(CLI::Option* option) {
+        takenBy_.emplace_back(option, std::vector<std::string>{"--oneshot"});
+        return option->group(group_);
+    }
+
+    CLI::Option* checkingFlag(const char* name, bool& target, const char* help) {
+        return ofOneshot(app_.add_flag(name, target, help)->option_text(" "));
+    }
 
     /// An option of --oneshot that takes one value each time it is given.
     template <typename Target>
     CLI::Option* checking(const char* name, Target& target, const char* value, const char* help) {
         CLI::Option* option = app_.add_option(name, target, help);
-        return option->option_text(value)->allow_extra_args(false)->group(kChecking)->needs(oneshot_);
+        const auto refuseEmpty = [](const std::string& text) { return text.empty() ? "the value is empty" : ""; };
+        return ofOneshot(option->option_text(value)->allow_extra_args(false)->check(refuseEmpty));
     }
 
     void addChecking() {
         oneshot_ = app_.add_flag("--oneshot")->description("Check traces, print a report and exit")->option_text(" ");
         oneshot_->group(kChecking);
-        app_.add_option("TRACE", result_.traces,
-                        "Trace files, folders, or - for standard input. Default: the config's,\n"
-                        "else $UPMEM_TRACE_DIR, else those under the project")
-            ->option_text("...")
-            ->needs(oneshot_);
+        CLI::Option* traces = app_.add_option("TRACE", result_.traces,
+                                              "Trace files, folders, or - for standard input. Default: the config's,\n"
+                                              "else $UPMEM_TRACE_DIR, else those under the project");
+        takenBy_.emplace_back(traces->option_text("..."), std::vector<std::string>{"--oneshot", "--merge"});
         checking("--program", result_.programs, "ELF", "A DPU executable, if it is not found by itself; repeatable");
         checking("--config", result_.config, "FILE", "Use this file in place of the nearest .dpucheck.yaml");
         checking("--path-map", pathMap_, "FROM=TO", "Look for recorded paths that start with FROM in TO; repeatable");
-        checking("--format", format_, "FORMAT", "text (default) or json")->check(CLI::IsMember({"text", "json"}));
-        checking("--fail-on", result_.failOn, "SEVERITY",
-                 "Exit with 1 from: hint, info, warning (default), error, never")
-            ->check(CLI::IsMember({"hint", "info", "warning", "error", "never"}));
         checking("--baseline", result_.baseline, "FILE", "Report only the findings that are not in this file");
         checking("--write-baseline", result_.writeBaseline, "FILE", "Record the present findings in this file");
         result_.jobs = cores();
         checking("-j,--jobs", result_.jobs, "N", "Use up to N threads (default: one for each core)")
             ->check(CLI::Range(1U, kMaxJobs));
-        app_.add_flag("--verify", result_.verify, "Check each load against the replayed stores")
-            ->option_text(" ")
-            ->group(kChecking)
-            ->needs(oneshot_);
+        checkingFlag("--verify", result_.verify, "Check each load against the replayed stores");
+        checking("--max-instructions", maxInstructions_, "N", "Stop when a DPU has run N instructions");
+    }
+
+    void addRunning() {
+        group_ = kRunning;
+        checking("--launch", result_.launch, "ELF", "Launch a DPU executable through the SDK in $UPMEM_HOME");
+        checking("--keep-traces", result_.keepTraces, "FOLDER", "Keep the run's traces there, compressed");
+        checking("--timeout", timeout_, "SECONDS", "End the run after this time");
+    }
+
+    void addReporting() {
+        group_ = kReporting;
+        checking("--format", format_, "FORMAT", "text (default), json, sarif, github or dpugrind")
+            ->check(CLI::IsMember(std::vector<std::string>(kFormatNames.begin(), kFormatNames.end())));
+        checking("--output", result_.output, "FILE", "Write the report to this file, in place of standard output");
+        checking("--fail-on", result_.failOn, "SEVERITY",
+                 "Exit with 1 from: hint, info, warning (default), error, never")
+            ->check(CLI::IsMember({"hint", "info", "warning", "error", "never"}));
+        merge_ = app_.add_flag("--merge")->description("Make one report of the JSON reports of several shards");
+        merge_->option_text("REPORT...")->group(kReporting);
+    }
+
+    void addDpugrind() {
+        group_ = kLikeDpugrind;
+        checking("-i", inputs_, "FILE", "Check this trace; without --oneshot, in --format dpugrind");
+        checking("-t", result_.thread, "N", "Show only the findings of tasklet N")->take_last();
+        checkingFlag("-w", result_.watch, "Wait for the trace, and follow it as it grows");
+        ofOneshot(app_.add_flag("--aligned-mram")->description("Check the alignment of DMAs (always on)"))
+            ->option_text(" ");
+        checkingFlag("--restrict-mram", result_.restrictMram, "Report DMAs outside the MRAM variables");
+        checkingFlag("--print-trace-count", result_.printTraceCount, "Number each line of --format dpugrind");
     }
 
     void addAuthoring() {
@@ -116,6 +179,9 @@ private:
         for (const auto& [option, command] : commands_)
             option->group(kAuthoring);
         commands_.emplace_back(oneshot_, Command::Oneshot);
+        commands_.emplace_back(merge_, Command::Merge);
+        for (const char* name : {"--config", "--format", "--output", "--fail-on", "--write-baseline"})
+            share(name, {"--merge"});
         share("--config", {"--list-rules", "--explain", "--test-rules"});
         share("--format", {"--list-rules"});
         for (const char* name : {"--program", "--path-map", "--jobs", "--verify"})
@@ -123,24 +189,25 @@ private:
     }
 
     /// Lets other commands take an option of --oneshot.
-    void share(const char* name, std::vector<std::string> commands) {
-        CLI::Option* option = app_.get_option(name);
-        option->remove_needs(oneshot_);
-        commands.insert(commands.begin(), "--oneshot");
-        shared_.emplace_back(option, std::move(commands));
+    void share(const char* name, const std::vector<std::string>& commands) {
+        auto& entry = *std::ranges::find(takenBy_, app_.get_option(name), &Takers::first);
+        entry.second.insert(entry.second.end(), commands.begin(), commands.end());
     }
 
     void chooseCommand() {
         std::string chosen;
+        result_.dropIn = !inputs_.empty() && oneshot_->count() == 0;
+        if (result_.dropIn && (app_.count("--stdio") != 0 || result_.pipe || result_.port))
+            refuse("-i excludes the options of the language server");
         for (const auto& [option, command] : commands_) {
-            if (option->count() == 0)
+            if (option->count() == 0 && !(option == oneshot_ && result_.dropIn))
                 continue;
             if (!chosen.empty())
                 refuse(concat(chosen, " excludes ", option->get_name()));
             chosen = option->get_name();
             result_.command = command;
         }
-        for (const auto& [option, commands] : shared_) {
+        for (const auto& [option, commands] : takenBy_) {
             if (option->count() == 0 || std::ranges::count(commands, chosen) != 0)
                 continue;
             std::string names;
@@ -148,6 +215,56 @@ private:
                 names += concat(names.empty() ? "" : " or ", name);
             refuse(concat(option->get_name(), " requires ", names));
         }
+    }
+
+    void takeHost(const char* const* first, const char* const* end) {
+        if (result_.command != Arguments::Command::Oneshot)
+            refuse("-- HOST requires --oneshot");
+        if (first == end || **first == '\0')
+            refuse("-- needs the host program after it, as in `-- ./host`");
+        result_.host.assign(first, end);
+    }
+
+    void chooseFormat() {
+        if (format_.empty())
+            format_ = result_.dropIn ? "dpugrind" : "text";
+        result_.format =
+            static_cast<Arguments::Format>(std::ranges::find(kFormatNames, format_) - kFormatNames.begin());
+        if (result_.command == Arguments::Command::ListRules && result_.format > Arguments::Format::Json)
+            refuse("--list-rules has the formats text and json");
+        if (result_.output == "-")
+            result_.output.reset();
+        if (result_.output && (result_.output == result_.baseline || result_.output == result_.writeBaseline))
+            refuse("--output would overwrite the baseline");
+    }
+
+    /// A check has one kind of input: traces, a host, an executable to launch, or reports.
+    void checkInput() {
+        result_.traces.insert(result_.traces.end(), inputs_.begin(), inputs_.end());
+        if (result_.command == Arguments::Command::Merge) {
+            result_.reports = std::exchange(result_.traces, {});
+            if (result_.reports.empty())
+                refuse("--merge needs the reports that the shards wrote with --format json");
+        }
+        const char* run = result_.launch ? "--launch" : "-- HOST";
+        if (result_.launch && !result_.host.empty())
+            refuse("--launch excludes -- HOST, since it takes the place of a host");
+        if (result_.runsProgram() && !result_.traces.empty())
+            refuse(concat(run, " makes its own traces, so `", result_.traces.front(), "` would not be checked"));
+        if (result_.runsProgram() && result_.watch)
+            refuse(concat("-w excludes ", run));
+        if (result_.watch && result_.writeBaseline)
+            refuse("-w excludes --write-baseline, since it never ends");
+        if (result_.watch && std::ranges::count(result_.traces, "-") != 0)
+            refuse("-w follows files, not standard input");
+        for (const char* name : {"--keep-traces", "--timeout"})
+            if (app_.count(name) != 0 && !result_.runsProgram())
+                refuse(concat(name, " requires -- HOST or --launch"));
+        if (timeout_)
+            result_.timeout = positive("--timeout", *timeout_, "a number of seconds", kLongestTimeout);
+        if (maxInstructions_)
+            result_.maxInstructions =
+                positive<std::uint64_t>("--max-instructions", *maxInstructions_, "a whole number", UINT64_MAX);
     }
 
     void addServing() {
@@ -179,12 +296,17 @@ private:
     CLI::App app_{"Finds memory and concurrency bugs in UPMEM DPU programs, from the simulator's traces.",
                   "dpucheck-lsp"};
     CLI::Option* oneshot_ = nullptr;
+    CLI::Option* merge_ = nullptr;
     CLI::Option* socket_ = nullptr;
     std::vector<std::pair<CLI::Option*, Arguments::Command>> commands_;
-    std::vector<std::pair<CLI::Option*, std::vector<std::string>>> shared_; ///< With the commands that take each.
+    std::vector<Takers> takenBy_;
+    const char* group_ = kChecking; ///< Of the options that are being added.
     Arguments result_;
     std::string format_;
     std::vector<std::string> pathMap_;
+    std::vector<std::string> inputs_;
+    std::optional<std::string> timeout_;
+    std::optional<std::string> maxInstructions_;
 };
 
 } // namespace

@@ -11,13 +11,14 @@ enum ExitStatus : std::uint8_t { kPassed = 0, kFindings = 1, kUnchecked = 2 };
 
 /// The command line, checked. Paths are as typed.
 struct Arguments {
-    enum class Command : std::uint8_t { Print, Serve, Oneshot, Init, ListRules, Explain, TestRules };
-    enum class Format : std::uint8_t { Text, Json };
+    enum class Command : std::uint8_t { Print, Serve, Oneshot, Merge, Init, ListRules, Explain, TestRules };
+    enum class Format : std::uint8_t { Text, Json, Sarif, Github, Dpugrind };
 
     Command command = Command::Serve;
-    std::string text;   ///< For `Print`: the help or the version.
-    std::string rule;   ///< For `Explain`.
-    std::string folder; ///< For `TestRules`.
+    std::string text;                 ///< For `Print`: the help or the version.
+    std::string rule;                 ///< For `Explain`.
+    std::string folder;               ///< For `TestRules`.
+    std::vector<std::string> reports; ///< For `Merge`.
 
     // For `Serve`; with neither, standard input and output.
     std::optional<std::string> pipe;
@@ -28,11 +29,28 @@ struct Arguments {
     std::optional<std::string> config;
     std::vector<std::pair<std::string, std::string>> pathMap;
     Format format = Format::Text;
+    std::optional<std::string> output;
     std::optional<std::string> failOn; ///< A severity, or "never".
     std::optional<std::string> baseline;
     std::optional<std::string> writeBaseline;
     bool verify = false;
     unsigned jobs = 1;
+
+    // A run that is checked as it happens. With `host` or `launch`, never both, there are no `traces`.
+    std::vector<std::string> host; ///< The words after `--`.
+    std::optional<std::string> launch;
+    std::optional<std::string> keepTraces;
+    std::optional<double> timeout; ///< In seconds.
+    std::optional<std::uint64_t> maxInstructions;
+
+    // dpugrind's options.
+    bool dropIn = false;               ///< `-i` without `--oneshot`.
+    std::optional<std::string> thread; ///< As typed, since dpugrind takes any text.
+    bool watch = false;
+    bool restrictMram = false;
+    bool printTraceCount = false;
+
+    bool runsProgram() const { return !host.empty() || launch; }
 };
 
 /// Throws Error for a usage error.
