@@ -17,6 +17,7 @@ option(CMAKE_UNITY_BUILD "Compile each layer as one unit" ON)
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 option(DPUCHECK_TESTS "Build the unit tests" OFF)
 
+include(cmake/sanitizers.cmake)
 include(cmake/dependencies.cmake)
 include(cmake/layers.cmake)
 
@@ -29,6 +30,9 @@ add_subdirectory(tools)
 
 if(DPUCHECK_TESTS)
     add_subdirectory(tests/unit)
+endif()
+if(DPUCHECK_TESTS OR DPUCHECK_FUZZ)
+    add_subdirectory(tests/fuzz)
 endif()
 
 include(cmake/install.cmake OPTIONAL)

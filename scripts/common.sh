@@ -3,6 +3,7 @@
 
 cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
 
+build_folder=build
 build_packages=(g++ cmake ninja-build pkg-config nlohmann-json3-dev libasio-dev libyaml-cpp-dev libtree-sitter-dev
     doctest-dev libdw-dev libelf-dev libcli11-dev libarchive-dev libzstd-dev liblzma-dev zlib1g-dev)
 test_packages=(python3-pytest python3-jsonschema python3-yaml flake8 shellcheck clang-format clang-tidy zstd xz-utils)
@@ -44,11 +45,11 @@ install_for_tests() {
 configure() {
     local launcher
     launcher=$(command -v ccache || true)
-    cmake -S . -B build -G Ninja --log-level=WARNING -DCMAKE_BUILD_TYPE=Release \
+    cmake -S . -B "$build_folder" -G Ninja --log-level=WARNING -DCMAKE_BUILD_TYPE=Release \
         -DCMAKE_CXX_COMPILER_LAUNCHER="$launcher" "$@"
 }
 
 # compile TARGET...
 compile() {
-    cmake --build build --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" --target "$@"
+    cmake --build "$build_folder" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" --target "$@"
 }

@@ -1,0 +1,15 @@
+function(dpucheck_fuzzer name)
+    add_executable(fuzz-${name} ${name}_fuzzer.cpp)
+    target_compile_definitions(fuzz-${name} PRIVATE TEST_DATA="${PROJECT_SOURCE_DIR}/tests/data")
+    target_link_libraries(fuzz-${name} PRIVATE ${ARGN})
+    if(DPUCHECK_FUZZ)
+        target_link_options(fuzz-${name} PRIVATE -fsanitize=fuzzer)
+    else()
+        # Without libFuzzer a target still compiles, is linted, and runs on the files that it is given.
+        target_sources(fuzz-${name} PRIVATE replay_inputs.cpp)
+    endif()
+endfunction()
+
+dpucheck_fuzzer(trace dpucheck_adapters)
+dpucheck_fuzzer(expression dpucheck_rules)
+dpucheck_fuzzer(framing dpucheck_server)

@@ -1,0 +1,11 @@
+import subprocess
+
+import pytest
+import seeds
+
+
+@pytest.mark.parametrize("target", ["trace", "expression", "framing"])
+def test_a_fuzz_target_survives_its_seeds(binary, tmp_path, target):
+    seeds.write(tmp_path)
+    inputs = sorted((tmp_path / target).iterdir())
+    assert inputs and subprocess.run([binary.with_name(f"fuzz-{target}"), *inputs]).returncode == 0
