@@ -3,7 +3,6 @@
 #include "engine/text.h"
 #include "server/uri.h"
 
-#include <ranges>
 #include <utility>
 
 namespace dpucheck {
@@ -58,8 +57,8 @@ void Folders::remove(const fs::path& path) {
 }
 
 Workspace& Folders::responsibleFor(const fs::path& file) {
-    for (const auto& [path, folder] : std::views::reverse(folders_))
-        if (isInside(file, path))
+    for (auto entry = folders_.rbegin(); entry != folders_.rend(); ++entry)
+        if (const auto& [path, folder] = *entry; isInside(file, path))
             return *folder->workspace;
     return folders_.empty() ? add(file.parent_path()) : *folders_.begin()->second->workspace;
 }

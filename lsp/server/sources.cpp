@@ -3,7 +3,6 @@
 #include "server/uri.h"
 
 #include <fstream>
-#include <ranges>
 
 namespace dpucheck {
 namespace {
@@ -124,8 +123,8 @@ Spot Sources::locate(const fs::path& file, const Location& location) {
 std::string Sources::uri(const fs::path& file) const {
     if (const auto found = files_.find(file); found != files_.end() && !found->second.uri.empty())
         return found->second.uri;
-    for (const auto& [real, named] : std::views::reverse(folders_))
-        if (isInside(file, real))
+    for (auto folder = folders_.rbegin(); folder != folders_.rend(); ++folder)
+        if (const auto& [real, named] = *folder; isInside(file, real))
             return uriOf(file == real ? named : named / file.lexically_relative(real));
     return uriOf(file);
 }
