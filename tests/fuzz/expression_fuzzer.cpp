@@ -1,7 +1,7 @@
-// Input: an expression, which becomes a rule's condition, a macro and a message. What compiles is then reasoned
+// Input: an expression, which becomes a rule's condition and a message. What compiles is then reasoned
 // about and evaluated.
 
-#include "engine/text.h"
+#include "rules/compiler.h"
 #include "rules/config.h"
 #include "rules/facts.h"
 #include "rules/judge.h"
@@ -20,11 +20,11 @@ struct EmptyScene final : Scene {
     std::uint64_t executeIndex() const override { return 0; }
 };
 
-std::string singleQuoted(std::string_view text) {
-    std::string quoted = "'";
-    for (const char letter : text)
-        quoted += letter == '\'' ? "''" : letter == '\n' ? " " : std::string(1, letter);
-    return quoted + "'";
+YamlNode nodeOf(const std::string& text) {
+    return {.kind = YamlNode::Kind::Text,
+            .file = std::make_shared<YamlFile>("fuzzed.yaml", text),
+            .text = text,
+            .plain = true};
 }
 
 void judgeAnAccess(const Config& config) {
@@ -44,14 +44,19 @@ void judgeAnAccess(const Config& config) {
 } // namespace
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-    const std::string expression(data, data + size);
-    for (const std::string& use : {concat("when: ", singleQuoted(expression), ", message: m"),
-                                   concat("message: ", singleQuoted("{" + expression + "}"))}) {
-        const std::string text = concat("lists: {names: [a, b]}\nmacros: {small: access.size < 8}\n",
-                                        "rules: {fuzzed: {event: access, ", use, "}}\n");
-        const ConfigResult loaded = loadConfig("fuzzed.yaml", TEST_DATA, [&](const auto&) { return text; });
-        if (loaded.mistakes.empty())
-            judgeAnAccess(*loaded.config);
+    const std::string text(data, data + size);
+    const YamlNode name = nodeOf("small"), macro = nodeOf("access.size < 8");
+    for (const bool asCondition : {true, false}) {
+        Mistakes mistakes;
+        Compiler compiler(mistakes);
+        compiler.defineMacro(name, macro);
+        Trigger trigger;
+        if (asCondition)
+            trigger.when = compiler.compile(nodeOf(text), EventKind::Access, ValueType::Bool);
+        else
+            trigger.message = compiler.compileTemplate(nodeOf("{" + text + "}"), EventKind::Access);
+        if (mistakes.sorted().empty())
+            judgeAnAccess({.rules = {Rule{.id = "fuzzed", .triggers = {trigger}}}});
     }
     return 0;
 }

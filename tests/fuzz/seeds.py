@@ -9,7 +9,7 @@ sys.path.insert(0, str(TESTS / "support"))
 import tracetool  # noqa: E402
 
 EXPRESSIONS = [
-    'access.kind == "write" and object.name in names or not small',
+    'access.kind == "write" and object.name in ["a", "b"] or not small',
     "(access.address & ~7) % 8 != 0x10 / -access.size << 3 >> 1 | 2 ^ 9223372036854775807 * 2",
     'if(within("m*"), hex(line), counted(tasklet, "byte") + text(1)) matches \'a?\'',
     "holding() and access.size not in [1, 2] and true",
