@@ -22,6 +22,7 @@ int run(const Arguments& arguments) {
     switch (arguments.command) {
     case Arguments::Command::Print: printOutput(arguments.text); return kPassed;
     case Arguments::Command::Serve: return serve(endpointOf(arguments));
+    case Arguments::Command::Merge:
     case Arguments::Command::Oneshot: return runOneshot(arguments);
     case Arguments::Command::Init: return runInit();
     case Arguments::Command::ListRules: return runListRules(arguments);
@@ -35,7 +36,8 @@ int run(const Arguments& arguments) {
 } // namespace dpucheck
 
 int main(int count, char** words) {
-    std::signal(SIGPIPE, SIG_IGN); // A closed pipe is then an error with a message and an exit status.
+    std::signal(SIGPIPE, SIG_IGN);    // A closed pipe is then an error with a message and an exit status.
+    std::signal(SIGXFSZ, [](int) {}); // So is a file size limit. Unlike SIG_IGN, a handler is not passed on to a host.
     try {
         return dpucheck::run(dpucheck::parseArguments(count, words));
     } catch (const std::exception& error) {

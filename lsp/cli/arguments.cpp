@@ -253,8 +253,8 @@ private:
             refuse(concat(run, " makes its own traces, so `", result_.traces.front(), "` would not be checked"));
         if (result_.runsProgram() && result_.watch)
             refuse(concat("-w excludes ", run));
-        if (result_.watch && result_.writeBaseline)
-            refuse("-w excludes --write-baseline, since it never ends");
+        if (result_.watch && (result_.output || result_.writeBaseline))
+            refuse("-w excludes --output and --write-baseline, since it prints findings as they come");
         if (result_.watch && std::ranges::count(result_.traces, "-") != 0)
             refuse("-w follows files, not standard input");
         for (const char* name : {"--keep-traces", "--timeout"})

@@ -3,9 +3,9 @@
 #include "adapters/project_files.h"
 #include "adapters/report/terminal.h"
 #include "adapters/report/text_report.h"
+#include "adapters/write_file.h"
 #include "engine/text.h"
 
-#include <cstdio>
 #include <cstdlib>
 #include <map>
 #include <unistd.h>
@@ -16,7 +16,7 @@ namespace {
 constexpr std::size_t kMostRepeats = 3;
 
 void toStandardError(const std::string& text) {
-    std::fwrite(text.data(), 1, text.size(), stderr);
+    writeToDescriptor(STDERR_FILENO, text);
 }
 
 /// The line of a mistake, and carets under its columns.
@@ -38,15 +38,19 @@ std::string excerpt(const Mistake& mistake, const Palette& palette) {
 
 } // namespace
 
+bool takesEscapes(int descriptor) {
+    const char* terminal = std::getenv("TERM");
+    return isatty(descriptor) && !(terminal && std::string_view(terminal) == "dumb");
+}
+
 bool wantsColour(int descriptor) {
     const char* refused = std::getenv("NO_COLOR");
-    const char* terminal = std::getenv("TERM");
-    return isatty(descriptor) && !(refused && *refused) && !(terminal && std::string_view(terminal) == "dumb");
+    return takesEscapes(descriptor) && !(refused && *refused);
 }
 
 void printOutput(std::string_view text) {
-    if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0)
-        throw Error(concat("cannot write to standard output: ", std::generic_category().message(errno)));
+    if (const std::error_code error = writeToDescriptor(STDOUT_FILENO, text))
+        throw Error(concat("cannot write to standard output: ", error.message()));
 }
 
 void printError(std::string_view message) {

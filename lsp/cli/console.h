@@ -7,6 +7,7 @@
 
 namespace dpucheck {
 
+bool takesEscapes(int descriptor);
 bool wantsColour(int descriptor);
 
 /// To standard output. Throws Error if not all of it arrives.

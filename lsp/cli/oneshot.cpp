@@ -1,15 +1,18 @@
 #include "cli/oneshot.h"
 
 #include "adapters/project_files.h"
-#include "adapters/report/json_report.h"
-#include "adapters/report/text_report.h"
 #include "adapters/write_file.h"
 #include "check/check.h"
 #include "cli/console.h"
+#include "cli/dpugrind.h"
+#include "cli/merge.h"
+#include "cli/output.h"
+#include "cli/progress_bar.h"
+#include "cli/run_host.h"
+#include "cli/watch.h"
 #include "engine/text.h"
 
 #include <algorithm>
-#include <unistd.h>
 
 namespace dpucheck {
 namespace {
@@ -18,6 +21,7 @@ namespace fs = std::filesystem;
 
 CheckOptions optionsOf(const Arguments& arguments, const Config& config) {
     CheckOptions options{.project = config.folder, .verify = arguments.verify, .jobs = arguments.jobs};
+    options.maxInstructions = arguments.maxInstructions.value_or(0);
     options.programs.assign(arguments.programs.begin(), arguments.programs.end());
     for (const auto& [from, to] : arguments.pathMap)
         options.pathMap.emplace_back(from, fs::absolute(to).lexically_normal());
@@ -36,24 +40,20 @@ Report reportOfMistakes(const ConfigResult& loaded) {
     return report;
 }
 
-Report check(const Arguments& arguments, const std::shared_ptr<const Config>& config) {
-    try {
-        const std::vector<fs::path> traces = findTraces(arguments.traces, *config, config->folder);
-        return Checker(config, optionsOf(arguments, *config)).check(traces);
-    } catch (const Error& error) {
-        return {.problems = {{.message = error.what()}}};
-    }
-}
-
-void printReport(const Report& report, const Arguments& arguments, const Config& config) {
-    switch (arguments.format) {
-    case Arguments::Format::Json: printOutput(jsonReport(report)); break;
-    case Arguments::Format::Text:
-        if (report.traces != 0 || !report.findings.empty())
-            printOutput(textReport(
-                report, {.project = config.folder, .colour = wantsColour(STDOUT_FILENO), .problems = false}));
-        break;
-    }
+/// Input that cannot be used gives a report too, so that none from an earlier run is left in its place.
+Report check(const Arguments& arguments, const std::shared_ptr<const Config>& config) try {
+    if (arguments.command == Arguments::Command::Merge)
+        return mergeReports(arguments.reports);
+    const CheckOptions options = optionsOf(arguments, *config);
+    if (arguments.watch)
+        return watchTrace(arguments, config, options);
+    Checker checker(config, options);
+    if (arguments.runsProgram())
+        return runHost(arguments, checker);
+    ProgressBar bar;
+    return checker.check(findTraces(arguments.traces, *config, config->folder), {}, bar.listener());
+} catch (const Error& error) {
+    return {.problems = {{.message = error.what()}}};
 }
 
 ExitStatus statusOf(const Report& report, const Arguments& arguments, const Config& config) {
@@ -77,19 +77,24 @@ ExitStatus writeBaseline(const Report& report, const std::string& file) {
 } // namespace
 
 ExitStatus runOneshot(const Arguments& arguments) {
+    for (const std::optional<std::string>& file : {arguments.output, arguments.writeBaseline})
+        if (file)
+            requireWritable(*file);
     const fs::path here = fs::current_path();
     const ConfigResult loaded = loadConfig(arguments.config ? fs::path(*arguments.config) : findConfig(here), here);
     if (!loaded.mistakes.empty()) {
         printMistakes(loaded.mistakes);
-        printReport(reportOfMistakes(loaded), arguments, *loaded.config);
+        writeReport(reportOfMistakes(loaded), arguments, *loaded.config);
         return kUnchecked;
     }
-    const Report report = check(arguments, loaded.config);
-    printReport(report, arguments, *loaded.config);
+    const std::shared_ptr<const Config> config = withDpugrindOptions(loaded.config, arguments);
+    const Report report = check(arguments, config);
+    if (!arguments.watch)
+        writeReport(report, arguments, *config);
     printProblems(report.problems);
     if (arguments.writeBaseline)
         return writeBaseline(report, *arguments.writeBaseline);
-    return statusOf(report, arguments, *loaded.config);
+    return statusOf(report, arguments, *config);
 }
 
 } // namespace dpucheck

@@ -4,7 +4,7 @@
 
 namespace dpucheck {
 
-/// Checks the traces and prints the report.
+/// Checks traces or a run, or merges reports, and writes the report.
 ExitStatus runOneshot(const Arguments& arguments);
 
 } // namespace dpucheck

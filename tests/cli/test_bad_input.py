@@ -1,4 +1,5 @@
 """Input that cannot be checked is never a pass."""
+import os
 import shutil
 
 import pytest
@@ -72,3 +73,35 @@ def test_missing_config(dpucheck, project):
     result = dpucheck("--oneshot", "--config", "absent.yaml", cwd=project("seed-array"))
     assert result.returncode == 2
     assert result.stderr.startswith("absent.yaml: error: ")
+
+
+def without_a_run(folder, corpus):
+    items = records(folder / "O2" / TRACE)
+    write(folder / "O2" / TRACE, items[:items.index(tracetool.Event(False, tracetool.EVENT_RESET)) + 1])
+
+
+def cut(length):
+    return lambda folder, corpus: os.truncate(folder / "O2" / TRACE, (folder / "O2" / TRACE).stat().st_size - length)
+
+
+@pytest.mark.parametrize("form", ["text", "json", "sarif", "github", "dpugrind"])
+@pytest.mark.parametrize("spoil", [
+    pytest.param(lambda folder, corpus: (folder / "O2" / TRACE).unlink(), id="no trace"),
+    pytest.param(without_a_run, id="no run"),
+    pytest.param(lambda folder, corpus: shutil.copy(folder / "main.c", folder / "O2" / TRACE), id="damaged"),
+    pytest.param(cut(11 * 30), id="mid-run"),
+    pytest.param(cut(4), id="mid-record"),
+    pytest.param(lambda folder, corpus: (folder / ".dpucheck.yaml").write_text("rules: ["), id="config"),
+    pytest.param(lambda folder, corpus: (folder / "O2" / "program.elf").unlink(), id="missing program"),
+    pytest.param(lambda folder, corpus: shutil.copy(corpus / "cases/seed-array/O0/program.elf", folder / "O2"),
+                 id="rebuilt program"),
+])
+def test_no_cause_passes_in_any_format(dpucheck, project, corpus, spoil, form):
+    folder = project("seed-array")
+    spoil(folder, corpus)
+    result = dpucheck("--oneshot", "--fail-on", "never", "--format", form, "--output", "report", cwd=folder)
+    assert result.returncode == 2 and "error: " in result.stderr
+    sign = {"text": "error: ", "json": '"complete": false', "sarif": '"executionSuccessful": false',
+            "github": "::error title=dpucheck could not check everything::"}
+    if form in sign:
+        assert sign[form] in (folder / "report").read_text()

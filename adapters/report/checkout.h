@@ -1,0 +1,23 @@
+#pragma once
+
+#include "adapters/source/source_file.h"
+#include "rules/finding.h"
+
+namespace dpucheck {
+
+/// Restates locations as code hosts count them: files from the top of the checkout, and columns in UTF-16 units.
+class Checkout {
+public:
+    /// `top` counts only if `project` is inside it; otherwise the project is the top.
+    Checkout(const std::filesystem::path& project, const std::filesystem::path& top);
+
+    /// Columns stay as they are if the source cannot be read.
+    Location locate(Location location);
+
+private:
+    std::filesystem::path project_;
+    std::filesystem::path top_;
+    std::map<std::string, std::shared_ptr<const SourceFile>> sources_;
+};
+
+} // namespace dpucheck
