@@ -105,7 +105,9 @@ std::string Gutter::remark(std::string_view text) const {
     text = text.substr(0, text.find_last_not_of('\n') + 1);
     while (!text.empty()) {
         const std::string_view line = text.substr(0, text.find('\n'));
-        out += concat(std::string(width + 1, ' '), out.empty() ? palette.paint(Palette::kBlue, "=") : " ", ' ',
+        // GitHub's runner obeys a line that starts with `::`, however it is indented.
+        const bool marked = out.empty() || line.find("::") != std::string_view::npos;
+        out += concat(std::string(width + 1, ' '), marked ? palette.paint(Palette::kBlue, "=") : " ", ' ',
                       printable(line), '\n');
         text.remove_prefix(std::min(text.size(), line.size() + 1));
     }

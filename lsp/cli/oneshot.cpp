@@ -77,9 +77,8 @@ ExitStatus writeBaseline(const Report& report, const std::string& file) {
 } // namespace
 
 ExitStatus runOneshot(const Arguments& arguments) {
-    for (const std::optional<std::string>& file : {arguments.output, arguments.writeBaseline})
-        if (file)
-            requireWritable(*file);
+    if (arguments.output)
+        requireWritable(*arguments.output);
     const fs::path here = fs::current_path();
     const ConfigResult loaded = loadConfig(arguments.config ? fs::path(*arguments.config) : findConfig(here), here);
     if (!loaded.mistakes.empty()) {

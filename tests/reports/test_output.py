@@ -81,3 +81,10 @@ def test_fifo(dpucheck, seed):
         assert dpucheck("--oneshot", "--output", "fifo", cwd=seed).returncode == 1
         assert reader.read().startswith(b"error[out-of-bounds]")
     assert (seed / "fifo").is_fifo()
+
+
+@pytest.mark.parametrize("form", FORMATS)
+def test_merge_converts_a_json_report(dpucheck, seed, form):
+    dpucheck("--oneshot", "--format", "json", "--output", "report.json", cwd=seed)
+    assert dpucheck("--merge", "report.json", "--format", form, "--output", "converted", cwd=seed).returncode == 1
+    assert (seed / "converted").read_text() == dpucheck("--oneshot", "--format", form, cwd=seed).stdout
