@@ -7,7 +7,7 @@
 namespace dpucheck {
 namespace {
 
-using Expression = std::span<const Dwarf_Op>;
+using DwarfOps = std::span<const Dwarf_Op>;
 
 constexpr unsigned kGeneralRegisters = 24;
 constexpr unsigned kRegisterBytes = 4;
@@ -21,7 +21,7 @@ std::optional<std::int64_t> constantOf(const Dwarf_Op& op) {
 }
 
 /// The offset from r22, if the expression is r22 plus or minus constants.
-std::optional<std::int32_t> frameOffsetOf(Expression ops) {
+std::optional<std::int32_t> frameOffsetOf(DwarfOps ops) {
     if (ops[0].atom != DW_OP_fbreg && ops[0].atom != DW_OP_breg22)
         return std::nullopt;
     std::uint64_t offset = ops[0].number;
@@ -49,7 +49,7 @@ void addResidence(Local& local, std::span<const PcRange> ranges, bool isConstant
         local.residences.push_back({range, isConstant, value});
 }
 
-void addLocation(Local& local, Expression ops, std::span<const PcRange> ranges) {
+void addLocation(Local& local, DwarfOps ops, std::span<const PcRange> ranges) {
     if (ops.size() > 1 && ops.back().atom == DW_OP_piece && ops.back().number == local.size)
         ops = ops.first(ops.size() - 1);
     if (ops.empty())
@@ -66,12 +66,12 @@ void addLocation(Local& local, Expression ops, std::span<const PcRange> ranges) 
 }
 
 /// The expression of a location that is no list.
-std::optional<Expression> singleExpression(Dwarf_Attribute* location) {
+std::optional<DwarfOps> singleExpression(Dwarf_Attribute* location) {
     Dwarf_Op* ops = nullptr;
     std::size_t count = 0;
     if (dwarf_getlocation(location, &ops, &count) != 0)
         return std::nullopt;
-    return Expression(ops, count);
+    return DwarfOps(ops, count);
 }
 
 } // namespace
