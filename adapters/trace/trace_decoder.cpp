@@ -127,7 +127,17 @@ void TraceDecoder::decodeAll(std::span<const std::byte> bytes) {
 
 /// Only the machine knows which step of a run it fails at, so its errors name the record themselves.
 std::size_t TraceDecoder::runSteps(std::span<const std::byte> bytes) {
-    return machine_->run({reinterpret_cast<const Step*>(bytes.data()), bytes.size() / kRecordBytes}, index_);
+    const std::span steps(reinterpret_cast<const Step*>(bytes.data()), bytes.size() / kRecordBytes);
+    const std::uint64_t before = machine_->instructions();
+    const std::size_t taken = machine_->run(steps, index_);
+    if (machine_->state() != Machine::State::Deadlocked) {
+        spins_ = false;
+    } else if (!spins_ && !machine_->inActivity()) {
+        const std::uint64_t executed =
+            std::ranges::count_if(steps.first(taken), [](const Step& step) { return !(step.bits & Step::kRepeated); });
+        spins_ = executed > machine_->instructions() - before;
+    }
+    return taken;
 }
 
 void TraceDecoder::decode(Record record) {

@@ -38,6 +38,8 @@ public:
     bool inPrelude() const { return preludeKey_ != 0; }
     /// A path has been recorded, and its load has not begun.
     bool beforeLoad() const { return !path_.empty(); }
+    /// The program went on executing after its deadlock was proven, so its launch never returns.
+    bool spins() const { return spins_ && machine_ && machine_->state() == Machine::State::Deadlocked; }
 
 private:
     static constexpr std::size_t kRecordBytes = sizeof(Step);
@@ -65,6 +67,8 @@ private:
     std::uint64_t index_ = 0;
     std::array<std::byte, kRecordBytes> partial_{};
     std::size_t partialSize_ = 0;
+
+    bool spins_ = false;
 
     unsigned version_ = 0;
     unsigned preludeKey_ = 0; ///< The next one.

@@ -1,6 +1,7 @@
 #include "check/check.h"
 
 #include "adapters/trace/trace_file.h"
+#include "check/cut_short.h"
 #include "check/trace_names.h"
 #include "check/trace_replay.h"
 #include "engine/text.h"
@@ -76,7 +77,7 @@ public:
 
     std::unique_ptr<TraceReplay> start(const fs::path& trace) {
         return std::make_unique<TraceReplay>(*config, options.baseline, finder, ReplayOptions{.verify = options.verify},
-                                             trace);
+                                             options.maxInstructions, trace);
     }
 
     Report checkFile(const fs::path& trace, bool spareCore, const std::stop_token& stop, ProgressMeter& meter) {
@@ -139,6 +140,7 @@ Report Checker::check(std::span<const fs::path> traces, const std::stop_token& s
 
 void Checker::conclude(Report& report) {
     std::vector<Problem>& problems = report.problems;
+    excuseTracesCutByDeadlock(problems);
     if (report.traces == 0 && report.complete())
         problems.push_back({.message = std::string(kNothingRan)});
     std::ranges::move(impl_->finder.problems(), std::back_inserter(problems));

@@ -20,6 +20,7 @@ struct CheckOptions {
     std::vector<std::pair<std::string, std::filesystem::path>> pathMap;
     bool verify = false;
     unsigned jobs = 1;
+    std::uint64_t maxInstructions = 0; ///< For each DPU; 0 is no limit.
     Baseline baseline;
 };
 
@@ -34,11 +35,20 @@ bool isTraceName(const std::filesystem::path& file);
 /// The check of one trace, whose bytes may arrive bit by bit. Bad input becomes a problem in its report.
 class TraceCheck {
 public:
+    /// What the bytes so far mean for the host that is writing them.
+    enum class Standing : std::uint8_t {
+        Sound,
+        Aborted,   ///< The last launch ended in a fault, or with its tasklets asleep.
+        Spinning,  ///< The launch is deadlocked, and never returns.
+        OverLimit, ///< The check ended at `maxInstructions`.
+    };
+
     virtual ~TraceCheck() = default;
     /// Takes uncompressed bytes, cut anywhere.
     virtual void feed(std::span<const std::byte> bytes) = 0;
     /// The report if the trace ended here. More bytes may follow.
     virtual Report report() = 0;
+    virtual Standing standing() const = 0;
 };
 
 /// Holds what the checks of one run share: rules, executables and sources, each read once. Thread-safe.

@@ -1,5 +1,6 @@
 #include "check/trace_replay.h"
 
+#include "check/cut_short.h"
 #include "check/trace_names.h"
 #include "engine/text.h"
 
@@ -17,9 +18,10 @@ struct NoProgram : std::exception {
 } // namespace
 
 TraceReplay::TraceReplay(const Config& config, const Baseline& baseline, ProgramFinder& finder,
-                         const ReplayOptions& options, const std::filesystem::path& trace)
-    : config_(config), baseline_(baseline), finder_(finder), options_(options), trace_(trace),
-      name_(traceDisplayName(finder.project(), trace)),
+                         const ReplayOptions& options, std::uint64_t maxInstructions,
+                         const std::filesystem::path& trace)
+    : config_(config), baseline_(baseline), finder_(finder), options_(options), maxInstructions_(maxInstructions),
+      trace_(trace), name_(traceDisplayName(finder.project(), trace)),
       judge_(config, dpuNameOf(trace),
              [this](const Program& program, std::uint32_t file) {
                  return executables_.at(&program)->sources.displayPath(file);
@@ -40,7 +42,36 @@ void TraceReplay::guarded(const Work& work) {
 }
 
 void TraceReplay::feed(std::span<const std::byte> bytes) {
-    guarded([&] { decoder_.feed(bytes); });
+    guarded([&] { maxInstructions_ == 0 ? decoder_.feed(bytes) : feedUpToLimit(bytes); });
+}
+
+/// Stops at the same instruction however the bytes are cut.
+void TraceReplay::feedUpToLimit(std::span<const std::byte> bytes) {
+    while (!bytes.empty()) {
+        const std::uint64_t steps = std::clamp<std::uint64_t>(maxInstructions_ - instructions(), 1, bytes.size());
+        const std::size_t taken = std::min<std::size_t>(steps * sizeof(Step), bytes.size());
+        decoder_.feed(bytes.first(taken));
+        bytes = bytes.subspan(taken);
+        const bool wantsMore = machine_ && machine_->state() == Machine::State::Running;
+        overLimit_ = instructions() > maxInstructions_ || (instructions() == maxInstructions_ && wantsMore);
+        if (overLimit_)
+            throw Error(concat("stopped at the limit of ", counted(maxInstructions_, "instruction"),
+                               "; raise --max-instructions, or give the program less input"));
+    }
+}
+
+std::uint64_t TraceReplay::instructions() const {
+    return earlierInstructions_ + (machine_ ? machine_->instructions() : 0);
+}
+
+TraceCheck::Standing TraceReplay::standing() const {
+    if (failed() || !machine_)
+        return overLimit_ ? Standing::OverLimit : Standing::Sound;
+    if (decoder_.spins())
+        return Standing::Spinning;
+    const Machine::State state = machine_->state();
+    return state == Machine::State::Faulted || state == Machine::State::Deadlocked ? Standing::Aborted
+                                                                                   : Standing::Sound;
 }
 
 void TraceReplay::fail(std::string message) {
@@ -127,7 +158,7 @@ Report TraceReplay::report() {
     guarded([&] { decoder_.flush(); });
     noteWhatRan();
     Report found = judged();
-    found.instructions = earlierInstructions_ + (machine_ ? machine_->instructions() : 0);
+    found.instructions = instructions();
     found.traces = found.instructions != 0 ? 1 : 0;
     found.problems = problems_;
     if (failure_)
@@ -137,6 +168,8 @@ Report TraceReplay::report() {
 
     Report merged; // Several instructions can be one place in the source.
     merged.absorb(std::move(found));
+    if (standing() == Standing::Spinning && showsDeadlock(merged))
+        merged.problems.push_back(spinningNote(name_));
     return merged;
 }
 

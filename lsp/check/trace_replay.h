@@ -10,10 +10,11 @@ class TraceReplay final : public TraceCheck, private TraceDecoder::Client {
 public:
     /// `config`, `baseline` and `finder` must outlive it.
     TraceReplay(const Config& config, const Baseline& baseline, ProgramFinder& finder, const ReplayOptions& options,
-                const std::filesystem::path& trace);
+                std::uint64_t maxInstructions, const std::filesystem::path& trace);
 
     void feed(std::span<const std::byte> bytes) override;
     Report report() override;
+    Standing standing() const override;
 
     /// Ends the check for a cause outside the bytes. The first cause counts.
     void fail(std::string message);
@@ -25,6 +26,8 @@ private:
 
     template <typename Work>
     void guarded(const Work& work);
+    void feedUpToLimit(std::span<const std::byte> bytes);
+    std::uint64_t instructions() const;
     /// Call while the machine still knows what the loaded program did.
     void noteWhatRan();
     /// The hits, placed on the source and silenced, with the silencers.
@@ -36,6 +39,8 @@ private:
     const Baseline& baseline_;
     ProgramFinder& finder_;
     ReplayOptions options_;
+    std::uint64_t maxInstructions_;
+    bool overLimit_ = false;
     std::filesystem::path trace_;
     std::string name_;
     std::map<const Program*, const Executable*> executables_;

@@ -1,0 +1,170 @@
+"""`-- HOST` and `--launch`, with stand-ins for the host and for libdpu."""
+import json
+import os
+import re
+import resource
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+HERE = Path(__file__).resolve().parent
+HOST = ["--", sys.executable, HERE / "stand_in_host.py"]
+TRACE = "O2/trace-0000-00"
+PLAY = f"play {TRACE}"
+
+
+@pytest.fixture(autouse=True)
+def no_temporary_file_is_left(tmp_path, monkeypatch):
+    folder = tmp_path / "temporary"
+    folder.mkdir()
+    monkeypatch.setenv("TMPDIR", str(folder))
+    yield
+    assert not list(folder.iterdir())
+
+
+@pytest.fixture
+def run(dpucheck):
+    def checked(folder, status, *arguments, **options):
+        result = dpucheck("--oneshot", "--format", "json", *arguments, cwd=folder, **options)
+        assert result.returncode == status, result.stderr
+        assert_processes_gone(result.stderr)
+        return json.loads(result.stdout), result.stderr
+    return checked
+
+
+def assert_processes_gone(output):
+    for pid in re.findall(r"^(?:child|hanging) (\d+)", output, re.MULTILINE):
+        assert not Path("/proc", pid).exists()
+
+
+def rules(report):
+    return [finding["rule"] for finding in report["findings"]]
+
+
+def limit(kind, value):
+    return lambda: resource.setrlimit(kind, (value, value))
+
+
+def test_a_run_is_reported_as_its_trace_is(run, project):
+    folder = project("seed-array")
+    assert run(folder, 1, *HOST, PLAY)[0]["findings"] == run(folder, 1, TRACE)[0]["findings"]
+    assert rules(run(project("clean-host-variables"), 0, *HOST, PLAY)[0]) == []
+
+
+def test_512_dpus_under_1024_open_files(run, project):
+    folder = project("seed-array")
+    reports = [run(folder, 1, "-j", jobs, "--keep-traces", "kept", *HOST, f"everywhere {TRACE}",
+                   preexec_fn=limit(resource.RLIMIT_NOFILE, 1024))[0] for jobs in (1, 4)]
+    assert reports[0] == reports[1]
+    assert reports[0]["summary"]["traces"] == 512
+    assert run(folder, 1, "kept")[0]["findings"] == reports[0]["findings"]
+
+
+def test_every_allocation_and_plain_file_counts(run, project):
+    finding, = run(project("seed-array"), 1, *HOST, PLAY, PLAY, f"{PLAY} 0040-00")[0]["findings"]
+    assert (finding["count"], finding["dpus"]) == (3, ["0000-00", "0040-00"])
+
+
+def test_what_the_host_inherits(run, project):
+    script = f'cat {TRACE} > "$UPMEM_TRACE_DIR/trace-0000-00"; cat; echo "$UPMEM_PROFILE"; exec cat /proc/self/status'
+    _, errors = run(project("seed-array"), 1, "--", "sh", "-c", script, input="typed\n",
+                    env={**os.environ, "UPMEM_PROFILE": "backend=hw,nrDpusPerCI=8"},
+                    preexec_fn=lambda: signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGUSR1}))
+    assert "typed\nbackend=simulator,nrDpusPerCI=8\n" in errors
+    masks = dict(re.findall(r"(Sig\w+):\s+(\w+)", errors))
+    assert int(masks["SigBlk"], 16) == int(masks["SigIgn"], 16) & 1 << signal.SIGPIPE - 1 == 0
+
+
+@pytest.mark.parametrize("options, ending, words", [
+    ([], "exit 3", "exited with status 3"), ([], "crash", "killed by signal 6"),
+    (["--timeout", 3], "hang", "timed out after 3 s"), ([], f"{PLAY} 0001-00 3", "stops in its header")])
+def test_a_bad_end_is_incomplete_and_keeps_the_findings(run, project, options, ending, words):
+    report, errors = run(project("seed-array"), 2, *options, *HOST, PLAY, ending)
+    assert rules(report) == ["out-of-bounds"] and words in errors
+
+
+@pytest.mark.parametrize("host, words", [("./absent", "cannot start the host"), ("true", "wrote no trace")])
+def test_nothing_ran(dpucheck, tmp_path, host, words):
+    result = dpucheck("--oneshot", "--", host, cwd=tmp_path)
+    assert result.returncode == 2 and words in result.stderr
+
+
+@pytest.mark.parametrize("case, rule", [("fault-division-by-zero", "dpu-fault"),
+                                        ("deadlock-skipped-barrier", "deadlock")])
+def test_a_host_may_fail_because_of_its_dpu(run, project, case, rule):
+    report, errors = run(project(case), 1, *HOST, PLAY, "crash")
+    assert rule in rules(report) and "was ended" not in errors
+
+
+def test_children_are_ended(run, project):
+    _, errors = run(project("seed-array"), 1, *HOST, PLAY, "child attached", "child detached")
+    assert "left processes behind" in errors
+
+
+@pytest.mark.parametrize("dpu", ["0000-00", "0040-00"])
+def test_a_deadlock_ends_the_run_and_its_traces_say_the_same(run, project, dpu):
+    folder = project("deadlock-lock-order")
+    live, _ = run(folder, 1, "--keep-traces", "kept", *HOST, f"{PLAY} 0001-00 100", f"spin {TRACE} {dpu}")
+    again, _ = run(folder, 1, "kept")
+    assert rules(live) == ["deadlock"]
+    assert (again["findings"], again["summary"]) == (live["findings"], live["summary"])
+
+
+def test_a_silenced_deadlock_does_not_pass(run, project):
+    folder = project("deadlock-lock-order")
+    (folder / ".dpucheck.yaml").write_text("version: 1\nrules: {deadlock: off}\n")
+    assert "stopped at a deadlock" in run(folder, 2, *HOST, f"spin {TRACE}")[1]
+
+
+def test_the_instruction_limit_is_exact(run, project):
+    folder = project("seed-array")
+    total = run(folder, 1, TRACE)[0]["summary"]["instructions"]
+    run(folder, 1, "--max-instructions", total, TRACE)
+    for source in [TRACE], [*HOST, PLAY, "hang"]:
+        report, errors = run(folder, 2, "--max-instructions", total - 1, *source)
+        assert report["summary"]["instructions"] == total - 1 and "--max-instructions" in errors
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
+def test_a_signal_reports_and_tidies_up(binary, project, number):
+    folder = project("seed-array")
+    command = [binary, "--oneshot", "--keep-traces", "kept", *HOST, PLAY, "child detached", "hang"]
+    with subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True,
+                          preexec_fn=lambda: signal.signal(number, signal.SIG_DFL)) as process:
+        started = process.stderr.readline() + process.stderr.readline()
+        process.send_signal(number)
+        output, errors = process.communicate(timeout=60)
+    assert process.returncode == 2 and "out-of-bounds" in output and "interrupted" in errors
+    assert_processes_gone(started)
+    assert not list((folder / "kept").iterdir())
+
+
+def test_only_whole_traces_replace_the_previous_ones(run, project):
+    folder = project("seed-array")
+    kept = folder / "kept"
+    kept.mkdir()
+    for name in "notes.txt", "trace-0005-00.zst":
+        (kept / name).write_text("old")
+    _, errors = run(folder, 2, "--keep-traces", "kept", *HOST, PLAY, preexec_fn=limit(resource.RLIMIT_FSIZE, 100))
+    assert "trace-0000-00.zst: cannot write the trace" in errors
+    assert sorted(os.listdir(kept)) == ["notes.txt", "trace-0005-00.zst"]
+    run(folder, 1, "--keep-traces", "kept", *HOST, PLAY)
+    assert sorted(os.listdir(kept)) == ["notes.txt", "trace-0000-00.zst"]
+    assert (kept / "trace-0000-00.zst").read_bytes().startswith(b"\x28\xb5\x2f\xfd")
+
+
+def test_launch(run, dpucheck, project, tmp_path, monkeypatch):
+    folder = project("seed-array")
+    result = dpucheck("--oneshot", "--launch", "O2/program.elf", cwd=folder)
+    assert result.returncode == 2 and "UPMEM_HOME" in result.stderr
+    library = tmp_path / "sdk" / "lib" / "libdpu.so"
+    library.parent.mkdir(parents=True)
+    library.write_text("no library")
+    monkeypatch.setenv("UPMEM_HOME", str(tmp_path / "sdk"))
+    monkeypatch.setenv("STAND_IN_TRACE", TRACE)
+    assert "cannot use the SDK" in run(folder, 2, "--launch", "O2/program.elf")[1]
+    subprocess.run(["cc", "-shared", "-fPIC", "-o", library, HERE / "stand_in_libdpu.c"], check=True)
+    assert rules(run(folder, 1, "--launch", "O2/program.elf")[0]) == ["out-of-bounds"]
