@@ -1,4 +1,5 @@
 """A host that does what its arguments say, one step each, such as "play TRACE 0000-00" or "exit 3"."""
+import lzma
 import os
 import resource
 import signal
@@ -9,7 +10,7 @@ FOLDER = os.environ["UPMEM_TRACE_DIR"]
 
 
 def read(path):
-    with open(path, "rb") as file:
+    with open(path, "rb") if os.path.exists(path) else lzma.open(path + ".xz") as file:
         return file.read()
 
 
