@@ -50,6 +50,7 @@ struct Config {
     std::vector<Rule> rules;                                  ///< The built-in ones by id, then the project's.
     std::vector<Suppression> suppressions;
     std::vector<Override> overrides;
+    std::optional<int> onlyTasklet; ///< From the command line: count no hit that this tasklet has no part in.
 
     const Rule* findRule(std::string_view id) const;
 };

@@ -14,12 +14,46 @@ bool writes(const Event& event) {
     }
 }
 
+Subject::Bytes bytesAt(std::int64_t address, std::int64_t size) {
+    return {static_cast<std::uint32_t>(address), static_cast<std::uint32_t>(size)};
+}
+
+void addParticulars(Subject& subject, const Facts& facts) {
+    const Event& event = facts.event;
+    const auto setPart = [&](std::int64_t address, std::int64_t size) {
+        if (size > 0 && size < event.size)
+            subject.part = bytesAt(address, size);
+    };
+    if (event.kind == EventKind::Access) {
+        const auto& access = static_cast<const AccessEvent&>(event);
+        subject.unmapped = access.region == AccessEvent::Region::Unmapped;
+        if (access.dma)
+            setPart(access.excess.begin, access.excess.end - access.excess.begin);
+    } else if (event.kind == EventKind::Dma) {
+        const auto& dma = static_cast<const DmaEvent&>(event);
+        subject.unmapped = dma.unmapped;
+        subject.dma = {dma.askedWram, dma.askedMram};
+        setPart(dma.excess.begin, dma.excess.end - dma.excess.begin);
+    } else if (event.kind == EventKind::Transfer) {
+        const auto& transfer = static_cast<const TransferEvent&>(event);
+        setPart(transfer.firstUndefined, transfer.undefinedBytes);
+    } else if (event.kind == EventKind::Use) {
+        if (const Object& source = static_cast<const UseEvent&>(event).mramObject; source.kind != Object::Kind::None)
+            subject.source = bytesAt(source.address, source.size);
+    } else if (event.kind == EventKind::Stack) {
+        const auto& move = static_cast<const StackEvent&>(event);
+        const Address base = facts.vocabulary.program().stacks.at(event.tasklet).base;
+        subject.stack = {event.tasklet, base, move.capacity, static_cast<std::uint32_t>(base + move.used)};
+    }
+}
+
 Subject subjectOf(const Facts& facts) {
     const Event& event = facts.event;
     const ObjectPart part{facts.vocabulary.program(), event.object, event.address, event.size};
     Subject subject;
     subject.object = part.name();
     subject.write = writes(event);
+    addParticulars(subject, facts);
     if (event.size == 0 || event.space == Space::Cause)
         return subject;
     subject.space = event.space == Space::Mram ? "mram" : "wram";

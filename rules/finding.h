@@ -32,6 +32,21 @@ struct Occurrence {
 
 /// The bytes that a finding is about.
 struct Subject {
+    struct Bytes {
+        std::uint32_t address = 0;
+        std::uint32_t size = 0;
+    };
+    struct Dma {
+        std::uint32_t wram = 0;
+        std::uint32_t mram = 0;
+    };
+    struct Stack {
+        int tasklet = kNoTasklet;
+        std::uint32_t base = 0;
+        std::uint32_t size = 0;
+        std::uint32_t pointer = 0;
+    };
+
     std::string object; ///< The variable's name, if it has one.
     std::string space;  ///< "wram" or "mram"; empty if the finding is about no bytes.
     std::uint32_t address = 0;
@@ -39,6 +54,11 @@ struct Subject {
     std::optional<std::int64_t> offset; ///< In the object.
     std::optional<std::int64_t> index;  ///< In the object, if it is an array.
     bool write = false;
+    bool unmapped = false;       ///< The bytes leave their memory.
+    std::optional<Bytes> part;   ///< Those at fault, if only some of a DMA's or a host copy's are.
+    std::optional<Bytes> source; ///< For a value from MRAM: the variable that it was fetched from.
+    std::optional<Dma> dma;      ///< The addresses that a DMA asked for.
+    std::optional<Stack> stack;  ///< For a move of the stack pointer.
 };
 
 /// All hits of one rule at one site of one program on one DPU. The texts describe one of them: the first, or the

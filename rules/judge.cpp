@@ -56,8 +56,13 @@ struct Judge::State {
 };
 
 Judge::Judge(const Config& config, std::string dpu, DisplayPath displayPath, Gating gating)
-    : state_(new State{
-          config, std::move(dpu), std::move(displayPath), gating == Gating::On, Tally(config.rules.size()), {}, {}}) {}
+    : state_(new State{config,
+                       std::move(dpu),
+                       std::move(displayPath),
+                       gating == Gating::On,
+                       Tally(config.rules.size(), config.onlyTasklet),
+                       {},
+                       {}}) {}
 
 Judge::~Judge() = default;
 

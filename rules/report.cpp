@@ -74,6 +74,7 @@ bool Report::complete() const {
 void Report::absorb(Report other) {
     traces += other.traces;
     instructions += other.instructions;
+    dpus.merge(other.dpus);
     reopen(*this);
     for (std::vector<Finding>* list : {&other.findings, &other.belowMinCount, &other.silenced})
         for (Finding& finding : *list)

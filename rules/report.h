@@ -37,6 +37,7 @@ struct Report {
     std::vector<Finding> silenced;      ///< Ordered as `findings`, then by what silenced them.
     std::vector<Finding> belowMinCount; ///< Filled by `conclude`.
     std::vector<Silencer> silencers;    ///< In order of location.
+    std::multiset<std::string> dpus;    ///< One for each trace that was read; tells two clean shards apart.
 
     /// Whether all of the input was checked.
     bool complete() const;

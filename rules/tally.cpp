@@ -54,6 +54,9 @@ void Tally::consider(const Check& check, const Facts& facts, SiteRecord& site) {
     match.tasklets[0] = event.tasklet;
     if (event.kind == EventKind::Race)
         match.tasklets[1] = static_cast<const RaceEvent&>(event).otherTasklet;
+    // Only now, so that the site is known as a repeat of what another tasklet did there.
+    if (onlyTasklet_ && std::ranges::count(match.tasklets, *onlyTasklet_) == 0)
+        return;
     // The events of one instruction, such as the two sides of a DMA, are one occurrence.
     match.counts = !event.isCurrent || std::ranges::count(pending_, match.hit, &Pending::hit) == 0;
 

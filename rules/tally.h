@@ -26,7 +26,7 @@ struct SiteRecord {
 /// Turns matches into hits: drops those that are hidden or outranked, and merges the rest.
 class Tally {
 public:
-    explicit Tally(std::size_t rules) : marks_(rules) {}
+    Tally(std::size_t rules, std::optional<int> onlyTasklet) : onlyTasklet_(onlyTasklet), marks_(rules) {}
 
     /// Takes all the checks that match one event.
     void add(const std::vector<const Check*>& matches, const Facts& facts, SiteRecord& site);
@@ -65,6 +65,7 @@ private:
 
     std::vector<Hit> hits_; ///< One whose every match was outranked has a count of 0.
     std::map<Key, std::size_t> indices_;
+    std::optional<int> onlyTasklet_;
     std::vector<RuleMarks> marks_;
     std::uint64_t record_ = 0;
     std::vector<Pending> pending_;

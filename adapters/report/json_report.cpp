@@ -7,9 +7,6 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-constexpr int kReportVersion = 1;
-constexpr std::array<std::string_view, 4> kProblemKinds = {"note", "unchecked", "unfinished", "stale-program"};
-
 Json jsonOf(const std::optional<std::int64_t>& number) {
     return number ? Json(*number) : Json();
 }
@@ -44,9 +41,21 @@ Json jsonOf(const Finding::Moment& moment) {
 }
 
 Json jsonOf(const Subject& subject) {
-    return {{"object", subject.object}, {"space", subject.space},           {"address", subject.address},
-            {"size", subject.size},     {"offset", jsonOf(subject.offset)}, {"index", jsonOf(subject.index)},
-            {"write", subject.write}};
+    Json json = {{"object", subject.object}, {"space", subject.space},           {"address", subject.address},
+                 {"size", subject.size},     {"offset", jsonOf(subject.offset)}, {"index", jsonOf(subject.index)},
+                 {"write", subject.write}};
+    if (subject.unmapped)
+        json["unmapped"] = true;
+    if (const auto& part = subject.part)
+        json["part"] = {{"address", part->address}, {"size", part->size}};
+    if (const auto& source = subject.source)
+        json["source"] = {{"address", source->address}, {"size", source->size}};
+    if (const auto& dma = subject.dma)
+        json["dma"] = {{"wram", dma->wram}, {"mram", dma->mram}};
+    if (const auto& stack = subject.stack)
+        json["stack"] = {
+            {"tasklet", stack->tasklet}, {"base", stack->base}, {"size", stack->size}, {"pointer", stack->pointer}};
+    return json;
 }
 
 Json jsonOf(const Occurrence& first) {
@@ -117,6 +126,7 @@ std::string jsonReport(const Report& report) {
                        {"silenced", arrayOf(report.silenced)},
                        {"below_min_count", arrayOf(report.belowMinCount)},
                        {"suppressions", arrayOf(report.silencers)},
+                       {"dpus", report.dpus},
                        {"summary",
                         {{"traces", report.traces},
                          {"instructions", report.instructions},

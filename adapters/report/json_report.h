@@ -4,6 +4,9 @@
 
 namespace dpucheck {
 
+constexpr int kReportVersion = 1;
+constexpr std::array<std::string_view, 4> kProblemKinds = {"note", "unchecked", "unfinished", "stale-program"};
+
 /// All of the report, ending in a newline. Invalid UTF-8 becomes U+FFFD.
 std::string jsonReport(const Report& report);
 

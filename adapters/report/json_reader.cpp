@@ -1,0 +1,248 @@
+#include "adapters/report/json_reader.h"
+
+#include "adapters/report/json_report.h"
+#include "engine/text.h"
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+#include <utility>
+
+namespace dpucheck {
+namespace {
+
+/// A value of a report, with the key that it stands under.
+class ReportValue {
+public:
+    ReportValue(const nlohmann::ordered_json& json, std::string_view key) : json_(json), key_(key) {}
+
+    template <typename Target>
+    void need(const char* key, Target& target) const {
+        member(key).read(target);
+    }
+
+    /// For the keys that a report of this version may lack.
+    template <typename Target>
+    void take(const char* key, Target& target) const {
+        expect(json_.is_object(), "an object");
+        if (json_.contains(key))
+            need(key, target);
+    }
+
+    ReportValue member(const char* key) const {
+        expect(json_.is_object(), "an object");
+        if (!json_.contains(key))
+            throw Error(concat("not a report: ", key_, " has no `", key, '`'));
+        return {json_.at(key), key};
+    }
+
+private:
+    void expect(bool holds, std::string_view what) const {
+        if (!holds)
+            throw Error(concat("not a report: ", key_, " should be ", what));
+    }
+
+    void read(bool& truth) const {
+        expect(json_.is_boolean(), "true or false");
+        truth = json_.get<bool>();
+    }
+
+    void read(std::string& text) const {
+        expect(json_.is_string(), "a string");
+        text = json_.get<std::string>();
+    }
+
+    template <std::integral Number>
+    void read(Number& number) const {
+        expect(json_.is_number_integer(), "a whole number");
+        expect(json_.is_number_unsigned() ? std::in_range<Number>(json_.get<std::uint64_t>())
+                                          : std::in_range<Number>(json_.get<std::int64_t>()),
+               "within its range");
+        number = json_.get<Number>();
+    }
+
+    template <typename Item>
+    void read(std::optional<Item>& item) const {
+        if (Item value{}; !json_.is_null()) {
+            read(value);
+            item = value;
+        }
+    }
+
+    template <typename List>
+    requires requires { typename List::allocator_type; }
+    void read(List& list) const {
+        expect(json_.is_array(), "a list");
+        for (const nlohmann::ordered_json& json : json_) {
+            typename List::value_type item{};
+            ReportValue(json, key_).read(item);
+            list.insert(list.end(), std::move(item));
+        }
+    }
+
+    template <typename Choice>
+    void choose(Choice& choice, const std::array<std::string_view, 4>& names) const {
+        std::string name;
+        read(name);
+        const auto index = std::ranges::find(names, name) - names.begin();
+        expect(index != std::ssize(names), concat("a name such as `", names.back(), '`'));
+        choice = static_cast<Choice>(index);
+    }
+
+    void read(Silence& silence) const { choose(silence, kSilenceNames); }
+    void read(Problem::Kind& kind) const { choose(kind, kProblemKinds); }
+
+    void read(Severity& severity) const {
+        std::string name;
+        read(name);
+        expect(severityNamed(name).has_value(), "a name such as `error`");
+        severity = severityNamed(name).value_or(severity);
+    }
+
+    void read(Location& location) const {
+        need("file", location.file);
+        need("line", location.line);
+        take("column", location.column);
+        take("end_line", location.endLine);
+        take("end_column", location.endColumn);
+    }
+
+    void read(Finding::Frame& frame) const {
+        need("function", frame.function);
+        read(frame.location);
+        take("address", frame.address);
+    }
+
+    void read(Finding::Related& related) const {
+        need("message", related.message);
+        need("location", related.location);
+        take("is_declaration", related.isDeclaration);
+    }
+
+    void read(Finding::Value& value) const {
+        need("name", value.name);
+        need("text", value.text);
+    }
+
+    void read(Finding::Moment& moment) const {
+        need("location", moment.location);
+        need("effects", moment.effects);
+    }
+
+    void read(Subject::Bytes& bytes) const {
+        need("address", bytes.address);
+        need("size", bytes.size);
+    }
+
+    void read(Subject::Dma& dma) const {
+        need("wram", dma.wram);
+        need("mram", dma.mram);
+    }
+
+    void read(Subject::Stack& stack) const {
+        need("tasklet", stack.tasklet);
+        need("base", stack.base);
+        need("size", stack.size);
+        need("pointer", stack.pointer);
+    }
+
+    void read(Subject& subject) const {
+        need("object", subject.object);
+        need("space", subject.space);
+        need("address", subject.address);
+        need("size", subject.size);
+        need("offset", subject.offset);
+        need("index", subject.index);
+        need("write", subject.write);
+        take("unmapped", subject.unmapped);
+        take("part", subject.part);
+        take("source", subject.source);
+        take("dma", subject.dma);
+        take("stack", subject.stack);
+    }
+
+    void read(Occurrence& first) const {
+        need("dpu", first.dpu);
+        need("tasklet", first.tasklet);
+        need("launch", first.launch);
+        need("record", first.record);
+        need("execute_index", first.executeIndex);
+    }
+
+    void read(Finding& finding) const {
+        need("rule", finding.rule);
+        need("severity", finding.severity);
+        need("message", finding.message);
+        need("location", finding.location);
+        need("count", finding.count);
+        need("tasklets", finding.tasklets);
+        need("dpus", finding.dpus);
+        need("stack", finding.stack);
+        need("related", finding.related);
+        take("label", finding.label);
+        take("help", finding.help);
+        take("expression", finding.expression);
+        take("values", finding.values);
+        take("history", finding.history);
+        take("subject", finding.subject);
+        take("first", finding.first);
+        take("min_count", finding.minCount);
+        take("kept", finding.kept);
+        take("fingerprint", finding.fingerprint);
+        take("objects", finding.objects);
+        take("silenced_by", finding.silence);
+    }
+
+    void read(Problem& problem) const {
+        need("kind", problem.kind);
+        need("file", problem.file);
+        need("message", problem.message);
+    }
+
+    void read(Silencer& silencer) const {
+        need("used", silencer.used);
+        need("hint", silencer.hint);
+    }
+
+    const nlohmann::ordered_json& json_;
+    std::string_view key_;
+};
+
+/// No report is nested this deeply, and copying a value that is would exhaust the stack.
+constexpr int kMaxReportDepth = 32;
+
+bool refuseDeepNesting(int depth, nlohmann::ordered_json::parse_event_t, nlohmann::ordered_json&) {
+    if (depth > kMaxReportDepth)
+        throw Error("not a report: it is nested too deeply");
+    return true;
+}
+
+} // namespace
+
+Report readJsonReport(std::istream& stream) {
+    const auto json = nlohmann::ordered_json::parse(stream, refuseDeepNesting, false);
+    if (json.is_discarded())
+        throw Error("not a report: it is no JSON, or is cut short");
+    const ReportValue root(json, "it");
+    const ReportValue summary = root.member("summary");
+    int version = 0;
+    root.need("version", version);
+    if (version != kReportVersion)
+        throw Error(concat("a report of version ", version, ", but this dpucheck reads version ", kReportVersion));
+
+    Report report;
+    root.need("findings", report.findings);
+    root.take("problems", report.problems);
+    root.take("silenced", report.silenced);
+    root.take("below_min_count", report.belowMinCount);
+    root.take("suppressions", report.silencers);
+    root.take("dpus", report.dpus);
+    summary.need("traces", report.traces);
+    summary.need("instructions", report.instructions);
+    bool complete = false;
+    summary.need("complete", complete);
+    if (!complete && report.complete())
+        throw Error("the report is incomplete, and does not say why");
+    return report;
+}
+
+} // namespace dpucheck

@@ -1,0 +1,70 @@
+#include "cli/merge.h"
+
+#include "adapters/report/json_reader.h"
+#include "adapters/report/json_report.h"
+#include "engine/text.h"
+
+#include <algorithm>
+#include <filesystem>
+#include <fstream>
+#include <map>
+
+namespace dpucheck {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// A verdict on a whole run, which one shard cannot give.
+bool saysNothingRan(const Problem& problem) {
+    return problem.message.starts_with("no program ran");
+}
+
+Report readShard(const std::string& file) {
+    std::ifstream stream(file, std::ios::binary);
+    if (std::error_code error; !stream || fs::is_directory(file, error))
+        throw Error("cannot be read; check that it exists and is a readable file");
+    try {
+        return readJsonReport(stream);
+    } catch (const Error& error) {
+        throw Error(concat(error.what(), "; write each shard's report with --oneshot --format json"));
+    }
+}
+
+/// The same for two reports of one shard. Reports that name no DPU can be equal though their shards differ.
+std::string shardIdentity(const Report& shard, const std::string& file) {
+    if (!shard.dpus.empty() ||
+        std::ranges::any_of(shard.findings, [](const Finding& one) { return !one.dpus.empty(); }))
+        return jsonReport(shard);
+    std::error_code error;
+    const fs::path real = fs::canonical(file, error);
+    return error ? file : real.string();
+}
+
+} // namespace
+
+Report mergeReports(std::span<const std::string> files) {
+    Report sum;
+    std::map<std::string, std::string> seen;
+    for (const std::string& file : files) {
+        try {
+            Report shard = readShard(file);
+            if (const auto [earlier, isNew] = seen.emplace(shardIdentity(shard, file), file); !isNew)
+                throw Error(concat("this is the same shard as ", earlier->second,
+                                   "; name each report once, and give each shard traces of its own"));
+            sum.absorb(std::move(shard));
+        } catch (const Error& error) {
+            sum.absorb({.problems = {{.file = file, .message = error.what()}}});
+        }
+    }
+    const auto isOtherFailure = [](const Problem& problem) {
+        return problem.kind != Problem::Kind::Note && !saysNothingRan(problem);
+    };
+    if (sum.traces != 0 || std::ranges::any_of(sum.problems, isOtherFailure))
+        std::erase_if(sum.problems, saysNothingRan);
+    else if (sum.complete())
+        sum.absorb({.problems = {{.message = "no report holds a checked trace; name the report of every shard"}}});
+    sum.conclude();
+    return sum;
+}
+
+} // namespace dpucheck

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "rules/report.h"
+
+#include <span>
+
+namespace dpucheck {
+
+/// The concluded report that one run over the traces of all these JSON reports would give. For --merge it stands in
+/// for the check, and is written and judged like any other. A file that cannot be used becomes a problem in it.
+Report mergeReports(std::span<const std::string> files);
+
+} // namespace dpucheck

@@ -1,0 +1,176 @@
+#include "cli/watch.h"
+
+#include "adapters/report/dpugrind_report.h"
+#include "adapters/report/text_report.h"
+#include "check/trace_follower.h"
+#include "cli/console.h"
+#include "engine/text.h"
+
+#include <csignal>
+#include <fstream>
+#include <poll.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#include <utility>
+
+namespace dpucheck {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr int kWatchPauseMilliseconds = 50;
+constexpr std::int64_t kGlanceBytes = 4096;
+
+volatile std::sig_atomic_t watchEnded = 0;
+
+void endWatchOnSignals() {
+    for (const int number : {SIGINT, SIGTERM, SIGHUP})
+        std::signal(number, [](int) { watchEnded = 1; });
+}
+
+std::string bytesBefore(const fs::path& file, std::int64_t end) {
+    std::string bytes(std::min(end, kGlanceBytes), '\0');
+    std::ifstream stream(file, std::ios::binary);
+    stream.seekg(end - std::ssize(bytes));
+    bytes.resize(stream.read(bytes.data(), std::ssize(bytes)).gcount());
+    return bytes;
+}
+
+/// Enough of a file to tell later whether it has only grown.
+struct FileGlance {
+    std::pair<dev_t, ino_t> identity;
+    std::pair<std::int64_t, std::int64_t> modified;
+    std::int64_t size = 0;
+    std::string tail;
+
+    bool operator==(const FileGlance&) const = default;
+};
+
+std::optional<FileGlance> glanceAt(const fs::path& file) {
+    struct stat status = {};
+    if (stat(file.c_str(), &status) != 0)
+        return std::nullopt;
+    if (!S_ISREG(status.st_mode))
+        throw Error(concat(file.string(), ": -w follows one regular file; name a trace, or leave out -w"));
+    return FileGlance{{status.st_dev, status.st_ino},
+                      {status.st_mtim.tv_sec, status.st_mtim.tv_nsec},
+                      status.st_size,
+                      bytesBefore(file, status.st_size)};
+}
+
+/// One run of the host. It has a Checker of its own, since the program may have been rebuilt for it.
+class WatchedRun {
+public:
+    WatchedRun(const Arguments& arguments, const std::shared_ptr<const Config>& config, const CheckOptions& options)
+        : arguments_(arguments), project_(config->folder), checker_(config, options),
+          follower_(checker_, arguments.traces.front()) {}
+
+    void printNews() {
+        const std::stop_source stop;
+        follower_.update(stop.get_token(), [&](std::uint64_t) {
+            if (watchEnded != 0)
+                stop.request_stop();
+        });
+        stopped_ = stop.stop_requested();
+        Report news = reportSoFar();
+        news.conclude();
+        std::erase_if(news.findings, [&](const Finding& finding) {
+            const bool isPlaced = finding.location.line != 0 || finding.stack.empty();
+            return !findings_.emplace(finding.rule, finding.location, isPlaced ? 0 : finding.stack.front().address)
+                        .second;
+        });
+        std::erase_if(news.problems, [&](const Problem& problem) {
+            return problem.kind == Problem::Kind::Unfinished || !problems_.insert(problem).second;
+        });
+        printOutput(findingsText(news));
+        printProblems(news.problems);
+    }
+
+    bool wasStopped() const { return stopped_; }
+
+    Report concluded() {
+        Report report = reportSoFar();
+        if (stopped_)
+            report.problems.push_back({Problem::Kind::Unfinished, arguments_.traces.front(),
+                                       "the check was stopped before the end of the trace"});
+        checker_.conclude(report);
+        return report;
+    }
+
+private:
+    /// No suppression is called unused, since more of the trace may come.
+    Report reportSoFar() {
+        Report report = follower_.report();
+        report.silencers.clear();
+        return report;
+    }
+
+    std::string findingsText(const Report& report) const {
+        if (arguments_.format == Arguments::Format::Dpugrind)
+            return dpugrindReport(report, arguments_.printTraceCount);
+        std::string text =
+            textReport(report, {.project = project_, .colour = wantsColour(STDOUT_FILENO), .problems = false});
+        text.pop_back();
+        return text.substr(0, text.rfind('\n') + 1); // Without the summary line.
+    }
+
+    const Arguments& arguments_;
+    fs::path project_;
+    Checker checker_;
+    TraceFollower follower_;
+    std::set<std::tuple<std::string, Location, std::uint32_t>> findings_; ///< Those printed.
+    std::set<Problem> problems_;
+    bool stopped_ = false;
+};
+
+void tellWatcher(const std::string& file, const char* message) {
+    const Problem note{Problem::Kind::Note, file, message};
+    printProblems({&note, 1});
+}
+
+} // namespace
+
+Report watchTrace(const Arguments& arguments, const std::shared_ptr<const Config>& config,
+                  const CheckOptions& options) {
+    if (arguments.traces.size() != 1 || arguments.traces.front() == "-")
+        throw Error("-w follows one trace file; name it with -i FILE");
+    if (arguments.format != Arguments::Format::Text && arguments.format != Arguments::Format::Dpugrind)
+        throw Error("-w prints findings one by one; use it with --format text or dpugrind");
+    const std::string& file = arguments.traces.front();
+    endWatchOnSignals();
+    if (!glanceAt(file))
+        tellWatcher(file, "waiting for it to appear");
+
+    std::unique_ptr<WatchedRun> run;
+    std::optional<FileGlance> replayed;
+    for (std::optional<FileGlance> previous; watchEnded == 0; poll(nullptr, 0, kWatchPauseMilliseconds)) {
+        const std::optional<FileGlance> now = glanceAt(file);
+        const bool isSettled = std::exchange(previous, now) == now;
+        if (!now || now == replayed)
+            continue;
+        if (replayed && replayed->size != 0) {
+            const bool isSameRun =
+                now->identity == replayed->identity && bytesBefore(file, replayed->size) == replayed->tail;
+            // A new time at the old size is the same run recorded again, or else a write that is under way.
+            if (isSameRun && now->size == replayed->size && !isSettled)
+                continue;
+            if (!isSameRun || now->size == replayed->size) {
+                tellWatcher(file, "rewritten; starting afresh");
+                run.reset();
+            }
+        }
+        if (!run)
+            run = std::make_unique<WatchedRun>(arguments, config, options);
+        replayed = now;
+        run->printNews();
+    }
+    if (!run)
+        return {.problems = {{.file = file, .message = "it never appeared, so nothing was checked"}}};
+    // The host may have written the end of its trace just before the signal.
+    watchEnded = 0;
+    if (const std::optional<FileGlance> last = glanceAt(file); last && last != replayed && !run->wasStopped())
+        run->printNews();
+    return run->concluded();
+}
+
+} // namespace dpucheck
