@@ -1,4 +1,4 @@
-"""The expected first lines are those that dpugrind 2020.3 prints for the same traces."""
+"""The expected first lines are those of dpugrind 2020.3, but for the stack size, which is the executable's."""
 import json
 import re
 
@@ -40,7 +40,7 @@ def test_a_clean_run_prints_nothing(dpucheck, project):
      "Unaligned WRAM write of size 32 starting at 0x0000001c (realigned at 0x00000018)", 0, 1),
     ("dma-oob-past-mram", "Out of bounds MRAM write of size 64 starting at 0x08000000", 0, 1),
     ("stack-underflow-unbalanced-assembly",
-     "Stack underflow detected (stack base: 0x0100, stack size: 0x0018, stack pointer: 0x00000098)", 0, 1),
+     "Stack underflow detected (stack base: 0x0100, stack size: 0x0400, stack pointer: 0x00000098)", 0, 1),
 ])
 def test_counterparts(dpucheck, project, case, line, thread, blank_lines):
     output = dpucheck("-i", TRACE, cwd=project(case)).stdout

@@ -29,7 +29,7 @@ def times_opened(path, run):
 
 def test_the_same_bytes_whatever_the_jobs_and_the_limit(dpucheck, fleet):
     folder, traces = fleet
-    full_server(folder, traces[:-2])
+    full_server(folder, traces[:-4])  # Without the spare DPUs and the two long runs.
     results = [dpucheck("--oneshot", "all", "--format", "json", "-j", jobs, cwd=folder,
                         preexec_fn=open_file_limit(limit)) for jobs, limit in ((1, 1024), (2, 1024), (7, 64))]
     assert {(result.returncode, result.stderr, result.stdout) for result in results} == {(1, "", results[0].stdout)}
