@@ -86,6 +86,7 @@ struct Scope {
     std::string_view function;
     SourcePoint at;
     bool runtime = false;
+    SourcePoint declared; ///< Of the function.
 };
 
 struct Slot {

@@ -75,6 +75,7 @@ void Report::absorb(Report other) {
     traces += other.traces;
     instructions += other.instructions;
     dpus.merge(other.dpus);
+    profile.absorb(other.profile);
     reopen(*this);
     for (std::vector<Finding>* list : {&other.findings, &other.belowMinCount, &other.silenced})
         for (Finding& finding : *list)

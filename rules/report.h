@@ -1,6 +1,6 @@
 #pragma once
 
-#include "rules/finding.h"
+#include "rules/profile.h"
 
 namespace dpucheck {
 
@@ -38,6 +38,7 @@ struct Report {
     std::vector<Finding> belowMinCount; ///< Filled by `conclude`.
     std::vector<Silencer> silencers;    ///< In order of location.
     std::multiset<std::string> dpus;    ///< One for each trace that was read; tells two clean shards apart.
+    Profile profile;                    ///< Empty unless it was asked for.
 
     /// Whether all of the input was checked.
     bool complete() const;

@@ -186,7 +186,7 @@ private:
                 at = {body->latest.file, body->latest.line, 0};
             else if (body == innermost_[pc])
                 body->latest = at;
-            program_.code[pc].scopes.push_back({body->name, at, body->runtime});
+            program_.code[pc].scopes.push_back({body->name, at, body->runtime, body->declared});
             program_.hasDebugInfo = program_.hasDebugInfo || (!body->runtime && at.line != 0);
         }
     }

@@ -76,8 +76,7 @@ public:
         : config(std::move(rules)), options(std::move(given)), finder(*config, options) {}
 
     std::unique_ptr<TraceReplay> start(const fs::path& trace) {
-        return std::make_unique<TraceReplay>(*config, options.baseline, finder, ReplayOptions{.verify = options.verify},
-                                             options.maxInstructions, trace);
+        return std::make_unique<TraceReplay>(*config, options, finder, trace);
     }
 
     Report checkFile(const fs::path& trace, bool spareCore, const std::stop_token& stop, ProgressMeter& meter) {

@@ -19,6 +19,7 @@ struct CheckOptions {
     std::vector<std::filesystem::path> programs; ///< Tried before those of the config.
     std::vector<std::pair<std::string, std::filesystem::path>> pathMap;
     bool verify = false;
+    bool profile = false; ///< Fill Report::profile.
     unsigned jobs = 1;
     std::uint64_t maxInstructions = 0; ///< For each DPU; 0 is no limit.
     Baseline baseline;

@@ -1,6 +1,7 @@
 #include "check/trace_replay.h"
 
 #include "check/cut_short.h"
+#include "check/profiling.h"
 #include "check/trace_names.h"
 #include "engine/text.h"
 
@@ -17,11 +18,10 @@ struct NoProgram : std::exception {
 
 } // namespace
 
-TraceReplay::TraceReplay(const Config& config, const Baseline& baseline, ProgramFinder& finder,
-                         const ReplayOptions& options, std::uint64_t maxInstructions,
+TraceReplay::TraceReplay(const Config& config, const CheckOptions& options, ProgramFinder& finder,
                          const std::filesystem::path& trace)
-    : config_(config), baseline_(baseline), finder_(finder), options_(options), maxInstructions_(maxInstructions),
-      trace_(trace), name_(traceDisplayName(finder.project(), trace)),
+    : config_(config), options_(options), finder_(finder), trace_(trace),
+      name_(traceDisplayName(finder.project(), trace)),
       judge_(config, dpuNameOf(trace),
              [this](const Program& program, std::uint32_t file) {
                  return executables_.at(&program)->sources.displayPath(file);
@@ -42,20 +42,22 @@ void TraceReplay::guarded(const Work& work) {
 }
 
 void TraceReplay::feed(std::span<const std::byte> bytes) {
-    guarded([&] { maxInstructions_ == 0 ? decoder_.feed(bytes) : feedUpToLimit(bytes); });
+    guarded([&] { options_.maxInstructions == 0 ? decoder_.feed(bytes) : feedUpToLimit(bytes); });
 }
 
 /// Stops at the same instruction however the bytes are cut.
 void TraceReplay::feedUpToLimit(std::span<const std::byte> bytes) {
     while (!bytes.empty()) {
-        const std::uint64_t steps = std::clamp<std::uint64_t>(maxInstructions_ - instructions(), 1, bytes.size());
+        const std::uint64_t steps =
+            std::clamp<std::uint64_t>(options_.maxInstructions - instructions(), 1, bytes.size());
         const std::size_t taken = std::min<std::size_t>(steps * sizeof(Step), bytes.size());
         decoder_.feed(bytes.first(taken));
         bytes = bytes.subspan(taken);
         const bool wantsMore = machine_ && machine_->state() == Machine::State::Running;
-        overLimit_ = instructions() > maxInstructions_ || (instructions() == maxInstructions_ && wantsMore);
+        overLimit_ =
+            instructions() > options_.maxInstructions || (instructions() == options_.maxInstructions && wantsMore);
         if (overLimit_)
-            throw Error(concat("stopped at the limit of ", counted(maxInstructions_, "instruction"),
+            throw Error(concat("stopped at the limit of ", counted(options_.maxInstructions, "instruction"),
                                "; raise --max-instructions, or give the program less input"));
     }
 }
@@ -88,10 +90,9 @@ Machine& TraceReplay::allocate(const Chip& chip) {
                                         ": the DPU is allocated again in mid-run; let the host wait for each launch "
                                         "to end before it frees the DPU")});
     }
-    noteWhatRan();
-    loaded_ = nullptr;
+    unload();
     machine_.reset();
-    machine_ = std::make_unique<Machine>(chip, options_, judge_);
+    machine_ = std::make_unique<Machine>(chip, ReplayOptions{.verify = options_.verify}, judge_);
     return *machine_;
 }
 
@@ -105,8 +106,7 @@ void TraceReplay::load(const LoadedCode& code) {
         problems_.push_back({Problem::Kind::Note, finder_.project().display(executable.path),
                              "no debug information, so findings have a function and an address only; compile with -g "
                              "to see them on the source"});
-    noteWhatRan();
-    loaded_ = nullptr;
+    unload();
     machine_->load(*executable.program, &executable.sources);
     loaded_ = &executable;
 }
@@ -114,6 +114,16 @@ void TraceReplay::load(const LoadedCode& code) {
 void TraceReplay::noteWhatRan() {
     if (loaded_)
         noteCommentsRun(*loaded_, *machine_, commentsRun_);
+}
+
+Profile TraceReplay::profileOfLoaded() const {
+    return loaded_ && options_.profile ? profileOf(*loaded_, finder_.project(), machine_->usage()) : Profile{};
+}
+
+void TraceReplay::unload() {
+    noteWhatRan();
+    earlierProfile_.absorb(profileOfLoaded());
+    loaded_ = nullptr;
 }
 
 Report TraceReplay::judged() const {
@@ -124,7 +134,7 @@ Report TraceReplay::judged() const {
         Finding& finding = found.findings.emplace_back(executable.sources.place(hit));
         finding.silence = silencing.judge(hit, finding, executable);
     }
-    baseline_.silence(found.findings);
+    options_.baseline.silence(found.findings);
     found.silencers = silencing.suppressions();
     for (const auto& [program, executable] : executables_)
         std::ranges::move(silencing.comments(*executable, commentsRun_), std::back_inserter(found.silencers));
@@ -160,6 +170,9 @@ Report TraceReplay::report() {
     Report found = judged();
     found.instructions = instructions();
     found.traces = found.instructions != 0 ? 1 : 0;
+    found.dpus = {dpuNameOf(trace_)};
+    found.profile = profileOfLoaded();
+    found.profile.absorb(earlierProfile_);
     found.problems = problems_;
     if (failure_)
         found.problems.push_back(*failure_);

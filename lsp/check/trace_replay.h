@@ -8,9 +8,9 @@ namespace dpucheck {
 /// Takes one trace through the decoder, the machine and the rules.
 class TraceReplay final : public TraceCheck, private TraceDecoder::Client {
 public:
-    /// `config`, `baseline` and `finder` must outlive it.
-    TraceReplay(const Config& config, const Baseline& baseline, ProgramFinder& finder, const ReplayOptions& options,
-                std::uint64_t maxInstructions, const std::filesystem::path& trace);
+    /// `config`, `options` and `finder` must outlive it.
+    TraceReplay(const Config& config, const CheckOptions& options, ProgramFinder& finder,
+                const std::filesystem::path& trace);
 
     void feed(std::span<const std::byte> bytes) override;
     Report report() override;
@@ -30,16 +30,16 @@ private:
     std::uint64_t instructions() const;
     /// Call while the machine still knows what the loaded program did.
     void noteWhatRan();
+    void unload();
+    Profile profileOfLoaded() const;
     /// The hits, placed on the source and silenced, with the silencers.
     Report judged() const;
     /// Why the trace cannot end here, if it cannot.
     std::optional<std::string> unfinished() const;
 
     const Config& config_;
-    const Baseline& baseline_;
+    const CheckOptions& options_;
     ProgramFinder& finder_;
-    ReplayOptions options_;
-    std::uint64_t maxInstructions_;
     bool overLimit_ = false;
     std::filesystem::path trace_;
     std::string name_;
@@ -50,6 +50,7 @@ private:
     std::unique_ptr<Machine> machine_;
     TraceDecoder decoder_;
     std::uint64_t earlierInstructions_ = 0; ///< Of earlier allocations.
+    Profile earlierProfile_;                ///< Of earlier loads.
     std::vector<Problem> problems_;
     std::optional<Problem> failure_;
 };

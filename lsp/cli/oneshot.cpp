@@ -87,7 +87,12 @@ ExitStatus runOneshot(const Arguments& arguments) {
         return kUnchecked;
     }
     const std::shared_ptr<const Config> config = withDpugrindOptions(loaded.config, arguments);
-    const Report report = check(arguments, config);
+    Report report = check(arguments, config);
+    if (config->onlyTasklet) { // A suppression may be there for the other tasklets.
+        report.silencers.clear();
+        report.absorb({});
+        report.conclude();
+    }
     if (!arguments.watch)
         writeReport(report, arguments, *config);
     printProblems(report.problems);
