@@ -38,6 +38,13 @@ Span hull(Space space, Address moved, std::uint32_t movedSize, Address asked, st
             std::max(std::int64_t{moved} + movedSize, asked + std::min<std::int64_t>(askedSize, kWramBytes))};
 }
 
+const Variable* misalignedBufferAt(const Core& core, Address wram) {
+    if (wram % 8 == 0)
+        return nullptr;
+    const Object buffer = objectAt(core, Space::Wram, wram);
+    return !buffer.dead && (wram - buffer.address) % 8 == 0 ? buffer.variable : nullptr;
+}
+
 DmaEvent describe(Core& core, Tasklet& tasklet, Pc pc, const Move& move) {
     const Instruction& instruction = core.code.at(pc).instruction;
     const Value &wram = tasklet.registers[instruction.left.reg], &mram = tasklet.registers[instruction.right.reg];
@@ -48,6 +55,7 @@ DmaEvent describe(Core& core, Tasklet& tasklet, Pc pc, const Move& move) {
     event.askedMram = mram.bits;
     event.askedSize = askedSizeOf(wram, instruction, move.size);
     event.movedWram = move.wram;
+    event.misalignedBuffer = misalignedBufferAt(core, event.askedWram);
     event.space = Space::Mram;
     event.address = move.mram;
     event.size = move.size;

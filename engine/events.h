@@ -98,6 +98,8 @@ struct DmaEvent : Event {
     Address askedMram = 0;
     std::int64_t askedSize = 0;
     Address movedWram = 0;
+    /// The WRAM variable whose own start, and no offset in it, puts `askedWram` off 8.
+    const Variable* misalignedBuffer = nullptr;
     bool implicit = false;    ///< The compiler or runtime made it, and rounds on purpose.
     bool hostWritten = false; ///< The MRAM side holds input from the host.
     bool outside = false;     ///< The MRAM side leaves `object`.

@@ -1,6 +1,7 @@
 #include "server/client.h"
 
 #include "engine/text.h"
+#include "server/wire.h"
 
 #include <nlohmann/json.hpp>
 
@@ -8,14 +9,6 @@ namespace dpucheck {
 namespace {
 
 enum MessageType : std::uint8_t { kWarning = 2, kInfo = 3 };
-
-Json positionToJson(Position position) {
-    return {{"line", position.line}, {"character", position.character}};
-}
-
-Json rangeToJson(const Range& range) {
-    return {{"start", positionToJson(range.start)}, {"end", positionToJson(range.end)}};
-}
 
 Json locationToJson(const Spot& spot) {
     return {{"uri", spot.uri}, {"range", rangeToJson(spot.range)}};
@@ -48,6 +41,12 @@ std::string_view nameOf(Status::State state) {
 void Client::setCapabilities(const Json& capabilities) {
     showsRelated_ = member(capabilities, {"textDocument", "publishDiagnostics", "relatedInformation"}) == true;
     showsProgress_ = member(capabilities, {"window", "workDoneProgress"}) == true;
+    refreshesLenses_ = member(capabilities, {"workspace", "codeLens", "refreshSupport"}) == true;
+}
+
+void Client::refreshCodeLenses() {
+    if (refreshesLenses_)
+        rpc_.request("workspace/codeLens/refresh", nullptr, [] {});
 }
 
 void Client::showDiagnostics(const std::vector<Diagnostic>& diagnostics) {

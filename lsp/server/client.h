@@ -20,6 +20,8 @@ public:
     void showStatus(const Status& status, unsigned percent);
     /// Each is shown once, and again only after it was gone.
     void showProblems(const std::set<Problem>& problems);
+    void refreshCodeLenses();
+    Json toJson(const Diagnostic& diagnostic) const;
     bool isCurrentProgress(const Json& token) const;
 
 private:
@@ -30,13 +32,13 @@ private:
         unsigned percent = 0;
     };
 
-    Json toJson(const Diagnostic& diagnostic) const;
     void showProgress(bool isChecking, unsigned percent);
     void sendProgress(const Progress& progress, std::string_view kind);
 
     Rpc& rpc_;
     bool showsRelated_ = false;
     bool showsProgress_ = false;
+    bool refreshesLenses_ = false;
     std::map<std::string, std::vector<Diagnostic>> published_;
     std::optional<Status> status_;
     std::set<Problem> problems_;

@@ -1,5 +1,6 @@
 #include "server/diagnostics.h"
 
+#include "adapters/report/phrases.h"
 #include "engine/text.h"
 #include "server/uri.h"
 
@@ -10,15 +11,28 @@ namespace {
 
 namespace fs = std::filesystem;
 
+/// "`factors`, offset 20, element 5: 4 bytes of WRAM at 0xec".
+std::string objectPhrase(const Subject& subject) {
+    std::string phrase = subject.object.empty() ? "" : concat('`', subject.object, '`');
+    if (subject.offset)
+        phrase += concat(phrase.empty() ? "" : ", ", "offset ", *subject.offset);
+    if (subject.index)
+        phrase += concat(", element ", *subject.index);
+    if (!subject.space.empty())
+        phrase += concat(phrase.empty() ? "" : ": ", counted(subject.size, "byte"), " of ",
+                         subject.space == "mram" ? "MRAM" : "WRAM", " at ", hex(subject.address));
+    return phrase;
+}
+
+std::string lineLabel(const Location& location, const Spot& spot) {
+    return concat(location.file, ':', spot.range.start.line + 1);
+}
+
 class Placer {
 public:
     Placer(const Outcome& outcome, Sources& sources) : outcome_(outcome), sources_(sources) {}
 
-    Diagnostic place(const Mistake& mistake) {
-        return {.spot = locate({mistake.file, mistake.line, mistake.column, mistake.line, mistake.endColumn}),
-                .code = "config",
-                .message = mistake.message};
-    }
+    Diagnostic place(const Mistake& mistake) { return diagnosticOf(mistake, locate(locationOf(mistake))); }
 
     Diagnostic place(const Finding& finding) {
         Diagnostic diagnostic{.severity = finding.severity,
@@ -27,21 +41,36 @@ public:
                               .help = finding.help,
                               .count = finding.count,
                               .tasklets = finding.tasklets,
-                              .dpus = finding.dpus};
+                              .dpus = finding.dpus,
+                              .project = outcome_.project,
+                              .label = finding.label,
+                              .object = objectPhrase(finding.subject),
+                              .occurrences = countPhrase(finding)};
+        for (const Finding::Value& value : finding.values)
+            diagnostic.values += concat(diagnostic.values.empty() ? "`" : ", `", value.name, " = ", value.text, '`');
         if (finding.location.file.empty())
             placeOnTrace(finding, diagnostic);
         else
             diagnostic.spot = locate(finding.location);
         for (const Finding::Related& related : finding.related)
-            relate(diagnostic, related.message, related.location);
+            relate(diagnostic, {.message = related.message, .isDeclaration = related.isDeclaration}, related.location);
         for (const Finding::Frame& frame : finding.stack) {
             if (!diagnostic.stack.empty())
-                relate(diagnostic, concat("called from `", frame.function, "`"), frame.location);
-            diagnostic.stack.push_back({.function = frame.function, .address = frame.address});
-            if (!frame.location.file.empty())
-                diagnostic.stack.back().spot = locate(frame.location);
+                relate(diagnostic, {.message = concat("called from `", frame.function, "`"), .isCaller = true},
+                       frame.location);
+            Diagnostic::Frame placed{.function = frame.function, .address = frame.address, .label = hex(frame.address)};
+            if (!frame.location.file.empty()) {
+                placed.spot = locate(frame.location);
+                placed.label = lineLabel(frame.location, *placed.spot);
+            }
+            diagnostic.stack.push_back(std::move(placed));
         }
         return diagnostic;
+    }
+
+    bool isIgnored(const Finding& finding) {
+        return !finding.location.file.empty() && finding.rule != kUnusedSuppression &&
+               sources_.isIgnored(fileOf(finding.location.file), finding.location, finding.rule);
     }
 
     const fs::path& fileOf(const std::string& name) {
@@ -62,13 +91,14 @@ private:
                 concat(" (in `", finding.stack.front().function, "` at ", hex(finding.stack.front().address), ")");
     }
 
-    void relate(Diagnostic& diagnostic, std::string message, const Location& location) {
+    void relate(Diagnostic& diagnostic, Diagnostic::Related related, const Location& location) {
         if (location.file.empty()) {
-            diagnostic.message += concat("\nnote: ", message);
+            diagnostic.message += concat("\nnote: ", related.message);
             return;
         }
-        const Spot spot = locate(location);
-        diagnostic.related.push_back({std::move(message), spot, concat(location.file, ':', spot.range.start.line + 1)});
+        related.spot = locate(location);
+        related.label = lineLabel(location, related.spot);
+        diagnostic.related.push_back(std::move(related));
     }
 
     const Outcome& outcome_;
@@ -77,6 +107,14 @@ private:
 };
 
 } // namespace
+
+Location locationOf(const Mistake& mistake) {
+    return {mistake.file, mistake.line, mistake.column, mistake.line, mistake.endColumn};
+}
+
+Diagnostic diagnosticOf(const Mistake& mistake, Spot spot) {
+    return {.spot = std::move(spot), .code = std::string(kMistakeCode), .message = mistake.message};
+}
 
 void rebase(const Outcome& outcome, Sources& sources) {
     Placer placer(outcome, sources);
@@ -89,7 +127,7 @@ void rebase(const Outcome& outcome, Sources& sources) {
             sources.rebase(placer.fileOf(finding.location.file));
 }
 
-void appendDiagnostics(const Outcome& outcome, Sources& sources, std::vector<Diagnostic>& diagnostics) {
+std::size_t appendDiagnostics(const Outcome& outcome, Sources& sources, std::vector<Diagnostic>& diagnostics) {
     Placer placer(outcome, sources);
     const std::size_t others = diagnostics.size();
     const auto append = [&](Diagnostic diagnostic) {
@@ -98,8 +136,14 @@ void appendDiagnostics(const Outcome& outcome, Sources& sources, std::vector<Dia
     };
     for (const Mistake& mistake : outcome.mistakes)
         append(placer.place(mistake));
-    for (const Finding& finding : outcome.findings)
+    std::size_t shown = 0;
+    for (const Finding& finding : outcome.findings) {
+        if (placer.isIgnored(finding))
+            continue;
         append(placer.place(finding));
+        ++shown;
+    }
+    return shown;
 }
 
 } // namespace dpucheck

@@ -11,6 +11,8 @@ struct Diagnostic {
         std::string message;
         Spot spot;
         std::string label; ///< "main.c:5", for editors that cannot show related locations.
+        bool isDeclaration = false;
+        bool isCaller = false;
 
         bool operator==(const Related&) const = default;
     };
@@ -18,6 +20,7 @@ struct Diagnostic {
         std::string function;
         std::optional<Spot> spot;
         std::uint32_t address = 0;
+        std::string label; ///< "main.c:5", or the address.
 
         bool operator==(const Frame&) const = default;
     };
@@ -32,14 +35,26 @@ struct Diagnostic {
     std::uint64_t count = 0; ///< 0 for a mistake.
     std::set<int> tasklets;
     std::set<std::string> dpus;
+    std::filesystem::path project;
+    /// Phrases for the hover; any may be empty.
+    std::string label;
+    std::string object;
+    std::string values;
+    std::string occurrences;
 
     bool operator==(const Diagnostic&) const = default;
 };
+
+constexpr std::string_view kMistakeCode = "config";
+
+Location locationOf(const Mistake& mistake);
+Diagnostic diagnosticOf(const Mistake& mistake, Spot spot);
 
 /// Tells `sources` which files the locations of a new outcome take from the disk as it is now.
 void rebase(const Outcome& outcome, Sources& sources);
 
 /// Appends the outcome's findings and mistakes, except those already there: folders may share a project.
-void appendDiagnostics(const Outcome& outcome, Sources& sources, std::vector<Diagnostic>& diagnostics);
+/// Ignore comments count as they stand in the text now. Returns how many of its findings are left.
+std::size_t appendDiagnostics(const Outcome& outcome, Sources& sources, std::vector<Diagnostic>& diagnostics);
 
 } // namespace dpucheck

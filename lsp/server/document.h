@@ -1,5 +1,6 @@
 #pragma once
 
+#include <compare>
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -14,13 +15,14 @@ struct Position {
     std::uint32_t line = 0;
     std::uint32_t character = 0;
 
-    bool operator==(const Position&) const = default;
+    auto operator<=>(const Position&) const = default;
 };
 
 struct Range {
     Position start;
     Position end;
 
+    bool touches(const Range& other) const { return start <= other.end && other.start <= end; }
     bool operator==(const Range&) const = default;
 };
 
@@ -36,6 +38,9 @@ public:
     /// A position beyond the end of its line, or of the text, stands for that end.
     std::size_t offsetOf(Position position, Encoding encoding) const;
     Position positionOf(std::size_t offset, Encoding encoding) const;
+    Range rangeOf(std::size_t begin, std::size_t end, Encoding encoding) const {
+        return {positionOf(begin, encoding), positionOf(end, encoding)};
+    }
 
 private:
     std::string text_;

@@ -1,9 +1,12 @@
 #include "server/folders.h"
 
 #include "engine/text.h"
+#include "server/code_lenses.h"
 #include "server/uri.h"
 
 #include <utility>
+
+#include <nlohmann/json.hpp>
 
 namespace dpucheck {
 
@@ -34,14 +37,14 @@ Workspace& Folders::add(const fs::path& path) {
     listener.interrupted = [this, deliver](std::string reason) {
         deliver([this, reason = std::move(reason)](Folder& target) {
             target.percent.reset();
-            target.outcome.status = {Status::State::CouldNotCheck, reason, target.outcome.findings.size()};
+            target.outcome.status = {Status::State::CouldNotCheck, reason, target.outcome.status.findings};
             showStatus();
         });
     };
     listener.sourceChanged = [this, deliver](fs::path file) {
         deliver([this, file = std::move(file)](Folder&) {
             if (sources_.changedOnDisk(file))
-                showDiagnostics();
+                textChanged(file);
         });
     };
     folder->workspace = std::make_unique<Workspace>(path, std::move(listener));
@@ -52,6 +55,8 @@ Workspace& Folders::add(const fs::path& path) {
 
 void Folders::remove(const fs::path& path) {
     folders_.erase(resolved(path));
+    client_.refreshCodeLenses();
+    reloadDrafts();
     showDiagnostics();
     showStatus();
 }
@@ -61,6 +66,17 @@ Workspace& Folders::responsibleFor(const fs::path& file) {
         if (const auto& [path, folder] = *entry; isInside(file, path))
             return *folder->workspace;
     return folders_.empty() ? add(file.parent_path()) : *folders_.begin()->second->workspace;
+}
+
+std::optional<fs::path> Folders::projectOf(const fs::path& file) const {
+    if (folders_.empty())
+        return std::nullopt;
+    fs::path folder = folders_.begin()->first;
+    for (const auto& entry : folders_)
+        if (isInside(file, entry.first))
+            folder = entry.first;
+    const std::optional<fs::path> config = findConfig(folder);
+    return config ? config->parent_path() : folder;
 }
 
 void Folders::forEach(void (Workspace::*command)()) {
@@ -82,11 +98,42 @@ void Folders::whenIdle(std::function<void()> done) {
         folder->workspace->whenIdle([pending] {});
 }
 
+void Folders::textChanged(const fs::path& file) {
+    if (!isProgramSource(file))
+        reloadDrafts();
+    showDiagnostics();
+    showStatus();
+}
+
+void Folders::reloadDrafts() {
+    std::vector<fs::path> paths;
+    paths.reserve(folders_.size());
+    for (const auto& [path, folder] : folders_)
+        paths.push_back(path);
+    drafts_.reload(paths);
+}
+
 std::vector<Diagnostic> Folders::diagnostics() {
     std::vector<Diagnostic> diagnostics;
     for (const auto& [path, folder] : folders_)
-        appendDiagnostics(folder->outcome, sources_, diagnostics);
+        folder->outcome.status.recount(appendDiagnostics(folder->outcome, sources_, diagnostics));
+    drafts_.replaceMistakes(diagnostics);
     return diagnostics;
+}
+
+std::vector<Diagnostic> Folders::findingsIn(const fs::path& file) {
+    std::vector<Diagnostic> findings = diagnostics();
+    std::erase_if(findings, [uri = sources_.uri(file)](const Diagnostic& diagnostic) {
+        return diagnostic.count == 0 || diagnostic.spot.uri != uri;
+    });
+    return findings;
+}
+
+Json Folders::codeLenses(const fs::path& file) {
+    for (auto entry = folders_.rbegin(); entry != folders_.rend(); ++entry)
+        if (Json lenses = codeLensesOf(entry->second->outcome, file, sources_); !lenses.empty())
+            return lenses;
+    return Json::array();
 }
 
 void Folders::showStatus() {
@@ -114,10 +161,12 @@ void Folders::accept(Folder& folder, Outcome outcome) {
     folder.outcome = std::move(outcome);
     folder.percent.reset();
     rebase(folder.outcome, sources_);
+    reloadDrafts();
     showDiagnostics();
     std::set<Problem> problems;
     for (const auto& [path, other] : folders_)
         problems.insert(other->outcome.problems.begin(), other->outcome.problems.end());
+    client_.refreshCodeLenses();
     client_.showProblems(problems);
     showStatus();
 }

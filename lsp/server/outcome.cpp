@@ -5,6 +5,21 @@
 #include <algorithm>
 
 namespace dpucheck {
+namespace {
+
+std::string findingsInWords(std::size_t count) {
+    return count > 0 ? counted(count, "finding") : "No findings";
+}
+
+} // namespace
+
+void Status::recount(std::size_t count) {
+    if (state == State::Clean || state == State::Findings) {
+        state = count > 0 ? State::Findings : State::Clean;
+        message.replace(0, findingsInWords(findings).size(), findingsInWords(count));
+    }
+    findings = count;
+}
 
 OutcomeBuilder::OutcomeBuilder(std::filesystem::path project, std::vector<Mistake> mistakes)
     : outcome_{.project = std::move(project), .mistakes = std::move(mistakes)} {}
@@ -35,6 +50,10 @@ Outcome OutcomeBuilder::finish(const std::function<void(Report&)>& conclude) && 
     }
     outcome_.status = status(sum_);
     outcome_.findings = std::move(sum_.findings);
+    for (Finding& finding : sum_.silenced)
+        if (finding.silence == Silence::Comment && finding.count >= finding.minCount)
+            outcome_.findings.push_back(std::move(finding));
+    outcome_.profile = std::move(sum_.profile);
     outcome_.problems = std::move(sum_.problems);
     if (!stale_.empty() && growing_ == 0) {
         const Problem notice{.kind = Problem::Kind::StaleProgram,
@@ -65,8 +84,7 @@ Status OutcomeBuilder::status(const Report& report) const {
     if (settled_ == 0)
         return {NoTrace, "No trace yet. Run the program on the simulator, with UPMEM_TRACE_DIR set to a folder of "
                          "the project."};
-    return {count > 0 ? Findings : Clean,
-            concat(count > 0 ? counted(count, "finding") : "No findings", " in ", counted(settled_, "trace"), "."),
+    return {count > 0 ? Findings : Clean, concat(findingsInWords(count), " in ", counted(settled_, "trace"), "."),
             count};
 }
 

@@ -15,13 +15,16 @@ struct Status {
     std::string message;
     std::size_t findings = 0;
 
+    /// Comments have been added or removed since the check.
+    void recount(std::size_t count);
     bool operator==(const Status&) const = default;
 };
 
 /// All that the user is to see of one workspace folder.
 struct Outcome {
     std::filesystem::path project; ///< What the files of findings and mistakes are relative to.
-    std::vector<Finding> findings;
+    std::vector<Finding> findings; ///< Those that comments silenced too, since a comment may be removed.
+    Profile profile;
     std::vector<Problem> problems;
     std::vector<Mistake> mistakes;
     std::map<std::string, std::filesystem::path> traceOfRule; ///< For findings that have no source file.

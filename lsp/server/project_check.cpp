@@ -62,7 +62,8 @@ void ProjectCheck::plan(const Changes& changes, const Paths& beingWritten) {
     if (!checker_ || rulesChanged || changes.everything || needsNewChecker || programChanged(changes)) {
         for (auto& [file, trace] : traces_)
             trace = {.isBeingWritten = trace.isBeingWritten, .isCleared = trace.isCleared};
-        checker_ = std::make_unique<Checker>(config_.config, CheckOptions{.project = config_.config->folder});
+        checker_ =
+            std::make_unique<Checker>(config_.config, CheckOptions{.project = config_.config->folder, .profile = true});
         checkerIsOld_ = false;
     }
 }

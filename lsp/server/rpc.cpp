@@ -112,7 +112,10 @@ void Rpc::notify(std::string_view method, Json params) {
 
 void Rpc::request(std::string_view method, Json params, std::function<void()> accepted) {
     sent_[nextId_] = std::move(accepted);
-    send({{"id", nextId_++}, {"method", method}, {"params", std::move(params)}});
+    Json message = {{"id", nextId_++}, {"method", method}};
+    if (!params.is_null())
+        message["params"] = std::move(params);
+    send(std::move(message));
 }
 
 void Rpc::fail(const Json& id, ErrorCode code, std::string_view message) {

@@ -2,8 +2,11 @@
 
 #include "server/server.h"
 
+#include "check/starter_config.h"
 #include "engine/text.h"
 #include "server/folders.h"
+#include "server/hover.h"
+#include "server/quick_fixes.h"
 #include "server/uri.h"
 
 #include <nlohmann/json.hpp>
@@ -16,21 +19,8 @@ namespace fs = std::filesystem;
 constexpr std::string_view kCheckTrace = "dpucheck.checkTrace";
 constexpr std::string_view kClear = "dpucheck.clear";
 constexpr std::string_view kRecheck = "dpucheck.recheck";
+constexpr std::string_view kCreateConfig = "dpucheck.createConfig";
 constexpr int kIncrementalSync = 2;
-
-std::string textAt(const Json& json, std::initializer_list<const char*> path) {
-    return member(json, path).get<std::string>();
-}
-
-/// Nothing for a document that is no file, such as an unsaved one.
-std::optional<fs::path> documentOf(const Json& params) {
-    const std::optional<fs::path> path = pathOf(textAt(params, {"textDocument", "uri"}));
-    return path ? std::optional(resolved(*path)) : std::nullopt;
-}
-
-Position positionOf(const Json& json) {
-    return {member(json, {"line"}).get<std::uint32_t>(), member(json, {"character"}).get<std::uint32_t>()};
-}
 
 std::vector<fs::path> foldersOf(const Json& list) {
     std::vector<fs::path> folders;
@@ -53,12 +43,22 @@ std::vector<fs::path> initialFolders(const Json& params) {
     return folders;
 }
 
+/// A command's first argument, a URI or a path; empty if there is none.
+fs::path pathArgument(const Json& arguments) {
+    const std::string name = arguments.is_array() && !arguments.empty() ? arguments[0].get<std::string>() : "";
+    return pathOf(name).value_or(name);
+}
+
 class Server {
 public:
     explicit Server(const Endpoint& endpoint) : transport_(endpoint) {
         onRequest("initialize", &Server::initialize);
         onRequest("shutdown", &Server::shutdown);
         onRequest("workspace/executeCommand", &Server::executeCommand);
+        onRequest("textDocument/hover", &Server::hover);
+        onRequest("textDocument/completion", &Server::complete);
+        onRequest("textDocument/codeAction", &Server::codeActions);
+        onRequest("textDocument/codeLens", &Server::codeLenses);
         onRequest("dpucheck/idle", &Server::idle);
         onRequest("dpucheck/findings", &Server::findings);
         onNotification("initialized", &Server::initialized);
@@ -88,6 +88,7 @@ private:
             throw RpcError(ErrorCode::InvalidParams, "`initialize` takes an object");
         initialFolders_ = initialFolders(params);
         client_.setCapabilities(member(params, {"capabilities"}));
+        abilities_ = Abilities::of(member(params, {"capabilities"}));
         const Json& offered = member(params, {"capabilities", "general", "positionEncodings"});
         const auto chosen = std::find_if(offered.begin(), offered.end(),
                                          [](const Json& name) { return name == "utf-8" || name == "utf-16"; });
@@ -97,7 +98,11 @@ private:
         Json capabilities;
         capabilities["positionEncoding"] = isUtf8 ? "utf-8" : "utf-16";
         capabilities["textDocumentSync"] = {{"openClose", true}, {"change", kIncrementalSync}};
-        capabilities["executeCommandProvider"]["commands"] = {kCheckTrace, kClear, kRecheck};
+        capabilities["hoverProvider"] = true;
+        capabilities["completionProvider"]["triggerCharacters"] = Json::array({"."});
+        capabilities["codeActionProvider"]["codeActionKinds"] = Json::array({"quickfix"});
+        capabilities["codeLensProvider"]["resolveProvider"] = false;
+        capabilities["executeCommandProvider"]["commands"] = {kCheckTrace, kClear, kRecheck, kCreateConfig};
         capabilities["workspace"]["workspaceFolders"] = {{"supported", true}, {"changeNotifications", true}};
         reply({{"capabilities", capabilities}, {"serverInfo", {{"name", "dpucheck"}, {"version", DPUCHECK_VERSION}}}});
     }
@@ -130,7 +135,7 @@ private:
             if (const std::optional<fs::path> config = findConfig(file->parent_path()))
                 folders_.add(config->parent_path());
         client_.forget(sources_.uri(*file));
-        folders_.showDiagnostics();
+        folders_.textChanged(*file);
     }
 
     void change(const Json& params) {
@@ -140,17 +145,57 @@ private:
         for (const Json& edit : member(params, {"contentChanges"})) {
             std::optional<Range> range;
             if (!member(edit, {"range"}).is_null())
-                range = {positionOf(member(edit, {"range", "start"})), positionOf(member(edit, {"range", "end"}))};
+                range = rangeFrom(member(edit, {"range"}));
             sources_.change(*file, range, textAt(edit, {"text"}));
         }
-        folders_.showDiagnostics();
+        folders_.textChanged(*file);
     }
 
     void close(const Json& params) {
         if (const std::optional<fs::path> file = documentOf(params)) {
             sources_.close(*file);
-            folders_.showDiagnostics();
+            folders_.textChanged(*file);
         }
+    }
+
+    void hover(const Json& params, const Rpc::Reply& reply) {
+        const std::optional<fs::path> file = documentOf(params);
+        const Position position = positionFrom(member(params, {"position"}));
+        if (!file)
+            return reply(nullptr);
+        const Json onFindings = hoverOnFindings(folders_.findingsIn(*file), position, abilities_);
+        reply(onFindings.is_null() ? folders_.drafts().hover(*file, position, abilities_) : onFindings);
+    }
+
+    void complete(const Json& params, const Rpc::Reply& reply) {
+        const std::optional<fs::path> file = documentOf(params);
+        const Position position = positionFrom(member(params, {"position"}));
+        reply(file ? folders_.drafts().complete(*file, position, abilities_) : Json());
+    }
+
+    void codeActions(const Json& params, const Rpc::Reply& reply) {
+        const std::optional<fs::path> file = documentOf(params);
+        const Range range = rangeFrom(member(params, {"range"}));
+        const Json& kinds = member(params, {"context", "only"});
+        Json actions = Json::array();
+        if (!file || (kinds.is_array() && std::find(kinds.begin(), kinds.end(), "quickfix") == kinds.end()))
+            return reply(actions);
+        std::set<std::string> offered;
+        for (const Diagnostic& finding : folders_.findingsIn(*file)) {
+            if (!finding.spot.range.touches(range))
+                continue;
+            for (Json& action : quickFixesFor(finding, *file, sources_, abilities_)) {
+                action["diagnostics"] = Json::array({client_.toJson(finding)});
+                if (offered.insert(action["edit"].dump(-1, ' ', false, Json::error_handler_t::replace)).second)
+                    actions.push_back(std::move(action));
+            }
+        }
+        reply(actions);
+    }
+
+    void codeLenses(const Json& params, const Rpc::Reply& reply) {
+        const std::optional<fs::path> file = documentOf(params);
+        reply(file ? folders_.codeLenses(*file) : Json::array());
     }
 
     void cancelProgress(const Json& params) {
@@ -160,6 +205,8 @@ private:
 
     void executeCommand(const Json& params, const Rpc::Reply& reply) {
         const std::string command = textAt(params, {"command"});
+        if (command == kCreateConfig)
+            return reply(createConfig(member(params, {"arguments"})));
         if (command == kCheckTrace)
             checkTrace(member(params, {"arguments"}));
         else if (command == kClear)
@@ -171,9 +218,19 @@ private:
         idle(params, reply);
     }
 
+    std::string createConfig(const Json& arguments) {
+        const std::optional<fs::path> project = folders_.projectOf(resolved(pathArgument(arguments)));
+        if (!project)
+            throw RpcError(ErrorCode::InvalidParams,
+                           concat("open a folder first: ", kConfigFileName, " belongs in one"));
+        const fs::path file = *project / kConfigFileName;
+        if (std::error_code error; !fs::exists(file, error))
+            writeStarterConfig(*project);
+        return sources_.uri(file);
+    }
+
     void checkTrace(const Json& arguments) {
-        const std::string name = arguments.is_array() && !arguments.empty() ? arguments[0].get<std::string>() : "";
-        const fs::path trace = pathOf(name).value_or(name);
+        const fs::path trace = pathArgument(arguments);
         if (!trace.is_absolute())
             throw RpcError(ErrorCode::InvalidParams, concat(kCheckTrace, " takes the URI or absolute path of a trace"));
         try {
@@ -193,6 +250,7 @@ private:
     Transport transport_;
     Rpc rpc_{[this](std::string_view body) { transport_.send(body); }, [this] { transport_.close(); }};
     Client client_{rpc_};
+    Abilities abilities_;
     Sources sources_;
     Folders folders_{transport_, client_, sources_};
     std::vector<fs::path> initialFolders_;

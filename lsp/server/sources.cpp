@@ -1,7 +1,10 @@
 #include "server/sources.h"
 
+#include "adapters/source/source_file.h"
+#include "rules/config.h"
 #include "server/uri.h"
 
+#include <algorithm>
 #include <fstream>
 
 namespace dpucheck {
@@ -88,6 +91,29 @@ bool Sources::changedOnDisk(const fs::path& file) {
     return true;
 }
 
+std::vector<fs::path> Sources::openFiles() const {
+    std::vector<fs::path> open;
+    for (const auto& [path, file] : files_)
+        if (file.isOpen)
+            open.push_back(path);
+    return open;
+}
+
+const Document* Sources::opened(const fs::path& file) const {
+    const auto found = files_.find(file);
+    return found != files_.end() && found->second.isOpen ? &found->second.current : nullptr;
+}
+
+Document Sources::currentText(const fs::path& file) const {
+    const Document* document = opened(file);
+    return document ? *document : Document(shown(readSource(file)));
+}
+
+std::optional<std::string> Sources::configText(const fs::path& file) const {
+    const Document* document = opened(resolved(file));
+    return document ? document->text() : readConfigFromDisk(file);
+}
+
 void Sources::rebase(const fs::path& path) {
     for (auto entry = files_.lower_bound(path); entry != files_.end() && isInside(entry->first, path); ++entry) {
         entry->second.checked.reset();
@@ -95,15 +121,21 @@ void Sources::rebase(const fs::path& path) {
     }
 }
 
-Spot Sources::locate(const fs::path& file, const Location& location) {
-    if (location.line == 0)
-        return {.uri = uri(file)};
+Sources::File& Sources::checkedFile(const fs::path& file) {
     File& entry = files_[file];
     if (!entry.checked) {
         entry.checked.emplace(readSource(file));
+        entry.comments.reset();
         if (!entry.isOpen)
             entry.current = Document(shown(entry.checked->text()));
     }
+    return entry;
+}
+
+Spot Sources::locate(const fs::path& file, const Location& location) {
+    if (location.line == 0)
+        return {.uri = uri(file)};
+    File& entry = checkedFile(file);
     if (!entry.checked->hasLine(location.line - 1) || entry.checked->text().empty()) {
         const Position start{location.line - 1, std::max(location.column, 1U) - 1};
         return {uri(file), {start, start}};
@@ -115,9 +147,40 @@ Spot Sources::locate(const fs::path& file, const Location& location) {
         for (const Edit& edit : editsBetween(entry.checked->text(), entry.current.text()))
             anchor.follow(edit);
     }
-    return {uri(file),
-            {entry.current.positionOf(anchor.begin, encoding_), entry.current.positionOf(anchor.end, encoding_)},
-            anchor.edited};
+    return {uri(file), entry.current.rangeOf(anchor.begin, anchor.end, encoding_), anchor.edited};
+}
+
+std::optional<Spot> Sources::locateName(const fs::path& file, std::uint32_t line, std::string_view name) {
+    const std::string_view text = checkedFile(file).checked->line(line - 1);
+    const std::vector<std::string_view> words = wordsOf(text);
+    const auto word = std::ranges::find(words, name);
+    if (word == words.end())
+        return std::nullopt;
+    const auto column = static_cast<std::uint32_t>(word->data() - text.data() + 1);
+    const Spot spot = locate(file, {"", line, column, line, static_cast<std::uint32_t>(column + name.size())});
+    return spot.edited ? std::nullopt : std::optional(spot);
+}
+
+bool Sources::isIgnored(const fs::path& file, const Location& location, std::string_view rule) {
+    if (location.line == 0)
+        return false;
+    const Range range = locate(file, location).range;
+    File& entry = checkedFile(file);
+    if (!entry.comments)
+        entry.comments = entry.current.text().find("dpucheck:") == std::string::npos
+                             ? std::vector<IgnoreComment>()
+                             : ignoreCommentsIn(SourceFile(entry.current.text()));
+    return std::ranges::any_of(*entry.comments, [&](const IgnoreComment& comment) {
+        return comment.rule == rule && range.start.line < comment.lastLine && range.end.line + 1 >= comment.firstLine;
+    });
+}
+
+Spot Sources::locateInCurrentText(const fs::path& file, const Location& location) const {
+    if (location.line == 0)
+        return {.uri = uri(file)};
+    const Document document = currentText(file);
+    const Anchor anchor = anchorOf(location, document);
+    return {uri(file), document.rangeOf(anchor.begin, anchor.end, encoding_)};
 }
 
 std::string Sources::uri(const fs::path& file) const {
@@ -137,6 +200,7 @@ void Sources::replace(File& file, std::size_t begin, std::size_t end, std::strin
             for (auto& [location, anchor] : file.anchors)
                 anchor.follow({begin + edit.begin, begin + edit.end, edit.inserted});
     file.current = Document(std::move(content.replace(begin, end - begin, text)));
+    file.comments.reset();
     if (file.checked && shown(file.checked->text()) == file.current.text())
         file.anchors.clear(); // Every edit was undone.
 }

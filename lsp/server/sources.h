@@ -1,6 +1,6 @@
 #pragma once
 
-#include "rules/finding.h"
+#include "adapters/source/ignore_comments.h"
 #include "server/document.h"
 #include "server/text_edits.h"
 
@@ -23,6 +23,7 @@ struct Spot {
 class Sources {
 public:
     void setEncoding(Encoding encoding) { encoding_ = encoding; }
+    Encoding encoding() const { return encoding_; }
     /// Files under `folder` are named to the editor through it, even if it is a symbolic link.
     void addFolder(const std::filesystem::path& folder);
 
@@ -33,9 +34,22 @@ public:
     /// Returns whether locations may have moved.
     bool changedOnDisk(const std::filesystem::path& file);
 
+    std::vector<std::filesystem::path> openFiles() const;
+    /// Null unless the editor has the file open.
+    const Document* opened(const std::filesystem::path& file) const;
+    /// The editor's text if it has the file open, else that on disk.
+    Document currentText(const std::filesystem::path& file) const;
+    /// The same as a FileReader, for any name of the file.
+    std::optional<std::string> configText(const std::filesystem::path& file) const;
+
     /// From now on, locations in the file or folder refer to the text that is on disk now.
     void rebase(const std::filesystem::path& path);
     Spot locate(const std::filesystem::path& file, const Location& location);
+    /// Where a name that stood on `line` is now; nothing if it is gone.
+    std::optional<Spot> locateName(const std::filesystem::path& file, std::uint32_t line, std::string_view name);
+    /// Whether a comment in the text as it is now silences `rule` there.
+    bool isIgnored(const std::filesystem::path& file, const Location& location, std::string_view rule);
+    Spot locateInCurrentText(const std::filesystem::path& file, const Location& location) const;
     std::string uri(const std::filesystem::path& file) const;
 
 private:
@@ -45,8 +59,10 @@ private:
         bool isOpen = false;
         std::optional<Document> checked; ///< The text that locations refer to.
         std::map<Location, Anchor> anchors;
+        std::optional<std::vector<IgnoreComment>> comments; ///< Of `current`, once asked for.
     };
 
+    File& checkedFile(const std::filesystem::path& file);
     static void replace(File& file, std::size_t begin, std::size_t end, std::string_view text);
 
     Encoding encoding_ = Encoding::Utf16;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -10,6 +11,13 @@ struct Edit {
     std::size_t begin = 0;
     std::size_t end = 0;
     std::size_t inserted = 0;
+};
+
+/// The bytes [begin, end) of a text are to be replaced by `text`.
+struct Replacement {
+    std::size_t begin = 0;
+    std::size_t end = 0;
+    std::string text;
 };
 
 /// Small edits that turn `before` into `after`, the last first, so that they can be applied in turn.

@@ -55,6 +55,11 @@ std::filesystem::path resolved(const std::filesystem::path& file) {
     return name.has_filename() ? name : name.parent_path();
 }
 
+bool isProgramSource(const std::filesystem::path& file) {
+    const std::filesystem::path extension = file.extension();
+    return extension == ".c" || extension == ".h" || extension == ".S";
+}
+
 bool isInside(const std::filesystem::path& file, const std::filesystem::path& folder) {
     return std::mismatch(folder.begin(), folder.end(), file.begin(), file.end()).first == folder.end();
 }

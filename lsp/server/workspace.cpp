@@ -132,7 +132,7 @@ void Workspace::notice(const FileEvent& event) {
     }
 
     const fs::path extension = path.extension();
-    if (extension == ".c" || extension == ".h" || extension == ".S") {
+    if (isProgramSource(path)) {
         changes_.sources = true;
         return listener_.sourceChanged(path);
     }

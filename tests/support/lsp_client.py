@@ -90,8 +90,8 @@ class Client:
     def idle(self) -> None:
         self.request("dpucheck/idle")
 
-    def command(self, name: str, *arguments: Any) -> None:
-        self.request("workspace/executeCommand", {"command": name, "arguments": arguments})
+    def command(self, name: str, *arguments: Any) -> Any:
+        return self.request("workspace/executeCommand", {"command": name, "arguments": arguments})
 
     def open(self, file: Path, text: Optional[str] = None) -> None:
         text = file.read_bytes().decode() if text is None else text
@@ -102,6 +102,11 @@ class Client:
         change = {"text": text, "range": where} if where else {"text": text}
         self.notify("textDocument/didChange",
                     {"textDocument": {"uri": file.as_uri(), "version": 2}, "contentChanges": [change]})
+
+    def about(self, method: str, file: Path, **params: Any) -> Any:
+        """A `textDocument/` request, once the server has caught up."""
+        self.idle()
+        return self.request(f"textDocument/{method}", {"textDocument": {"uri": file.as_uri()}, **params})
 
     def diagnostics(self, file: Path) -> list[Json]:
         self.idle()

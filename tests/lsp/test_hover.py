@@ -1,0 +1,57 @@
+"""Hover explains a finding, and says nothing elsewhere."""
+import json
+
+import pytest
+from lsp_client import span
+
+MARKDOWN = {"textDocument": {"hover": {"contentFormat": ["markdown", "plaintext"]}}}
+
+
+def hover(client, folder, line=10, character=22):
+    return client.about("hover", folder / "main.c", position={"line": line, "character": character})
+
+
+def test_hover_explains_the_finding(client, project):
+    folder = project("seed-array", "O0")
+    client.initialize(folder, capabilities=MARKDOWN)
+    answer = hover(client, folder)
+    assert (answer["range"], answer["contents"]["kind"]) == (span(10, 19, 29), "markdown")
+    lines = answer["contents"]["value"].splitlines()
+    assert lines[0] == r"**error\[out-of-bounds\]**: read of `factors[5]`, one element past the end"
+    assert any(line.startswith("- **Object**: `factors`, offset 20, element 5: 4 bytes of WRAM at") for line in lines)
+    assert "- **Values**: `i = 5`" in lines
+    assert "- **Seen**: once, by tasklet 0 on DPU 0" in lines
+    assert r"- **Stack**: `scale` \(main\.c\:11\), called from `main` \(main\.c\:16\)" in lines
+
+
+def test_plain_text_for_clients_without_markdown(client, project):
+    folder = project("dma-alignment-mram-odd-split")
+    client.initialize(folder)
+    contents = hover(client, folder, 16, 8)["contents"]
+    assert contents["kind"] == "plaintext"
+    assert "\nSeen: 2 times, by tasklets 1, 3 on DPU 0\nStack: `main` (main.c:17)\nHelp: The hard" in contents["value"]
+
+
+@pytest.mark.parametrize("line, character", [(10, 18), (10, 29), (4, 6), (900, 0)])
+def test_null_elsewhere(client, seed, line, character):
+    client.initialize(seed)
+    assert hover(client, seed, line, character) is None
+
+
+def test_users_text_stays_text(client, seed):
+    message = "![a](command:x) <b>\x1b\n# `*code*` ``x"
+    (seed / ".dpucheck.yaml").write_text(json.dumps({"version": 1, "rules": {"out-of-bounds": {"message": message}}}))
+    client.initialize(seed, capabilities=MARKDOWN)
+    text = hover(client, seed)["contents"]["value"]
+    assert r"\!\[a\]\(command\:x\) \<b\>" in text and r"\# `*code*` \`\`x" in text
+    assert "\x1b" not in text and "\n#" not in text
+
+
+def test_hover_follows_edits(client, seed):
+    client.initialize(seed)
+    client.open(seed / "main.c")
+    client.edit(seed / "main.c", "\n", span(0, 0, 0))
+    client.edit(seed / "main.c", "j", span(11, 27, 28))
+    assert hover(client, seed) is None
+    text = hover(client, seed, 11)["contents"]["value"]
+    assert "Stale: " in text and "`scale` (main.c:12)" in text
