@@ -5,6 +5,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+import editor
 import idle_rules
 from measure import side_by_side
 from workbench import KERNELS, Workbench, row
@@ -18,7 +19,7 @@ def idle_rules_cost(bench: Workbench) -> None:
         row(f"50 rules that cannot match, {kernel}", f"{loaded.cpu / plain.cpu - 1:+.1%} CPU", "under 5%")
 
 
-SECTIONS = {"rules": idle_rules_cost}
+SECTIONS = {"rules": idle_rules_cost, "editor": editor.latencies}
 
 
 def main() -> None:
