@@ -3,6 +3,8 @@
 #include "adapters/report/terminal.h"
 #include "engine/text.h"
 
+#include <sstream>
+
 #include <nlohmann/json.hpp>
 
 namespace dpucheck {
@@ -10,6 +12,8 @@ namespace {
 
 /// Recursion makes stacks of hundreds of frames.
 constexpr std::size_t kHoverFrames = 12;
+/// Starts a line of a diagnostic's message that holds a note with no place.
+constexpr std::string_view kNotePrefix = "note: ";
 
 /// What could start markup, a link, an entity or an editor's icon in the middle of a line.
 std::string escapedForMarkdown(std::string_view text) {
@@ -45,7 +49,12 @@ public:
         if (!text_.empty())
             text_ += isMarkdown_ ? "\n---\n\n" : "\n";
         const std::string title = concat(nameOf(finding.severity), '[', finding.code, ']');
-        text_ += concat(heading(title), prose(finding.message.substr(0, finding.message.find('\n'))), "\n\n");
+        std::istringstream message(finding.message);
+        std::string line;
+        std::getline(message, line);
+        text_ += concat(heading(title), prose(line), "\n\n");
+        while (std::getline(message, line))
+            fact("Note", line.substr(line.starts_with(kNotePrefix) ? kNotePrefix.size() : 0));
         fact("Stale", finding.spot.edited ? "edited since the last check; run the program again" : "");
         fact("Here", finding.label);
         fact("Object", finding.object);

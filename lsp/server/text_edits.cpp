@@ -20,7 +20,7 @@ Pieces linesOf(std::string_view text) {
     return lines;
 }
 
-Pieces wordsOf(std::string_view text) {
+Pieces wordPiecesOf(std::string_view text) {
     const auto inWord = [](unsigned char byte) { return std::isalnum(byte) || byte == '_' || byte >= 0x80; };
     Pieces words;
     for (; !text.empty(); text.remove_prefix(words.back().size()))
@@ -73,8 +73,8 @@ std::vector<Edit> editsBetween(std::string_view before, std::string_view after) 
     std::size_t removed = 0;
     for (const Edit& lines : compare(linesOf(before), linesOf(after), 0)) {
         const std::vector<Edit> words =
-            compare(wordsOf(before.substr(lines.begin, lines.end - lines.begin)),
-                    wordsOf(after.substr(lines.begin + added - removed, lines.inserted)), lines.begin);
+            compare(wordPiecesOf(before.substr(lines.begin, lines.end - lines.begin)),
+                    wordPiecesOf(after.substr(lines.begin + added - removed, lines.inserted)), lines.begin);
         edits.insert(edits.end(), words.begin(), words.end());
         added += lines.inserted;
         removed += lines.end - lines.begin;
