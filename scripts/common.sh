@@ -6,9 +6,14 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
 build_folder=build
 build_packages=(g++ cmake ninja-build pkg-config nlohmann-json3-dev libasio-dev libyaml-cpp-dev libtree-sitter-dev
     doctest-dev libdw-dev libelf-dev libcli11-dev libarchive-dev libzstd-dev liblzma-dev zlib1g-dev)
-test_packages=(python3-pytest python3-jsonschema python3-yaml flake8 shellcheck clang-format clang-tidy zstd xz-utils)
+test_packages=(python3-pytest python3-jsonschema python3-yaml flake8 shellcheck clang-format clang-tidy zstd xz-utils
+    fonts-dejavu-core)
 # Debian's npm conflicts with the Node.js of other installers, which bring their own.
 command -v npm >/dev/null || build_packages+=(npm ca-certificates)
+# Ubuntu's Chromium is a snap, which goes by either name.
+command -v chromium >/dev/null || command -v chromium-browser >/dev/null || test_packages+=(chromium)
+command -v nvim >/dev/null || test_packages+=(neovim)
+code_server_version=4.114.0
 
 install_missing() {
     if ! command -v dpkg-query >/dev/null; then
@@ -37,8 +42,24 @@ install_for_build() {
     install_missing "${build_packages[@]}"
 }
 
+# VS Code for the editor tests. Debian has no package of it.
+install_code_server() {
+    local folder=$PWD/.deps/code-server
+    compgen -G ".deps/code-server/conda-meta/code-server-$code_server_version-*.json" >/dev/null && return
+    command -v micromamba >/dev/null || install_missing micromamba || true
+    if ! command -v micromamba >/dev/null; then
+        echo "The editor tests need code-server from conda-forge, but micromamba is not on PATH and apt could not" \
+            "install it. Install micromamba, then run this again." >&2
+        return 1
+    fi
+    echo "Installing code-server $code_server_version" >&2
+    rm -rf "$folder"
+    micromamba create --yes --quiet --prefix "$folder" --override-channels -c conda-forge "code-server=$code_server_version"
+}
+
 install_for_tests() {
     install_missing "${build_packages[@]}" "${test_packages[@]}"
+    install_code_server
 }
 
 # configure [CMAKE_OPTION...]

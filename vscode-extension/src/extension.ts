@@ -1,33 +1,49 @@
 import * as vscode from "vscode";
 import { type LanguageClient, State } from "vscode-languageclient/node";
 import { createClient } from "./client";
-import { SHOW_OUTPUT, type Status, StatusBar } from "./status";
+import { FindingsView } from "./findingsView";
+import { checkKeptTraces } from "./keptTraces";
+import { FINDINGS, STATUS, type Status } from "./protocol";
+import { SHOW_OUTPUT, StatusBar } from "./status";
+import { registerTasks } from "./tasks";
 
 let client: LanguageClient | undefined;
 
 export async function activate(context: vscode.ExtensionContext): Promise<void> {
   const output = vscode.window.createOutputChannel("dpucheck");
   const statusBar = new StatusBar();
+  const findings = new FindingsView(async () => (client?.isRunning() ? client.sendRequest(FINDINGS) : []));
+
+  const show = (status: Status, isStopped = false): void => {
+    statusBar.show(status);
+    findings.show(status);
+    void vscode.commands.executeCommand("setContext", "dpucheck.stopped", isStopped);
+    if (status.state !== "checking") {
+      output.appendLine(status.message);
+    }
+  };
   const showStopped = (): void => {
-    const message = "The server is not running. See the dpucheck output, and the setting dpucheck.server.path.";
-    statusBar.show({ state: "could-not-check", message, findings: 0 });
+    const message = "The server is not running. Check the setting dpucheck.server.path, then run Restart the Server.";
+    show({ state: "could-not-check", message, findings: 0 }, true);
   };
 
   const start = async (): Promise<void> => {
     await deactivate();
-    client = createClient(context, output);
-    client.onNotification("dpucheck/status", (status: Status) => {
-      statusBar.show(status);
-      if (status.state !== "checking") {
-        output.appendLine(status.message);
+    const started = createClient(context, output);
+    client = started;
+    started.onNotification(STATUS, (status) => {
+      // A server that was replaced may still be speaking.
+      if (client === started) {
+        show(status);
       }
     });
-    client.onDidChangeState(({ newState }) => {
-      if (newState === State.Stopped) {
+    started.onDidChangeState(({ newState }) => {
+      if (newState === State.Stopped && client === started) {
         showStopped();
       }
     });
-    await client.start();
+    await started.start();
+    await Promise.allSettled((vscode.workspace.workspaceFolders ?? []).map(checkKeptTraces));
   };
 
   // One start at a time: two clients would both register the server's commands.
@@ -37,10 +53,14 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
   context.subscriptions.push(
     output,
     statusBar,
+    findings,
+    registerTasks(context),
     vscode.commands.registerCommand("dpucheck.restart", restart),
     vscode.commands.registerCommand(SHOW_OUTPUT, () => {
       output.show();
     }),
+    // Edits move findings without a change of status.
+    vscode.languages.onDidChangeDiagnostics(() => findings.refresh()),
     vscode.workspace.onDidChangeConfiguration(async (change) => {
       if (change.affectsConfiguration("dpucheck.server.path")) {
         await restart();

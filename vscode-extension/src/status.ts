@@ -1,27 +1,22 @@
 import * as vscode from "vscode";
-
-/** The parameters of the server's `dpucheck/status` notification. */
-export interface Status {
-  state: "no-trace" | "checking" | "clean" | "findings" | "could-not-check";
-  message: string;
-  findings: number;
-}
+import type { Status } from "./protocol";
 
 export const SHOW_OUTPUT = "dpucheck.showOutput";
+const SHOW_FINDINGS = "dpucheck.findings.focus";
 
 function appearance({ state, findings }: Status): { icon: string; text: string; command: string } {
   switch (state) {
     case "no-trace":
-      return { icon: "circle-large-outline", text: "no trace", command: "dpucheck.checkTrace" };
+      return { icon: "circle-large-outline", text: "no trace", command: SHOW_FINDINGS };
     case "checking":
       return { icon: "sync~spin", text: "checking", command: SHOW_OUTPUT };
     case "clean":
-      return { icon: "check", text: "clean", command: SHOW_OUTPUT };
+      return { icon: "check", text: "clean", command: SHOW_FINDINGS };
     case "findings":
       return {
         icon: "bug",
         text: findings === 1 ? "1 finding" : `${String(findings)} findings`,
-        command: "workbench.actions.view.problems",
+        command: SHOW_FINDINGS,
       };
     case "could-not-check":
       return { icon: "warning", text: "could not check", command: SHOW_OUTPUT };

@@ -1,0 +1,91 @@
+"""The packaged extension in real VS Code: code-server, seen through Chromium.
+
+The steps are in vscode-extension/e2e/scenario.mjs. Each leaves a screenshot in the test's temporary folder.
+"""
+import json
+import os
+import re
+import shlex
+import shutil
+import signal
+import subprocess
+import sys
+import threading
+from pathlib import Path
+from urllib.parse import quote
+
+import pytest
+
+CHECKOUT = Path(__file__).resolve().parents[2]
+EXTENSION = CHECKOUT / "vscode-extension"
+CODE_SERVER = CHECKOUT / ".deps" / "code-server"
+SETTINGS = {
+    "telemetry.telemetryLevel": "off", "update.mode": "none", "extensions.autoCheckUpdates": False,
+    "extensions.autoUpdate": False, "extensions.ignoreRecommendations": True, "workbench.enableExperiments": False,
+    "chat.disableAIFeatures": True, "json.schemaDownload.enable": False, "npm.fetchOnlinePackageInfo": False,
+    "git.enabled": False, "workbench.startupEditor": "none", "workbench.secondarySideBar.defaultVisibility": "hidden",
+    "window.title": "factors", "window.commandCenter": False, "editor.minimap.enabled": False,
+    "workbench.colorTheme": "Default Dark Modern", "editor.hover.above": False,
+    "security.workspace.trust.startupPrompt": "never", "security.workspace.trust.banner": "never",
+    # Puts the terminal's text in the page, where the test can read it.
+    "terminal.integrated.gpuAcceleration": "off",
+}
+
+
+@pytest.fixture
+def browser():
+    path = shutil.which("chromium") or shutil.which("chromium-browser")
+    assert path, "Chromium is not on PATH. scripts/test installs it."
+    return path
+
+
+@pytest.fixture
+def vsix(binary, tmp_path):
+    if not (EXTENSION / "node_modules" / "playwright-core").exists():
+        subprocess.run(["npm", "ci", "--ignore-scripts"], cwd=EXTENSION, check=True)
+    path = tmp_path / "dpucheck.vsix"
+    subprocess.run(["npm", "run", "package", "--", path], cwd=EXTENSION, check=True,
+                   env={**os.environ, "DPUCHECK": str(binary)})
+    return path
+
+
+@pytest.fixture
+def vscode(vsix, tmp_path):
+    """The address of a VS Code with the extension installed, and no marketplace."""
+    assert CODE_SERVER.exists(), f"{CODE_SERVER} is missing. scripts/test installs it."
+    home = tmp_path / "home"
+    (home / "User").mkdir(parents=True)
+    (home / "User" / "settings.json").write_text(json.dumps(SETTINGS))
+    (home / "config.yaml").write_text("auth: none\nbind-addr: 127.0.0.1:0\ncert: false\n")
+    # bin/code-server would split its arguments at spaces, and take any Node.js on PATH.
+    command = [CODE_SERVER / "bin/node", CODE_SERVER / "share/code-server/out/node/entry.js",
+               "--config", home / "config.yaml", "--user-data-dir", home, "--extensions-dir", home / "extensions",
+               "--disable-telemetry", "--disable-update-check"]
+    environment = {"PATH": os.environ["PATH"], "HOME": home, "LANG": "C.UTF-8", "EXTENSIONS_GALLERY": "{}"}
+    subprocess.run([*command, "--install-extension", vsix], env=environment, check=True, timeout=120)
+    server = subprocess.Popen([*command, "--disable-proxy"], env=environment, text=True,
+                              stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, start_new_session=True)
+    try:
+        announcements = (re.search(r"listening on (http://127\.0\.0\.1:\d+)", line) for line in server.stdout)
+        address = next(filter(None, announcements), None)
+        assert address, "code-server ended before it listened."
+        threading.Thread(target=server.stdout.read, daemon=True).start()
+        yield address[1]
+    finally:
+        os.killpg(server.pid, signal.SIGKILL)
+        server.wait()
+
+
+def test_a_first_session(browser, vscode, factors, factors_trace, tmp_path):
+    shutil.copy(factors_trace, factors / "recording")
+    (factors / ".vscode").mkdir()
+    (factors / ".vscode/settings.json").write_text('{"dpucheck.server.path": "/bin/false"}')
+    host = shlex.join([sys.executable, str(CHECKOUT / "tests/live/stand_in_host.py"), "play recording"])
+    scenario = {"browserPath": browser, "url": f"{vscode}/?folder={quote(str(factors))}", "folder": str(factors),
+                "trace": str(factors_trace), "host": host, "screenshots": str(tmp_path)}
+    result = subprocess.run([CODE_SERVER / "bin/node", EXTENSION / "e2e/scenario.mjs", json.dumps(scenario)],
+                            timeout=600)
+    assert result.returncode == 0, f"See the screenshots in {tmp_path}"
+    assert [path.name for path in (factors / ".dpucheck/traces").glob("trace-*")] == ["trace-0000-00.zst"]
+    assert "version: 1" in (factors / ".dpucheck.yaml").read_text()
+    assert not list(tmp_path.rglob("misread"))

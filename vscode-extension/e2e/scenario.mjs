@@ -1,0 +1,127 @@
+// A first session with the extension in examples/factors. tests/editors/test_vscode.py starts it.
+import console from "node:console";
+import { copyFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import process from "node:process";
+import { launchBrowser, Workbench } from "./workbench.mjs";
+
+const { browserPath, url, folder, trace, host, screenshots } = JSON.parse(process.argv[2]);
+const MESSAGE = "one element past the end";
+
+const browser = await launchBrowser(browserPath);
+const page = await browser.newPage({ viewport: { width: 1200, height: 700 } });
+page.setDefaultTimeout(60_000);
+const code = new Workbench(page);
+const runButton = code.sidebar.locator(".monaco-button", { hasText: "Run on the Simulator" });
+const config = join(folder, ".dpucheck.yaml");
+const dropped = join(folder, "trace-0000-00");
+
+async function step(name, action) {
+  console.log(name);
+  try {
+    await action();
+  } finally {
+    await page.screenshot({ path: join(screenshots, `${name}.png`) });
+  }
+}
+
+async function seeFinding() {
+  await code.statusItem("dpucheck: 1 finding").waitFor();
+  await code.squiggle.waitFor({ state: "attached" });
+  await code.rows.filter({ hasText: MESSAGE }).waitFor();
+}
+
+async function seeNoFinding() {
+  await code.statusItem("dpucheck: no trace").waitFor();
+  await code.squiggle.waitFor({ state: "detached" });
+  await code.sidebar.getByText("No trace yet").waitFor();
+}
+
+try {
+  await step("welcome", async () => {
+    await page.goto(url);
+    await page.locator(".explorer-item", { hasText: "main.c" }).click();
+    await code.statusItem("dpucheck: no trace").click();
+    await seeNoFinding();
+    // The untrusted folder's choice of server was ignored. It would be obeyed once the folder is trusted.
+    writeFileSync(join(folder, ".vscode/settings.json"), "{}");
+  });
+
+  await step("call-stack", async () => {
+    copyFileSync(trace, dropped);
+    await seeFinding();
+    await code.rows.filter({ hasText: "out-of-bounds" }).waitFor();
+    await code.rows.filter({ hasText: MESSAGE }).locator(".monaco-tl-twistie").click();
+    await code.rows.filter({ hasText: "called from main" }).click();
+    await code.statusItem("Ln 16,").waitFor();
+    await code.rows.filter({ hasText: "in scale" }).click();
+    await code.statusItem("Ln 11,").waitFor();
+  });
+
+  await step("finding", async () => {
+    await page.keyboard.press("Control+Shift+M");
+    await code.problems.filter({ hasText: MESSAGE }).filter({ hasText: "dpucheck" }).waitFor();
+    await code.pointAtSquiggle();
+    await code.hover.filter({ hasText: MESSAGE }).filter({ hasText: /tasklet/i }).waitFor();
+  });
+
+  await step("trace-deleted", async () => {
+    rmSync(dropped);
+    await seeNoFinding();
+    await code.problems.first().waitFor({ state: "hidden" });
+  });
+
+  await step("trusted", async () => {
+    await runButton.waitFor({ state: "hidden" });
+    await code.sidebar.getByText("trusted workspace").click();
+    await page.locator(".workspace-trust-editor").getByRole("button", { name: /^Trust/ }).first().click();
+    await code.sidebar.getByText("trusted workspace").waitFor({ state: "hidden" });
+    await page.locator(".monaco-modal-editor-block .codicon-close:visible").first().click();
+    await page.locator(".workspace-trust-editor").waitFor({ state: "hidden" });
+  });
+
+  await step("run", async () => {
+    // The run's findings appear even when the config looks for traces elsewhere.
+    writeFileSync(config, "version: 1\ntraces: [elsewhere/]\n");
+    await runButton.click();
+    await code.answer("Host command", host);
+    await seeFinding();
+    await page.locator(".xterm-rows", { hasText: "exit code: 1" }).waitFor();
+  });
+
+  await step("cleared", async () => {
+    await code.command("dpucheck: Clear Findings");
+    await seeNoFinding();
+  });
+
+  await step("run-remembered", async () => {
+    await code.command("dpucheck: Run on the Simulator");
+    await seeFinding();
+  });
+
+  await step("host-changed", async () => {
+    await code.command("dpucheck: Change the Host Command");
+    await code.answer("Host command", "echo another-$((1 + 1))");
+    await code.command("dpucheck: Run on the Simulator");
+    await page.locator(".xterm-rows", { hasText: "another-2" }).waitFor();
+    await page.locator(".notification-toast", { hasText: "could not be checked" }).waitFor();
+  });
+
+  await step("chosen-trace", async () => {
+    await code.command("dpucheck: Clear Findings");
+    await seeNoFinding();
+    await code.command("dpucheck: Check a Trace");
+    await code.input.locator(".monaco-list-row", { hasText: "recording" }).click();
+    await seeFinding();
+  });
+
+  await step("config", async () => {
+    rmSync(config);
+    await code.command("dpucheck: Create a Config File");
+    await page.locator(".tab.active", { hasText: ".dpucheck.yaml" }).waitFor();
+    await page.keyboard.insertText("no-such-key: 1\n");
+    await code.squiggle.waitFor({ state: "attached" });
+  });
+} finally {
+  await browser.close();
+}

@@ -1,0 +1,52 @@
+// VS Code's window in a browser, as a user sees and works it.
+import process from "node:process";
+import { chromium } from "playwright-core";
+
+export function launchBrowser(executablePath) {
+  return chromium.launch({
+    executablePath,
+    // Chromium's sandbox refuses to run as root.
+    chromiumSandbox: process.getuid() !== 0,
+    args: [
+      "--disable-gpu",
+      "--disable-quic",
+      "--disable-background-networking",
+      "--disable-component-update",
+      "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+    ],
+  });
+}
+
+export class Workbench {
+  constructor(page) {
+    this.page = page;
+    this.squiggle = page.locator(".editor-instance .squiggly-error");
+    this.hover = page.locator(".monaco-hover:visible");
+    this.problems = page.locator(".markers-panel .monaco-list-row");
+    this.sidebar = page.locator(".part.sidebar");
+    this.rows = this.sidebar.locator(".monaco-list-row");
+    this.input = page.locator(".quick-input-widget");
+  }
+
+  statusItem(text) {
+    return this.page.locator(".statusbar-item", { hasText: text });
+  }
+
+  async command(title) {
+    await this.page.keyboard.press("F1");
+    await this.input.locator("input[type=text]").fill(`>${title}`);
+    await this.input.locator(".monaco-list-row", { hasText: title }).first().click();
+  }
+
+  async answer(title, text) {
+    await this.input.locator(".quick-input-title", { hasText: title }).waitFor();
+    await this.input.locator("input[type=text]").fill(text);
+    await this.page.keyboard.press("Enter");
+    await this.input.waitFor({ state: "hidden" });
+  }
+
+  async pointAtSquiggle() {
+    const { x, y, width, height } = await this.squiggle.boundingBox();
+    await this.page.mouse.move(x + width / 4, y + height / 2, { steps: 4 });
+  }
+}

@@ -1,0 +1,29 @@
+// The server's own messages: see docs/editors.md.
+import { type Location, NotificationType, RequestType0 } from "vscode-languageclient/node";
+
+export interface Status {
+  state: "no-trace" | "checking" | "clean" | "findings" | "could-not-check";
+  message: string;
+  findings: number;
+}
+
+export interface Frame {
+  function: string;
+  address: number;
+  location: Location | null;
+}
+
+export interface Finding {
+  rule: string;
+  severity: "error" | "warning" | "info" | "hint";
+  message: string;
+  help: string;
+  location: Location;
+  stale: boolean;
+  count: number;
+  stack: Frame[];
+  related: { message: string; location: Location }[];
+}
+
+export const STATUS = new NotificationType<Status>("dpucheck/status");
+export const FINDINGS = new RequestType0<Finding[], void>("dpucheck/findings");
