@@ -76,7 +76,8 @@ void Workspace::cancel() {
 }
 
 void Workspace::whenIdle(std::function<void()> done) {
-    post([this, done = std::move(done)] { waiting_.push_back(done); });
+    // The caller may be waiting for `done` to be destroyed, and a command lives on until the next event.
+    post([this, done = std::move(done)]() mutable { waiting_.push_back(std::exchange(done, nullptr)); });
 }
 
 void Workspace::post(std::function<void()> command) {
