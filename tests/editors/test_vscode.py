@@ -79,7 +79,11 @@ def vscode(vsix, tmp_path):
 def test_a_first_session(browser, vscode, factors, factors_trace, tmp_path):
     shutil.copy(factors_trace, factors / "recording")
     (factors / ".vscode").mkdir()
-    (factors / ".vscode/settings.json").write_text('{"dpucheck.server.path": "/bin/false"}')
+    (factors / ".vscode/settings.json").write_text('{"dpucheck.server.path": "./own-server"}')
+    # The folder's choice of server, which counts only once it is trusted, hands over to the packaged one.
+    (factors / "own-server").write_text(
+        '#!/bin/sh\ntouch "$0.ran"\nexec "$HOME"/extensions/dpucheck.*/server/dpucheck-lsp "$@"\n')
+    (factors / "own-server").chmod(0o755)
     host = shlex.join([sys.executable, str(CHECKOUT / "tests/live/stand_in_host.py"), "play recording"])
     scenario = {"browserPath": browser, "url": f"{vscode}/?folder={quote(str(factors))}", "folder": str(factors),
                 "trace": str(factors_trace), "host": host, "screenshots": str(tmp_path)}

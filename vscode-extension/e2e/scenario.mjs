@@ -1,6 +1,8 @@
 // A first session with the extension in examples/factors. tests/editors/test_vscode.py starts it.
+import assert from "node:assert";
 import console from "node:console";
-import { copyFileSync, rmSync, writeFileSync } from "node:fs";
+import { once } from "node:events";
+import { copyFileSync, existsSync, rmSync, watch, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import process from "node:process";
 import { launchBrowser, Workbench } from "./workbench.mjs";
@@ -9,7 +11,7 @@ const { browserPath, url, folder, trace, host, screenshots } = JSON.parse(proces
 const MESSAGE = "one element past the end";
 
 const browser = await launchBrowser(browserPath);
-const page = await browser.newPage({ viewport: { width: 1200, height: 700 } });
+const page = await browser.newPage({ viewport: { width: 1200, height: 760 } });
 page.setDefaultTimeout(60_000);
 const code = new Workbench(page);
 const runButton = code.sidebar.locator(".monaco-button", { hasText: "Run on the Simulator" });
@@ -21,7 +23,7 @@ async function step(name, action) {
   try {
     await action();
   } finally {
-    await page.screenshot({ path: join(screenshots, `${name}.png`) });
+    await page.screenshot({ path: join(screenshots, `${name}.png`), animations: "disabled" });
   }
 }
 
@@ -43,8 +45,22 @@ try {
     await page.locator(".explorer-item", { hasText: "main.c" }).click();
     await code.statusItem("dpucheck: no trace").click();
     await seeNoFinding();
-    // The untrusted folder's choice of server was ignored. It would be obeyed once the folder is trusted.
-    writeFileSync(join(folder, ".vscode/settings.json"), "{}");
+    await code.sidebar.getByText("trusted workspace").waitFor();
+    await runButton.waitFor({ state: "hidden" });
+  });
+
+  await step("trusted", async () => {
+    assert(!existsSync(join(folder, "own-server.ran")), "The untrusted folder chose the server.");
+    const changes = watch(folder).unref();
+    await code.statusItem("Restricted Mode").click();
+    await page.locator(".workspace-trust-editor").getByRole("button", { name: /^Trust/ }).first().click();
+    await page.locator(".workspace-trust-editor.trusted").waitFor();
+    await page.locator(".monaco-modal-editor-block .codicon-close:visible").first().click();
+    await page.locator(".workspace-trust-editor").waitFor({ state: "hidden" });
+    while (!existsSync(join(folder, "own-server.ran"))) {
+      await once(changes, "change", { signal: globalThis.AbortSignal.timeout(60_000) });
+    }
+    changes.close();
   });
 
   await step("call-stack", async () => {
@@ -61,8 +77,12 @@ try {
   await step("finding", async () => {
     await page.keyboard.press("Control+Shift+M");
     await code.problems.filter({ hasText: MESSAGE }).filter({ hasText: "dpucheck" }).waitFor();
+    await page.locator(".codelens-decoration", { hasText: "instructions" }).first().waitFor();
+    // Leaves room for the hover above the panel.
+    await code.dragPanelTo(585);
     await code.pointAtSquiggle();
     await code.hover.filter({ hasText: MESSAGE }).filter({ hasText: /tasklet/i }).waitFor();
+    await code.hover.getByText("Quick Fix...").waitFor();
   });
 
   await step("trace-deleted", async () => {
@@ -71,22 +91,14 @@ try {
     await code.problems.first().waitFor({ state: "hidden" });
   });
 
-  await step("trusted", async () => {
-    await runButton.waitFor({ state: "hidden" });
-    await code.sidebar.getByText("trusted workspace").click();
-    await page.locator(".workspace-trust-editor").getByRole("button", { name: /^Trust/ }).first().click();
-    await code.sidebar.getByText("trusted workspace").waitFor({ state: "hidden" });
-    await page.locator(".monaco-modal-editor-block .codicon-close:visible").first().click();
-    await page.locator(".workspace-trust-editor").waitFor({ state: "hidden" });
-  });
-
   await step("run", async () => {
     // The run's findings appear even when the config looks for traces elsewhere.
     writeFileSync(config, "version: 1\ntraces: [elsewhere/]\n");
+    await code.dragPanelTo(350);
     await runButton.click();
     await code.answer("Host command", host);
     await seeFinding();
-    await page.locator(".xterm-rows", { hasText: "exit code: 1" }).waitFor();
+    await page.locator(".xterm-rows", { hasText: "1 error in 1 trace" }).waitFor();
   });
 
   await step("cleared", async () => {

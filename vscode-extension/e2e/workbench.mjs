@@ -45,6 +45,14 @@ export class Workbench {
     await this.input.waitFor({ state: "hidden" });
   }
 
+  async dragPanelTo(top) {
+    const { x, y, width } = await this.page.locator(".part.panel").boundingBox();
+    await this.page.mouse.move(x + width / 2, y);
+    await this.page.mouse.down();
+    await this.page.mouse.move(x + width / 2, top, { steps: 2 });
+    await this.page.mouse.up();
+  }
+
   async pointAtSquiggle() {
     const { x, y, width, height } = await this.squiggle.boundingBox();
     await this.page.mouse.move(x + width / 4, y + height / 2, { steps: 4 });

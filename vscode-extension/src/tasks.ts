@@ -86,7 +86,7 @@ async function showResult({ execution: { task }, exitCode }: vscode.TaskProcessE
   // A host that fails may leave the previous traces in place, and their result must not pass for this run's.
   if (exitCode === COULD_NOT_CHECK) {
     void vscode.window.showWarningMessage(
-      "The run could not be checked in full: see the terminal. What dpucheck shows may be incomplete, or from an earlier run.",
+      "The run could not be checked: see the terminal. The findings may be incomplete, or from an earlier run.",
     );
   }
   if (typeof task.scope === "object") {
