@@ -131,6 +131,9 @@ try {
     rmSync(config);
     await code.command("dpucheck: Create a Config File");
     await page.locator(".tab.active", { hasText: ".dpucheck.yaml" }).waitFor();
+    // The tab shows before its text does.
+    await page.locator(".editor-instance .view-line", { hasText: /^version:/ }).click();
+    await page.keyboard.press("Control+Home");
     await page.keyboard.insertText("no-such-key: 1\n");
     await code.squiggle.waitFor({ state: "attached" });
   });
