@@ -10,9 +10,6 @@ namespace {
 
 using Region = AccessEvent::Region;
 
-/// The null slot and its padding.
-constexpr Address kNullBytes = 16;
-
 bool isRuntimeVariable(const Object& object) {
     return object.kind == Object::Kind::Global && static_cast<const Global*>(object.variable)->runtime;
 }

@@ -38,8 +38,11 @@ Tag Anchorer::ofConstant(Pc pc, std::uint32_t constant) {
     if (constant == 0) // Every zero carries this tag, which has a purpose only if the variable is the user's.
         return anchor.mram != nullptr && !anchor.mram->runtime ? add(kZeroTag, anchor) : 0;
     anchor.mramHeap = constant == program_.mramHeapStart;
-    const Tag tag = add(kWeakTag, anchor);
-    return tag != 0 ? tag : add(kInteriorTag, {.pc = pc, .wram = arrayJustAfter(pc, constant), .exact = false});
+    if (const Tag tag = add(kWeakTag, anchor))
+        return tag;
+    const Global* array = arrayJustAfter(pc, constant);
+    return array != nullptr ? add(kInteriorTag, {.pc = pc, .wram = array, .exact = false})
+                            : ofNamelessData(pc, constant);
 }
 
 Tag Anchorer::ofOffset(Pc pc, std::uint32_t offset, bool indexed) {
@@ -47,6 +50,8 @@ Tag Anchorer::ofOffset(Pc pc, std::uint32_t offset, bool indexed) {
     const bool starts = global != nullptr && global->address == offset;
     if (const Global* array = indexed && !(starts && isArray(*global)) ? arrayJustAfter(pc, offset) : nullptr)
         return add(kInteriorTag, {.pc = pc, .wram = array, .exact = false});
+    if (global == nullptr)
+        return ofNamelessData(pc, offset);
     return add(starts ? kWeakTag : kInteriorTag, {.pc = pc, .wram = global, .exact = starts});
 }
 
@@ -66,6 +71,28 @@ std::vector<std::pair<Address, Tag>> Anchorer::ofInitialData() {
     return pointers;
 }
 
+/// String literals, constant tables and the cache slots are no objects. Their tag only keeps accesses on the quick
+/// path.
+Tag Anchorer::ofNamelessData(Pc pc, Address address) {
+    Span stretch = program_.cacheSlots;
+    if (!stretch.overlaps(spanOf(Space::Wram, address, 1))) {
+        stretch = {Space::Wram, kNullBytes, static_cast<std::int64_t>(program_.data.size())};
+        const auto exclude = [&](std::int64_t begin, std::int64_t size) {
+            if (begin > address)
+                stretch.end = std::min(stretch.end, begin);
+            else
+                stretch.begin = std::max(stretch.begin, begin + size);
+        };
+        for (const Global& global : program_.globals)
+            if (global.space == Space::Wram)
+                exclude(global.address, global.size);
+        for (const Program::Stack& stack : program_.stacks)
+            exclude(stack.base, stack.size);
+    }
+    const bool inside = stretch.overlaps(spanOf(Space::Wram, address, 1));
+    return inside ? objects_.addAnchor(kInteriorTag, {.pc = pc}, stretch, ObjectTable::kEveryone) : 0;
+}
+
 Tag Anchorer::add(Tag strength, AddressAnchor anchor) {
     // In user code that is a number or a member's offset, and a null pointer must not pass for the runtime's variable.
     if (anchor.wram != nullptr && anchor.wram->runtime && code_.at(anchor.pc).isUsers)
@@ -73,7 +100,8 @@ Tag Anchorer::add(Tag strength, AddressAnchor anchor) {
     if (anchor.wram == nullptr && anchor.mram == nullptr && !anchor.mramHeap)
         return 0;
     const bool watched = anchor.wram != nullptr && code_.watches(*anchor.wram);
-    return objects_.addAnchor(strength, anchor, watched ? 0 : ObjectTable::kEveryone);
+    const Span own = anchor.wram != nullptr ? spanOf(Space::Wram, anchor.wram->address, anchor.wram->size) : Span{};
+    return objects_.addAnchor(strength, anchor, own, watched ? 0 : ObjectTable::kEveryone);
 }
 
 } // namespace dpucheck

@@ -20,6 +20,7 @@ public:
 private:
     const Global* startingAt(Space space, Address address) const;
     const Global* arrayJustAfter(Pc pc, Address address) const;
+    Tag ofNamelessData(Pc pc, Address address);
     Tag add(Tag strength, AddressAnchor anchor);
 
     const Program& program_;

@@ -16,6 +16,7 @@ constexpr unsigned kWramBytes = 64 * 1024;
 constexpr unsigned kMramBytes = 64 * 1024 * 1024;
 constexpr unsigned kLockBits = 256;
 constexpr unsigned kMaxDmaBytes = 2048;
+constexpr unsigned kNullBytes = 16; ///< The null slot at WRAM address 0, with its padding.
 
 /// `Cause` is no memory: it numbers the sources of undefined values, so that they can be marked like bytes.
 enum class Space : std::uint8_t { Wram, Mram, Cause };
@@ -31,6 +32,10 @@ struct Span {
         return space == other.space && !empty() && !other.empty() && begin < other.end && other.begin < end;
     }
 };
+
+inline Span spanOf(Space space, Address address, std::uint32_t size) {
+    return {space, address, std::int64_t{address} + size};
+}
 
 /// An instruction with the calls that led to it. It means something only until the next program is loaded.
 using Site = std::uint32_t;

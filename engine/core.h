@@ -82,10 +82,6 @@ struct Core {
     }
 };
 
-inline Span spanOf(Space space, Address address, std::uint32_t size) {
-    return {space, address, std::int64_t{address} + size};
-}
-
 inline Span spanOf(const Object& object) {
     return spanOf(object.space, object.address, object.size);
 }

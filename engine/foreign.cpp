@@ -29,7 +29,7 @@ void replayForeign(Core& core, const Step& step, bool copiesForHost) {
     tasklet.setNextPc(next % kIramSlots);
 
     if (instruction.opcode == Opcode::Boot && (tasklet.flags & Tasklet::kZero) != 0) {
-        if (const unsigned target = tasklet.bitOf(instruction); target < core.chip.threads)
+        if (const unsigned target = tasklet.targetOf(instruction); target < core.chip.threads)
             core.tasklets[target].setNextPc(0);
     } else if (instruction.opcode == Opcode::WriteMram && copiesForHost) {
         if (const Move move = moveOf(tasklet, instruction); move.fits(core.chip))

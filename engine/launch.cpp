@@ -217,13 +217,14 @@ void schedule(Core& core, Tasklet& tasklet, Pc pc) {
         return;
     }
     tasklet.undefinedFlags &= ~Tasklet::kZero;
-    const unsigned id = tasklet.bitOf(instruction);
+    const unsigned id = tasklet.targetOf(instruction);
     if (id >= core.chip.threads)
         return;
     Tasklet& target = core.tasklets[id];
     if ((tasklet.flags & Tasklet::kZero) == 0) {
         if (tasklet.pc == pc && (core.running & target.bit) != 0) {
             core.resuming |= tasklet.bit;
+            tasklet.spins = nullptr;
             spin(core, tasklet, pc);
         }
         return;

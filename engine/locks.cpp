@@ -114,14 +114,14 @@ void give(Core& core, Tasklet& tasklet, Pc pc, Lock& lock) {
     }
 }
 
-Lock& lockAt(Core& core, Tasklet& tasklet, Pc pc) {
-    const Instruction& instruction = core.code.at(pc).instruction;
-    const Value& number = tasklet.registers[instruction.left.reg];
-    if ((number.undefined & 0xffff) != 0)
+[[gnu::always_inline]] inline Lock& lockAt(Core& core, Tasklet& tasklet, Pc pc) {
+    const Op& op = core.code.op(pc);
+    const Value& number = tasklet.registers[op.left];
+    if ((number.undefined & 0xffff) != 0) [[unlikely]]
         useUndefined(core, tasklet, pc, UseEvent::Purpose::Address, number.origin);
     tasklet.undefinedFlags &= ~Tasklet::kZero;
-    Lock& lock = core.locks.bits[tasklet.bitOf(instruction)];
-    if (lock.kind == Lock::Kind::Other && (core.code.at(pc).roles & kMutex) != 0)
+    Lock& lock = core.locks.bits[foldedBit(number.bits + op.immediate)];
+    if (lock.kind == Lock::Kind::Other && (core.code.at(pc).roles & kMutex) != 0) [[unlikely]]
         lock.kind = Lock::Kind::Mutex; // A bit that the program picked by number.
     return lock;
 }
@@ -160,6 +160,7 @@ void acquire(Core& core, Tasklet& tasklet, Pc pc) {
     // The holder of a guard lets go of it even while it waits for a virtual mutex.
     if (tasklet.pc == pc && lock.kind != Lock::Kind::Guard && lock.holder != kNoTasklet) {
         lock.spinners |= tasklet.bit;
+        tasklet.spins = &lock.usage.spins;
         spin(core, tasklet, pc);
     }
 }
@@ -196,6 +197,7 @@ void storeVirtualLocks(Core& core, Tasklet& tasklet, Pc pc, const Watches::Range
         Lock& held = lockOf(std::countr_zero(before));
         ++held.usage.spins;
         held.spinners |= tasklet.bit;
+        tasklet.spins = &held.usage.spins;
         spin(core, tasklet, pc);
     } else if ((roles & kVirtualUnlock) != 0) {
         Lock unheld{.kind = Lock::Kind::Virtual, .name = range.name};

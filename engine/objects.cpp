@@ -6,6 +6,11 @@ namespace {
 constexpr Tag kGeneration = 1U << 16, kGenerations = kHeapTag - kGeneration;
 constexpr std::size_t kRememberedFrames = 256, kRememberedBlocks = 4096;
 
+Bounds boundsFor(Tag tag, const Span& span, std::uint32_t users) {
+    return {tag, static_cast<Address>(span.begin), span.empty() ? 0 : static_cast<std::uint32_t>(span.end - span.begin),
+            users};
+}
+
 } // namespace
 
 void ObjectTable::clear() {
@@ -21,13 +26,12 @@ void ObjectTable::setStack(unsigned tasklet, Program::Stack stack, std::uint32_t
     bounds_[indexOf(stackTag(tasklet))] = {stackTag(tasklet), stack.base, stack.size, users};
 }
 
-Tag ObjectTable::addAnchor(Tag strength, const AddressAnchor& anchor, std::uint32_t users) {
+Tag ObjectTable::addAnchor(Tag strength, const AddressAnchor& anchor, Span unchecked, std::uint32_t users) {
     if (kFirstAnchor + anchors_.size() == kFirstPair)
         return 0;
     const Tag tag = strength | (kFirstAnchor + anchors_.size());
     anchors_.push_back(anchor);
-    if (anchor.wram != nullptr)
-        bounds_[indexOf(tag)] = {tag, anchor.wram->address, anchor.wram->size, users};
+    bounds_[indexOf(tag)] = boundsFor(tag, unchecked, users);
     return tag;
 }
 
@@ -79,8 +83,7 @@ Tag ObjectTable::create(const Tracked& tracked, Span unchecked, std::uint32_t us
     const Tag tag = kStrongTag | (onHeap ? kHeapTag : 0) | ((entry.tag + kGeneration) & kGenerations) | index;
     entry = tracked;
     entry.tag = tag;
-    bounds_[index] = {tag, static_cast<Address>(unchecked.begin),
-                      unchecked.empty() ? 0 : static_cast<std::uint32_t>(unchecked.end - unchecked.begin), users};
+    bounds_[index] = boundsFor(tag, unchecked, users);
     return tag;
 }
 

@@ -55,7 +55,8 @@ public:
     static constexpr bool isStackTag(Tag tag) { return tag > kStrongTag && tag <= stackTag(kMaxTasklets); }
     void setStack(unsigned tasklet, Program::Stack stack, std::uint32_t users);
 
-    Tag addAnchor(Tag strength, const AddressAnchor& anchor, std::uint32_t users);
+    /// Accesses by `users` within `unchecked` are ordinary.
+    Tag addAnchor(Tag strength, const AddressAnchor& anchor, Span unchecked, std::uint32_t users);
     /// The tag of the sum of two weakly tagged values, either of which may be a plain integer.
     Tag eitherOf(Tag first, Tag second, Address sum);
     /// The one or two anchors of a weak tag; the others are null.

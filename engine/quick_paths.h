@@ -5,6 +5,8 @@
 
 #include "engine/core.h"
 
+#include <cstring>
+
 namespace dpucheck {
 
 #define QUICK [[gnu::always_inline]] inline
@@ -19,13 +21,32 @@ struct Tables {
 constexpr std::array<std::uint32_t, 5> kBits{0, 0xff, 0xffff, 0, ~0U};
 constexpr std::array<Epoch, 5> kBytes{0, 1, 3, 0, 15};
 
+// Values are put together in a vector register and stored whole: a load of all 16 bytes stalls after narrower stores.
+using Lanes = std::uint32_t __attribute__((vector_size(16)));
+
+QUICK void setDefined(Value& value, std::uint32_t bits, Tag tag) {
+    using Halves = std::uint64_t __attribute__((vector_size(16)));
+    const Halves halves{bits, tag};
+    std::memcpy(static_cast<void*>(&value), &halves, sizeof value);
+}
+
+QUICK Lanes withBits(const Value& value, std::uint32_t bits) {
+    Lanes lanes;
+    std::memcpy(&lanes, &value, sizeof lanes);
+    return (lanes & Lanes{0, ~0U, ~0U, ~0U}) | Lanes{bits, 0, 0, 0};
+}
+
+QUICK void assign(Value& value, Lanes lanes) {
+    std::memcpy(static_cast<void*>(&value), &lanes, sizeof value);
+}
+
 QUICK bool quickCompute(Tasklet& tasklet, const Op& op, std::uint32_t result) {
     const Value &left = tasklet.registers[op.left], &right = tasklet.registers[op.right];
     const Tag leftTag = left.tag & op.keepLeft, rightTag = (right.tag | op.tag) & op.keepRight;
     if ((left.undefined | right.undefined | tasklet.undefinedFlags | (leftTag & rightTag & kDistanceTag) |
          ((left.tag | right.tag) >> 24 & op.delicate)) != 0) [[unlikely]]
         return false;
-    tasklet.registers[op.destination] = {result, 0, std::max(leftTag, rightTag), 0};
+    setDefined(tasklet.registers[op.destination], result, std::max(leftTag, rightTag));
     return true;
 }
 
@@ -66,16 +87,16 @@ QUICK bool isMereCopy(const Value& value) {
     return value.undefined == 0 || (value.origin & kOriginComputed) == 0;
 }
 
-QUICK Value readWord(Tasklet& tasklet, Cell& cell, Address address, Site site, std::uint32_t bits) {
+QUICK void readWord(Tasklet& tasklet, Value& into, Cell& cell, Address address, Site site, std::uint32_t bits) {
     tasklet.reads[address / 4] = {tasklet.epoch | kEpochBytes, site};
     cell.state = (cell.state | tasklet.bit | (cell.state & Cell::kFetched) << 1) & ~Cell::kUnknown;
-    Value value = cell.value;
-    value.bits = cell.value.bits = bits;
-    return value;
+    const Lanes loaded = withBits(cell.value, bits);
+    assign(cell.value, loaded);
+    assign(into, loaded);
 }
 
-QUICK void writeWord(const Tasklet& tasklet, Cell& cell, Site site, const Value& value) {
-    cell.value = value;
+QUICK void writeWord(const Tasklet& tasklet, Cell& cell, Site site, Lanes value) {
+    assign(cell.value, value);
     cell.write = {tasklet.epoch | kEpochBytes, site};
     cell.state &= Cell::kLoaded;
 }
@@ -94,7 +115,7 @@ QUICK bool quickLoad(Tables tables, Tasklet& tasklet, const Op& op, Pc pc, std::
     if (op.size == 4) {
         if (!hasOriginOnRecord(cell.value)) [[unlikely]]
             return false;
-        tasklet.registers[op.destination] = readWord(tasklet, cell, address, tasklet.site(pc), result);
+        readWord(tasklet, tasklet.registers[op.destination], cell, address, tasklet.site(pc), result);
         return true;
     }
     if ((cell.value.undefined >> 8 * (address % 4) & kBits[op.size]) != 0) [[unlikely]]
@@ -103,7 +124,7 @@ QUICK bool quickLoad(Tables tables, Tasklet& tasklet, const Op& op, Pc pc, std::
     const Epoch earlier = (last.epoch ^ tasklet.epoch) <= kEpochBytes ? last.epoch : tasklet.epoch;
     last = {earlier | kBytes[op.size] << address % 4, tasklet.site(pc)};
     cell.state |= tasklet.bit | (cell.state & Cell::kFetched) << 1;
-    tasklet.registers[op.destination] = {result};
+    setDefined(tasklet.registers[op.destination], result, 0);
     return true;
 }
 
@@ -112,12 +133,12 @@ QUICK bool quickStore(Tables tables, Tasklet& tasklet, const Op& op, Pc pc) {
     if (!isPlainAccess(tables, tasklet, op, address)) [[unlikely]]
         return false;
     Cell& cell = tables.cells[address / 4];
-    Value value = tasklet.registers[op.right];
-    value.bits |= op.stored;
+    const Value& value = tasklet.registers[op.right];
+    const std::uint32_t bits = value.bits | op.stored;
     if (!isPlainToWrite(tasklet, cell) || !isMereCopy(value)) [[unlikely]]
         return false;
     if (op.size == 4) {
-        writeWord(tasklet, cell, tasklet.site(pc), value);
+        writeWord(tasklet, cell, tasklet.site(pc), withBits(value, bits));
         return true;
     }
     const Epoch bytes = kBytes[op.size] << address % 4;
@@ -127,7 +148,7 @@ QUICK bool quickStore(Tables tables, Tasklet& tasklet, const Op& op, Pc pc) {
         return false;
     const unsigned shift = 8 * (address % 4);
     const std::uint32_t mask = kBits[op.size] << shift;
-    cell.value.bits = (cell.value.bits & ~mask) | (value.bits << shift & mask);
+    cell.value.bits = (cell.value.bits & ~mask) | (bits << shift & mask);
     cell.value.undefined &= ~mask;
     cell.value.tag = 0;
     cell.write = {tasklet.epoch | (cell.write.epoch & kEpochBytes) | bytes, tasklet.site(pc)};
@@ -143,8 +164,8 @@ QUICK bool quickLoadPair(Tables tables, Tasklet& tasklet, const Op& op, Pc pc, s
     if (!isPlainToRead(tasklet, cells[0]) || !isPlainToRead(tasklet, cells[1]) || !hasOriginOnRecord(cells[0].value) ||
         !hasOriginOnRecord(cells[1].value))
         return false;
-    tasklet.registers[op.destination] = readWord(tasklet, cells[0], address, tasklet.site(pc), result);
-    tasklet.registers[op.destination - 1] = readWord(tasklet, cells[1], address + 4, tasklet.site(pc), result >> 32);
+    readWord(tasklet, tasklet.registers[op.destination], cells[0], address, tasklet.site(pc), result);
+    readWord(tasklet, tasklet.registers[op.destination - 1], cells[1], address + 4, tasklet.site(pc), result >> 32);
     return true;
 }
 
@@ -157,8 +178,16 @@ QUICK bool quickStorePair(Tables tables, Tasklet& tasklet, const Op& op, Pc pc) 
     if (!isPlainToWrite(tasklet, cells[0]) || !isPlainToWrite(tasklet, cells[1]) || !isMereCopy(low) ||
         !isMereCopy(high))
         return false;
-    writeWord(tasklet, cells[0], tasklet.site(pc), low);
-    writeWord(tasklet, cells[1], tasklet.site(pc), high);
+    writeWord(tasklet, cells[0], tasklet.site(pc), withBits(low, low.bits));
+    writeWord(tasklet, cells[1], tasklet.site(pc), withBits(high, high.bits));
+    return true;
+}
+
+/// A further failed attempt at a lock that has not changed hands.
+QUICK bool quickSpin(const Core& core, Tasklet& tasklet, Pc pc) {
+    if ((core.spinning & tasklet.bit) == 0 || tasklet.pc != pc || tasklet.spins == nullptr)
+        return false;
+    ++*tasklet.spins;
     return true;
 }
 

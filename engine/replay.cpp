@@ -66,7 +66,7 @@ bool handleStranger(Core& core, Tasklet& tasklet, Pc pc, const Step& step) {
     return false;
 }
 
-/// Everything but the three commonest kinds. Returns whether the record is to be replayed again.
+/// Whatever the loop does not do itself. Returns whether the record is to be replayed again.
 QUICK bool executeRarer(Core& core, Tables tables, Tasklet& tasklet, const Op& op, Pc pc, const Step& step) {
     const std::uint64_t result = step.result();
     bool done = true;
@@ -136,6 +136,8 @@ const Step* replaySteps(Core& core, const Step* step, const Step* end) {
         } else if (op.kind == Op::Kind::Store) {
             if (quickStore(tables, tasklet, op, pc)) [[likely]]
                 continue;
+        } else if (op.kind == Op::Kind::Acquire && quickSpin(core, tasklet, pc)) {
+            continue;
         }
         core.currentStep = step;
         if (executeRarer(core, tables, tasklet, op, pc, *step))

@@ -30,6 +30,11 @@ struct Fetch {
     std::vector<Conflict> conflicts;
 };
 
+/// The lock or run bit that an operand names.
+constexpr unsigned foldedBit(std::uint32_t operand) {
+    return (operand ^ operand >> 8) & 255;
+}
+
 struct Tasklet {
     // Bits of `flags`, where a record has them.
     static constexpr std::uint32_t kCarry = 1 << 7, kZero = 1 << 8;
@@ -43,6 +48,7 @@ struct Tasklet {
     Epoch epoch = 0;
     Stamp* reads = nullptr;
     std::uint64_t instructions = 0;
+    std::uint64_t* spins = nullptr; ///< While it spins: the counter of the lock.
     Clock clock;
 
     int id = 0;
@@ -80,10 +86,9 @@ struct Tasklet {
     Address addressOf(const Instruction& access) const {
         return ((valueOf(access.left) & (access.safePointer ? 0xffff : ~0U)) + access.offset) & 0xffffff;
     }
-    /// The lock or tasklet that an instruction names.
-    unsigned bitOf(const Instruction& instruction) const {
-        const std::uint32_t sum = valueOf(instruction.left) + valueOf(instruction.right);
-        return (sum ^ sum >> 8) & (instruction.opcode <= Opcode::Release ? 255 : 63);
+    /// The tasklet that a `boot` or `resume` names.
+    unsigned targetOf(const Instruction& instruction) const {
+        return foldedBit(valueOf(instruction.left) + valueOf(instruction.right)) % 64;
     }
 };
 
