@@ -5,28 +5,28 @@ import sys
 import tempfile
 from pathlib import Path
 
+import cores
 import editor
+import growth
 import idle_rules
-from measure import side_by_side
-from workbench import KERNELS, Workbench, row
+import live
+import memory
+import speed
+from sdk import take_from_environment
+from workbench import Workbench
 
-
-def idle_rules_cost(bench: Workbench) -> None:
-    for kernel in KERNELS:
-        folder = bench.kernel(kernel)
-        (folder / "idle.yaml").write_text(idle_rules.config())
-        plain, loaded = side_by_side([bench.check(folder, "O2"), bench.check(folder, "O2", "--config", "idle.yaml")], 61)
-        row(f"50 rules that cannot match, {kernel}", f"{loaded.cpu / plain.cpu - 1:+.1%} CPU", "under 5%")
-
-
-SECTIONS = {"rules": idle_rules_cost, "editor": editor.latencies}
+SECTIONS = {"speed": speed.ratios, "memory": memory.peaks, "growth": growth.ratios, "cores": cores.ratios,
+            "live": live.overhead, "rules": idle_rules.cost, "editor": editor.latencies}
 
 
 def main() -> None:
+    names = sys.argv[2:] or list(SECTIONS)
+    if unknown := [name for name in names if name not in SECTIONS]:
+        raise SystemExit(f"no section named {unknown[0]}; choose from {', '.join(SECTIONS)}")
     print("| Measure | Result | Target |\n|---|---|---|")
     with tempfile.TemporaryDirectory() as scratch:
-        bench = Workbench(Path(sys.argv[1]).resolve(), Path(scratch))
-        for name in sys.argv[2:] or SECTIONS:
+        bench = Workbench(Path(sys.argv[1]).resolve(), Path(scratch), take_from_environment())
+        for name in names:
             SECTIONS[name](bench)
 
 

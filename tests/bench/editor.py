@@ -5,13 +5,12 @@ import contextlib
 import shutil
 import statistics
 import subprocess
-import tarfile
 import time
 from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO, cast
 
-from workbench import HERE, TRACE, Workbench, row  # It puts tests/support on the path.
+from workbench import SMALL_CASE, TRACE, Workbench, row  # It puts tests/support on the path.
 from lsp_client import Client, Json
 
 ROUNDS = 41
@@ -31,15 +30,6 @@ def editing(bench: Workbench, folder: Path) -> Iterator[Client]:
             server.kill()
 
 
-def faulty_project(bench: Workbench, name: str) -> Path:
-    """A small program of the corpus, with one finding."""
-    case = "cases/seed-array"
-    with tarfile.open(HERE.parent / "data" / "corpus.tar.xz") as archive:
-        wanted = [member for member in archive if f"{case}/" in member.name and "/O0" not in member.name]
-        archive.extractall(bench.scratch / name, wanted)
-    return bench.scratch / name / case
-
-
 def summary(seconds: list[float]) -> str:
     return f"median {statistics.median(seconds) * 1000:.1f} ms, worst {max(seconds) * 1000:.1f} ms of {len(seconds)}"
 
@@ -49,7 +39,7 @@ def has_diagnostics(message: Json) -> bool:
 
 
 def time_to_diagnostics(bench: Workbench) -> list[float]:
-    folder = faulty_project(bench, "small-trace")
+    folder = bench.case(SMALL_CASE, "small-trace")
     trace = folder / "O2" / TRACE
     records = trace.read_bytes()
     trace.unlink()
@@ -75,8 +65,8 @@ def states(client: Client) -> list[str]:
 def hover_times(bench: Workbench) -> list[float]:
     """Hovers over a finding from the moment that a long trace arrives until it has been checked."""
     times = -(-GIGABYTE // (bench.kernel("streaming") / "O2" / TRACE).stat().st_size)
-    long_run = bench.long_trace("streaming", times)
-    folder = faulty_project(bench, "long-trace")
+    long_run = bench.repeated(bench.kernel("streaming"), times)
+    folder = bench.case(SMALL_CASE, "long-trace")
     source = folder / "main.c"
     seconds = []
     with editing(bench, folder) as client:

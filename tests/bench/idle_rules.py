@@ -1,5 +1,8 @@
-"""A config of 50 rules that are well-formed, cover the frequent events, and cannot match."""
+"""The cost of 50 rules that are well-formed, cover the frequent events, and cannot match."""
 from __future__ import annotations
+
+from measure import side_by_side
+from workbench import KERNELS, Workbench, row
 
 CONDITIONS = [
     ("access", 'object.name == "absent_{n}"'),
@@ -22,3 +25,12 @@ def config() -> str:
         lines += [f"  idle-{number}:", f"    event: {event}", f"    when: {condition.format(n=number)}",
                   "    message: It matched."]
     return "\n".join(lines) + "\n"
+
+
+def cost(bench: Workbench) -> None:
+    for kernel in KERNELS:
+        folder = bench.kernel(kernel)
+        (folder / "idle.yaml").write_text(config())
+        plain, loaded = side_by_side([bench.check(folder, "O2"),
+                                      bench.check(folder, "O2", "--config", "idle.yaml")], 31)
+        row(f"50 rules that cannot match, {kernel}", f"{loaded.cpu / plain.cpu - 1:+.1%} CPU", "under 5%")

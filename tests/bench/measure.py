@@ -43,8 +43,21 @@ def side_by_side(commands: Sequence[Command], rounds: int) -> list[Cost]:
             for own in zip(*costs)]
 
 
-def peak_megabytes(command: Command) -> float:
-    """Through GNU time, since a child of this process would start out with Python's own peak."""
+def comparison(ours: float, theirs: float, unit: str) -> str:
+    """The ratio, then the two figures that it comes from."""
+    return f"{ours / theirs:.2f}× ({ours:,.1f} against {theirs:,.1f} {unit})"
+
+
+def time_comparison(ours: float, theirs: float) -> str:
+    return comparison(ours * 1000, theirs * 1000, "ms")
+
+
+def run_for_peak(command: Command) -> tuple[Cost, float]:
+    """Also its peak in MB: through GNU time, since a child of this process would start out with Python's own peak."""
     report = command.folder / "peak.txt"
-    run(command, ["/usr/bin/time", "--quiet", "--format=%M", "--output", report])
-    return int(report.read_text()) / 1024
+    cost = run(command, ["/usr/bin/time", "--quiet", "--format=%M", "--output", report])
+    return cost, int(report.read_text()) / 1024
+
+
+def peak_megabytes(command: Command) -> float:
+    return run_for_peak(command)[1]

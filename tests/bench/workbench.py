@@ -4,29 +4,40 @@ from __future__ import annotations
 import lzma
 import shutil
 import sys
+import tarfile
+import tempfile
 from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
 from measure import Command
+from sdk import Sdk
 
 HERE = Path(__file__).resolve().parent
 sys.path.insert(0, str(HERE.parent / "support"))
 import tracetool  # noqa: E402
 
 KERNELS = ("compute", "mutex", "streaming")
+SMALL_CASE = "seed-array"  # It has one finding.
 TRACE = "trace-0000-00"
+NO_SDK = "not measured: UPMEM_HOME is not set"
 
 
 def row(measure: str, result: str, target: str) -> None:
     print(f"| {measure} | {result} | {target} |", flush=True)
 
 
+def end_of_load(trace: bytes) -> int:
+    """The offset at which the last load has ended."""
+    kinds = tracetool.KINDS[tracetool.detect_version(trace)]
+    return int((trace[::tracetool.RECORD_SIZE].rindex(kinds.index(tracetool.Event)) + 1) * tracetool.RECORD_SIZE)
+
+
 def launch_again(trace: bytes) -> bytes:
     """The records after the last load, made fit to follow themselves."""
     size = tracetool.RECORD_SIZE
     kinds = tracetool.KINDS[tracetool.detect_version(trace)]
-    launch = bytearray(trace[(trace[::size].rindex(kinds.index(tracetool.Event)) + 1) * size:])
+    launch = bytearray(trace[end_of_load(trace):])
     # An instruction's last two bytes hold its thread and which flags it flips. Flags outlive a launch, so each
     # thread's first instruction must take back what the launch before did to them.
     endings = list(zip(launch[::size], launch[size - 2::size], launch[size - 1::size]))
@@ -46,6 +57,7 @@ def launch_again(trace: bytes) -> bytes:
 class Workbench:
     binary: Path
     scratch: Path
+    sdk: Sdk | None
 
     def kernel(self, name: str) -> Path:
         """A project with main.c, and the executable and plain trace in O2/."""
@@ -57,15 +69,24 @@ class Workbench:
             packed.unlink()
         return folder
 
-    def long_trace(self, kernel: str, times: int) -> Path:
-        """A project like `kernel`'s, whose trace has the launch, with the host's copies, that many times."""
-        folder = self.scratch / f"{kernel}-{times}"
-        if not folder.exists():
-            shutil.copytree(self.kernel(kernel), folder)
-            trace = folder / "O2" / TRACE
-            launch = launch_again(trace.read_bytes())
-            with trace.open("ab") as file:
-                file.writelines([launch] * (times - 1))
+    def unpack(self, path: str, name: str) -> Path:
+        """A file or folder of the corpus, without its unoptimised builds, in the scratch folder `name`."""
+        with tarfile.open(HERE.parent / "data" / "corpus.tar.xz") as archive:
+            archive.extractall(self.scratch / name, [member for member in archive if "/O0" not in member.name
+                                                     and f"{member.name}/".startswith(f"{path}/")])
+        return self.scratch / name / path
+
+    def case(self, case: str, name: str) -> Path:
+        """A small program of the corpus, laid out like a kernel."""
+        return self.unpack(f"cases/{case}", name)
+
+    def repeated(self, project: Path, times: int) -> Path:
+        """A copy of a project, whose trace has the launch, with the host's copies, that many times."""
+        folder = shutil.copytree(project, Path(tempfile.mkdtemp(dir=self.scratch)) / project.name)
+        trace = folder / "O2" / TRACE
+        launch = launch_again(trace.read_bytes())
+        with trace.open("ab") as file:
+            file.writelines([launch] * (times - 1))
         return folder
 
     def check(self, folder: Path, *arguments: str, status: int = 0) -> Command:
