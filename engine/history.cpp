@@ -3,6 +3,7 @@
 #include "engine/dma.h"
 #include "engine/text.h"
 
+#include <algorithm>
 #include <bit>
 #include <charconv>
 
@@ -11,11 +12,25 @@ namespace {
 
 constexpr std::size_t kMostEffects = 6;
 
-/// The scalar at `offset` of an array of scalars, or the type itself.
-const Type* scalarOf(const Type* type) {
-    for (int depth = 0; type != nullptr && type->kind == Type::Kind::Array && depth < 16; ++depth)
-        type = type->element;
-    return type;
+/// The scalar at `offset` of a value of this type. Null in a union, which does not say what it holds.
+const Type* scalarAtOffset(const Type* type, std::uint32_t offset) {
+    for (int depth = 0; type != nullptr && depth < 16; ++depth) {
+        if (type->kind == Type::Kind::Array) {
+            type = type->element;
+            offset = type != nullptr && type->size != 0 ? offset % type->size : 0;
+        } else if (type->kind == Type::Kind::Struct) {
+            const auto member = std::ranges::find_if(type->members, [&](const Type::Member& one) {
+                return one.type != nullptr && offset >= one.offset && offset - one.offset < one.type->size;
+            });
+            if (member == type->members.end())
+                break;
+            offset -= member->offset;
+            type = member->type;
+        } else {
+            return type->kind == Type::Kind::Union ? nullptr : type;
+        }
+    }
+    return nullptr;
 }
 
 } // namespace
@@ -96,7 +111,8 @@ std::string History::inWords(const Effect& effect) {
                                                   : concat(effect.dma ? "MRAM " : "*", hex(effect.address));
     if (effect.dma)
         return concat("DMA of ", effect.size, " bytes ", effect.write ? "to " : "from ", place);
-    const Type* type = variable != nullptr ? scalarOf(variable->type) : nullptr;
+    const Type* type =
+        variable != nullptr ? scalarAtOffset(variable->type, effect.address - effect.object.address) : nullptr;
     return concat(effect.write ? "store " : "load ", place, " = ",
                   effect.defined ? valueInWords(type, effect.value, effect.size) : "undefined");
 }
@@ -106,7 +122,7 @@ std::vector<HistoryLine> History::of(int tasklet) const {
     for (const Line& line : lines_.at(tasklet)) {
         HistoryLine& shown = result.emplace_back(HistoryLine{line.pc, {}});
         if (line.further != 0)
-            shown.effects.push_back(concat(line.further, " earlier"));
+            shown.effects.push_back(concat(line.further, line.further == 1 ? " earlier access" : " earlier accesses"));
         for (const Effect& effect : line.effects)
             shown.effects.push_back(inWords(effect));
     }

@@ -79,6 +79,18 @@ private:
         }
     }
 
+    /// From a list whose items hold their own keys.
+    template <typename Key, typename Item>
+    void read(std::map<Key, Item>& map) const {
+        expect(json_.is_array(), "a list");
+        for (const nlohmann::ordered_json& json : json_) {
+            Key key{};
+            Item item{};
+            ReportValue(json, key_).read(key, item);
+            map.emplace(std::move(key), std::move(item));
+        }
+    }
+
     template <typename Choice>
     void choose(Choice& choice, const std::array<std::string_view, 4>& names) const {
         std::string name;
@@ -203,6 +215,70 @@ private:
         need("hint", silencer.hint);
     }
 
+    void read(Profile::Work& work) const {
+        need("instructions", work.instructions);
+        need("dmas", work.dmas);
+        need("dma_bytes", work.dmaBytes);
+        need("stack_peak", work.stackPeak);
+    }
+
+    void read(Profile::FunctionName& name, Profile::OfFunction& function) const {
+        need("name", name.name);
+        need("file", name.file);
+        need("line", name.line);
+        need("calls", function.calls);
+        read(function);
+    }
+
+    void read(std::uint32_t& id, Profile::OfTasklet& tasklet) const {
+        need("id", id);
+        need("stack_size", tasklet.stackSize);
+        read(tasklet);
+    }
+
+    void read(std::string& name, Profile::OfLock& lock) const {
+        need("name", name);
+        need("acquisitions", lock.acquisitions);
+        need("spin_instructions", lock.spins);
+    }
+
+    void read(Profile::WramBudget& wram) const {
+        need("size", wram.size);
+        need("data", wram.data);
+        need("stacks", wram.stacks);
+        need("heap_peak", wram.heapPeak);
+    }
+
+    void read(std::string& path, Profile::OfProgram& program) const {
+        need("file", path);
+        need("launches", program.launches);
+        need("tasklets", program.tasklets);
+        need("locks", program.locks);
+        need("wram", program.wram);
+    }
+
+    void read(std::uint32_t& line, std::uint64_t& count) const {
+        need("line", line);
+        need("count", count);
+    }
+
+    void read(std::pair<std::uint32_t, std::string>& function, std::uint64_t& count) const {
+        need("name", function.second);
+        read(function.first, count);
+    }
+
+    void read(std::string& path, Profile::OfFile& file) const {
+        need("file", path);
+        need("functions", file.entries);
+        need("lines", file.lines);
+    }
+
+    void read(Profile& profile) const {
+        need("functions", profile.functions);
+        need("programs", profile.programs);
+        need("coverage", profile.files);
+    }
+
     const nlohmann::ordered_json& json_;
     std::string_view key_;
 };
@@ -236,6 +312,7 @@ Report readJsonReport(std::istream& stream) {
     root.take("below_min_count", report.belowMinCount);
     root.take("suppressions", report.silencers);
     root.take("dpus", report.dpus);
+    root.take("stats", report.profile);
     summary.need("traces", report.traces);
     summary.need("instructions", report.instructions);
     bool complete = false;

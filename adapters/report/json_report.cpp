@@ -117,21 +117,74 @@ Json jsonOf(const Finding& finding) {
             {"silenced_by", kSilenceNames.at(static_cast<std::size_t>(finding.silence))}};
 }
 
+Json withWork(Json json, const Profile::Work& work) {
+    json.update({{"instructions", work.instructions},
+                 {"dmas", work.dmas},
+                 {"dma_bytes", work.dmaBytes},
+                 {"stack_peak", work.stackPeak}});
+    return json;
+}
+
+Json jsonOf(const std::string& path, const Profile::OfProgram& program) {
+    Json tasklets = Json::array(), locks = Json::array();
+    for (const auto& [id, tasklet] : program.tasklets)
+        tasklets.push_back(withWork({{"id", id}, {"stack_size", tasklet.stackSize}}, tasklet));
+    for (const auto& [name, lock] : program.locks)
+        locks.push_back({{"name", name}, {"acquisitions", lock.acquisitions}, {"spin_instructions", lock.spins}});
+    const Profile::WramBudget& wram = program.wram;
+    return {{"file", path},
+            {"launches", program.launches},
+            {"tasklets", tasklets},
+            {"locks", locks},
+            {"wram",
+             {{"size", wram.size},
+              {"data", wram.data},
+              {"stacks", wram.stacks},
+              {"heap_peak", wram.heapPeak},
+              {"free", wram.free()}}}};
+}
+
+Json jsonOf(const std::string& path, const Profile::OfFile& file) {
+    Json functions = Json::array(), lines = Json::array();
+    for (const auto& [function, count] : file.entries)
+        functions.push_back({{"name", function.second}, {"line", function.first}, {"count", count}});
+    for (const auto& [line, count] : file.lines)
+        lines.push_back({{"line", line}, {"count", count}});
+    return {{"file", path}, {"functions", functions}, {"lines", lines}};
+}
+
+Json jsonOf(const Profile& profile) {
+    Json functions = Json::array(), programs = Json::array(), coverage = Json::array();
+    for (const auto& [function, work] : profile.functions)
+        functions.push_back(withWork(
+            {{"name", function.name}, {"file", function.file}, {"line", function.line}, {"calls", work.calls}}, work));
+    for (const auto& [path, program] : profile.programs)
+        programs.push_back(jsonOf(path, program));
+    for (const auto& [path, file] : profile.files)
+        coverage.push_back(jsonOf(path, file));
+    return {{"functions", functions}, {"programs", programs}, {"coverage", coverage}};
+}
+
 } // namespace
 
 std::string jsonReport(const Report& report) {
-    const Json json = {{"version", kReportVersion},
-                       {"findings", arrayOf(report.findings)},
-                       {"problems", arrayOf(report.problems)},
-                       {"silenced", arrayOf(report.silenced)},
-                       {"below_min_count", arrayOf(report.belowMinCount)},
-                       {"suppressions", arrayOf(report.silencers)},
-                       {"dpus", report.dpus},
-                       {"summary",
-                        {{"traces", report.traces},
-                         {"instructions", report.instructions},
-                         {"complete", report.complete()},
-                         {"silenced", silencedCounts(report)}}}};
+    Json json = {{"version", kReportVersion},
+                 {"findings", arrayOf(report.findings)},
+                 {"problems", arrayOf(report.problems)},
+                 {"silenced", arrayOf(report.silenced)},
+                 {"below_min_count", arrayOf(report.belowMinCount)},
+                 {"suppressions", arrayOf(report.silencers)},
+                 {"dpus", report.dpus},
+                 {"summary",
+                  {{"traces", report.traces},
+                   {"instructions", report.instructions},
+                   {"complete", report.complete()},
+                   {"silenced", silencedCounts(report)}}}};
+    if (!report.profile.empty()) {
+        const Profile::LineShare lines = report.profile.lineShare();
+        json["summary"]["lines"] = {{"run", lines.run}, {"total", lines.total}};
+        json["stats"] = jsonOf(report.profile);
+    }
     // Escaping all but ASCII keeps control characters of every kind off a terminal.
     return json.dump(2, ' ', true, Json::error_handler_t::replace) + '\n';
 }

@@ -3,6 +3,7 @@
 #include "engine/text.h"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 namespace dpucheck {
@@ -17,14 +18,6 @@ std::string joined(const std::vector<std::string>& parts) {
     for (const std::string& part : parts)
         out += concat(out.empty() ? "" : ", ", part);
     return out;
-}
-
-/// "1,234,567".
-std::string grouped(std::uint64_t number) {
-    std::string digits = concat(number);
-    for (std::size_t at = digits.size(); at > 3; at -= 3)
-        digits.insert(at - 3, 1, ',');
-    return digits;
 }
 
 std::string amount(std::uint64_t number, std::string_view noun) {
@@ -75,7 +68,29 @@ std::string silencedPhrase(const Report& report) {
     return parts.empty() ? "" : concat("; ", joined(parts));
 }
 
+std::string lineSharePhrase(const Profile& profile) {
+    const auto [run, total] = profile.lineShare();
+    return total == 0
+               ? ""
+               : concat("; ", grouped(run), " of ", amount(total, "line"), " ran (", percentPhrase(run, total), ')');
+}
+
 } // namespace
+
+std::string grouped(std::uint64_t number) {
+    std::string digits = concat(number);
+    for (std::size_t at = digits.size(); at > 3; at -= 3)
+        digits.insert(at - 3, 1, ',');
+    return digits;
+}
+
+std::string percentPhrase(std::uint64_t part, std::uint64_t whole) {
+    if (part == 0 || part >= whole)
+        return part == 0 ? "0.0%" : "100.0%";
+    const long tenths =
+        std::clamp(std::lround(1000 * static_cast<double>(part) / static_cast<double>(whole)), 0L, 999L);
+    return concat(tenths / 10, '.', tenths % 10, '%');
+}
 
 std::string placePhrase(const Location& location) {
     std::string out = location.file;
@@ -140,7 +155,7 @@ std::string summaryPhrase(const Report& report) {
             parts.push_back(amount(count, severity == Severity::Info ? "info finding" : nameOf(severity)));
     const std::string totals =
         concat(parts.empty() ? "no findings" : joined(parts), " in ", amount(report.traces, "trace"), ", ",
-               amount(report.instructions, "instruction"), silencedPhrase(report));
+               amount(report.instructions, "instruction"), silencedPhrase(report), lineSharePhrase(report.profile));
     return report.complete() ? totals : concat("the check is incomplete: ", totals);
 }
 

@@ -6,6 +6,12 @@
 
 namespace dpucheck {
 
+/// "1,234,567".
+std::string grouped(std::uint64_t number);
+
+/// "12.5%"; "100.0%" only for the whole.
+std::string percentPhrase(std::uint64_t part, std::uint64_t whole);
+
 /// "main.c:11:20", or as much of it as is known.
 std::string placePhrase(const Location& location);
 
@@ -21,7 +27,7 @@ std::string countPhrase(const Finding& finding);
 /// "first in launch 1, at record 957".
 std::string firstPhrase(const Finding& finding);
 
-/// "1 error in 1 trace, 101 instructions".
+/// "1 error in 1 trace, 101 instructions", and with a profile "; 6 of 8 lines ran (75.0%)".
 std::string summaryPhrase(const Report& report);
 
 } // namespace dpucheck

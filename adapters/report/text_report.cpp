@@ -107,6 +107,7 @@ std::string textReport(const Report& report, const TextOptions& options) {
     std::string out;
     for (const Finding& finding : report.findings)
         out += concat(writer.write(finding), '\n');
+    out += options.tables;
     if (options.problems && !report.problems.empty()) {
         for (const Problem& problem : report.problems)
             out += problemText(problem, options.colour);

@@ -20,6 +20,7 @@ struct CheckOptions {
     std::vector<std::pair<std::string, std::filesystem::path>> pathMap;
     bool verify = false;
     bool profile = false; ///< Fill Report::profile.
+    unsigned history = 0; ///< How many source lines to show before each finding.
     unsigned jobs = 1;
     std::uint64_t maxInstructions = 0; ///< For each DPU; 0 is no limit.
     Baseline baseline;

@@ -1,5 +1,9 @@
 #include "check/profiling.h"
 
+#include "check/line_counts.h"
+
+#include <algorithm>
+
 namespace dpucheck {
 namespace {
 
@@ -27,12 +31,32 @@ void addFunctions(Profile& profile, const Executable& executable, const Usage& u
     }
 }
 
+Profile::OfProgram profileOfProgram(const Program& program, const Usage& usage) {
+    Profile::OfProgram result{.launches = usage.launches};
+    for (std::uint32_t id = 0; id < usage.tasklets.size(); ++id) {
+        const Usage::OfTasklet& work = usage.tasklets.at(id);
+        const std::uint32_t stackSize = program.stacks.at(id).size;
+        if (stackSize != 0 || work.instructions != 0)
+            result.tasklets[id] = {{work.instructions, work.dmas, work.dmaBytes, work.stackPeak}, stackSize};
+        result.wram.stacks += stackSize;
+    }
+    for (const auto& [name, lock] : usage.locks)
+        result.locks[name] = {lock.acquisitions, lock.spins};
+    result.wram.size = usage.wramBytes;
+    result.wram.data = program.heapStart - std::min(program.heapStart, result.wram.stacks);
+    result.wram.heapPeak = usage.heapPeak;
+    return result;
+}
+
 } // namespace
 
-Profile profileOf(const Executable& executable, const ProjectFiles&, const Usage& usage) {
+Profile profileOf(const Executable& executable, const ProjectFiles& project, const Usage& usage) {
     Profile profile;
-    if (usage.launches != 0)
-        addFunctions(profile, executable, usage);
+    if (usage.launches == 0)
+        return profile;
+    addFunctions(profile, executable, usage);
+    profile.programs[project.display(executable.path)] = profileOfProgram(*executable.program, usage);
+    profile.files = countLines(executable, usage);
     return profile;
 }
 

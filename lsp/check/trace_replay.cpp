@@ -92,7 +92,8 @@ Machine& TraceReplay::allocate(const Chip& chip) {
     }
     unload();
     machine_.reset();
-    machine_ = std::make_unique<Machine>(chip, ReplayOptions{.verify = options_.verify}, judge_);
+    machine_ =
+        std::make_unique<Machine>(chip, ReplayOptions{.verify = options_.verify, .history = options_.history}, judge_);
     return *machine_;
 }
 

@@ -17,9 +17,11 @@ namespace dpucheck {
 namespace {
 
 constexpr unsigned kMaxJobs = 512;
+constexpr unsigned kMaxHistory = 1000;
 constexpr const char* kChecking = "Checking traces";
 constexpr const char* kRunning = "Running a program (-- HOST ARGS..., or --launch)";
 constexpr const char* kReporting = "Reporting";
+constexpr const char* kProfiling = "What the run did";
 constexpr const char* kLikeDpugrind = "As in dpugrind";
 constexpr const char* kAuthoring = "Writing rules";
 constexpr const char* kServing = "Language server";
@@ -44,6 +46,7 @@ public:
         addChecking();
         addRunning();
         addReporting();
+        addProfiling();
         addDpugrind();
         addAuthoring();
         addServing();
@@ -70,6 +73,7 @@ public:
             takeHost(dashes + 1, end);
         chooseFormat();
         checkInput();
+        checkProfiling();
         for (const std::string& entry : pathMap_) {
             const std::size_t equals = entry.find('=');
             if (equals == 0 || equals == std::string::npos || equals + 1 == entry.size())
@@ -150,6 +154,13 @@ private:
         merge_->option_text("REPORT...")->group(kReporting);
     }
 
+    void addProfiling() {
+        group_ = kProfiling;
+        checkingFlag("--stats", result_.stats, "Show the work of functions, tasklets and locks, and the use of WRAM");
+        checking("--coverage", result_.coverage, "FILE", "Write how often each line ran to this file, in lcov format");
+        checking("--history", history_, "N", "Show the last N source lines that ran before each finding");
+    }
+
     void addDpugrind() {
         group_ = kLikeDpugrind;
         checking("-i", inputs_, "FILE", "Check this trace; without --oneshot, in --format dpugrind");
@@ -180,7 +191,8 @@ private:
             option->group(kAuthoring);
         commands_.emplace_back(oneshot_, Command::Oneshot);
         commands_.emplace_back(merge_, Command::Merge);
-        for (const char* name : {"--config", "--format", "--output", "--fail-on", "--write-baseline"})
+        for (const char* name :
+             {"--config", "--format", "--output", "--fail-on", "--write-baseline", "--stats", "--coverage"})
             share(name, {"--merge"});
         share("--config", {"--list-rules", "--explain", "--test-rules"});
         share("--format", {"--list-rules"});
@@ -267,6 +279,23 @@ private:
                 positive<std::uint64_t>("--max-instructions", *maxInstructions_, "a whole number", UINT64_MAX);
     }
 
+    void checkProfiling() {
+        if (result_.watch && result_.wantsProfile())
+            refuse("-w excludes --stats and --coverage, since they sum up a whole run");
+        const std::optional<std::string>& coverage = result_.coverage;
+        if (coverage == "-")
+            refuse("--coverage needs a file, since the report goes to standard output");
+        if (coverage &&
+            (coverage == result_.output || coverage == result_.baseline || coverage == result_.writeBaseline))
+            refuse("--coverage needs a file of its own, apart from the report and the baseline");
+        if (!history_)
+            return;
+        result_.history =
+            positive("--history", *history_, concat("a whole number up to ", kMaxHistory, " and"), kMaxHistory);
+        if (result_.format > Arguments::Format::Json)
+            refuse("--history is shown in the formats text and json");
+    }
+
     void addServing() {
         const CLI::callback_t setPort = [this](const std::vector<std::string>& values) {
             // An editor may write `--socket --port=N`.
@@ -305,6 +334,7 @@ private:
     std::string format_;
     std::vector<std::string> pathMap_;
     std::vector<std::string> inputs_;
+    std::optional<std::string> history_;
     std::optional<std::string> timeout_;
     std::optional<std::string> maxInstructions_;
 };

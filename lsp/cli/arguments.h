@@ -36,6 +36,11 @@ struct Arguments {
     bool verify = false;
     unsigned jobs = 1;
 
+    // What the run did.
+    bool stats = false;
+    std::optional<std::string> coverage;
+    unsigned history = 0;
+
     // A run that is checked as it happens. With `host` or `launch`, never both, there are no `traces`.
     std::vector<std::string> host; ///< The words after `--`.
     std::optional<std::string> launch;
@@ -51,6 +56,7 @@ struct Arguments {
     bool printTraceCount = false;
 
     bool runsProgram() const { return !host.empty() || launch; }
+    bool wantsProfile() const { return stats || coverage; }
 };
 
 /// Throws Error for a usage error.

@@ -42,8 +42,9 @@ std::string shardIdentity(const Report& shard, const std::string& file) {
 
 } // namespace
 
-Report mergeReports(std::span<const std::string> files) {
+Report mergeReports(std::span<const std::string> files, bool needsProfile) {
     Report sum;
+    bool profiled = true;
     std::map<std::string, std::string> seen;
     for (const std::string& file : files) {
         try {
@@ -51,11 +52,19 @@ Report mergeReports(std::span<const std::string> files) {
             if (const auto [earlier, isNew] = seen.emplace(shardIdentity(shard, file), file); !isNew)
                 throw Error(concat("this is the same shard as ", earlier->second,
                                    "; name each report once, and give each shard traces of its own"));
+            if (shard.traces != 0 && shard.profile.empty()) {
+                profiled = false;
+                if (needsProfile)
+                    shard.problems.push_back(
+                        {.file = file, .message = "this report has no `stats`; check each shard with --stats"});
+            }
             sum.absorb(std::move(shard));
         } catch (const Error& error) {
             sum.absorb({.problems = {{.file = file, .message = error.what()}}});
         }
     }
+    if (!profiled)
+        sum.profile = {};
     const auto isOtherFailure = [](const Problem& problem) {
         return problem.kind != Problem::Kind::Note && !saysNothingRan(problem);
     };

@@ -8,6 +8,7 @@ namespace dpucheck {
 
 /// The concluded report that one run over the traces of all these JSON reports would give. For --merge it stands in
 /// for the check, and is written and judged like any other. A file that cannot be used becomes a problem in it.
-Report mergeReports(std::span<const std::string> files);
+/// It has a profile if every shard has one.
+Report mergeReports(std::span<const std::string> files, bool needsProfile);
 
 } // namespace dpucheck

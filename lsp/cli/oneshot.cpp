@@ -21,6 +21,8 @@ namespace fs = std::filesystem;
 
 CheckOptions optionsOf(const Arguments& arguments, const Config& config) {
     CheckOptions options{.project = config.folder, .verify = arguments.verify, .jobs = arguments.jobs};
+    options.profile = arguments.wantsProfile();
+    options.history = arguments.history;
     options.maxInstructions = arguments.maxInstructions.value_or(0);
     options.programs.assign(arguments.programs.begin(), arguments.programs.end());
     for (const auto& [from, to] : arguments.pathMap)
@@ -43,7 +45,7 @@ Report reportOfMistakes(const ConfigResult& loaded) {
 /// Input that cannot be used gives a report too, so that none from an earlier run is left in its place.
 Report check(const Arguments& arguments, const std::shared_ptr<const Config>& config) try {
     if (arguments.command == Arguments::Command::Merge)
-        return mergeReports(arguments.reports);
+        return mergeReports(arguments.reports, arguments.wantsProfile());
     const CheckOptions options = optionsOf(arguments, *config);
     if (arguments.watch)
         return watchTrace(arguments, config, options);
@@ -79,11 +81,15 @@ ExitStatus writeBaseline(const Report& report, const std::string& file) {
 ExitStatus runOneshot(const Arguments& arguments) {
     if (arguments.output)
         requireWritable(*arguments.output);
+    if (arguments.coverage)
+        requireWritable(*arguments.coverage);
     const fs::path here = fs::current_path();
     const ConfigResult loaded = loadConfig(arguments.config ? fs::path(*arguments.config) : findConfig(here), here);
     if (!loaded.mistakes.empty()) {
         printMistakes(loaded.mistakes);
         writeReport(reportOfMistakes(loaded), arguments, *loaded.config);
+        if (arguments.coverage)
+            writeFileAtomically(*arguments.coverage, "");
         return kUnchecked;
     }
     const std::shared_ptr<const Config> config = withDpugrindOptions(loaded.config, arguments);
@@ -96,6 +102,8 @@ ExitStatus runOneshot(const Arguments& arguments) {
     if (!arguments.watch)
         writeReport(report, arguments, *config);
     printProblems(report.problems);
+    if (arguments.coverage)
+        writeCoverage(report, *arguments.coverage, *config);
     if (arguments.writeBaseline)
         return writeBaseline(report, *arguments.writeBaseline);
     return statusOf(report, arguments, *config);
