@@ -45,6 +45,10 @@ Tag Anchorer::ofConstant(Pc pc, std::uint32_t constant) {
                             : ofNamelessData(pc, constant);
 }
 
+bool Anchorer::startsVariable(std::uint32_t constant) const {
+    return startingAt(Space::Wram, constant) != nullptr;
+}
+
 Tag Anchorer::ofOffset(Pc pc, std::uint32_t offset, bool indexed) {
     const Global* global = program_.globalAt(Space::Wram, offset);
     const bool starts = global != nullptr && global->address == offset;

@@ -14,6 +14,7 @@ public:
     Tag ofConstant(Pc pc, std::uint32_t constant);
     /// Of the offset of a load or store; `indexed` unless its base is the zero register.
     Tag ofOffset(Pc pc, std::uint32_t offset, bool indexed);
+    bool startsVariable(std::uint32_t constant) const;
     /// The pointers that globals start out with.
     std::vector<std::pair<Address, Tag>> ofInitialData();
 

@@ -144,6 +144,11 @@ Op opAt(Pc pc, const SlotFacts& facts, Anchorer& anchorer) {
     } else if (instruction.isComputation() && planTags(op, instruction)) {
         op.tag = anchorer.ofConstant(pc, op.immediate);
     }
+    // `p - array` with the array's address as an immediate is an index, which must not keep the array's tag.
+    const bool adds = instruction.opcode == Opcode::Add;
+    if ((adds || instruction.opcode == Opcode::Sub) && op.keepLeft != 0 && hasImmediate(instruction) &&
+        anchorer.startsVariable(adds ? 0 - instruction.right.immediate : instruction.right.immediate))
+        op.delicate = kWeakTag >> 24;
     return op;
 }
 

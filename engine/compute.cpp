@@ -31,7 +31,9 @@ Tag tagOfResult(Core& core, const Op& op, const Instruction& instruction, const 
     if (((left.tag | right.tag) >> 24 & op.delicate) == 0)
         return tagOfSum(core, left.tag & op.keepLeft, (right.tag | op.tag) & op.keepRight, result);
     if (instruction.opcode == Opcode::Sub)
-        return tagOfDifference(core, left, right);
+        return tagOfDifference(core, left, {right.bits | instruction.right.immediate, 0, right.tag});
+    if (instruction.opcode == Opcode::Add)
+        return tagOfDifference(core, left, {0 - instruction.right.immediate});
     if (instruction.opcode == Opcode::Xor) // ~p, on the way to q - p - 1
         return kDistanceTag;
     // A mask with the high bits set aligns a pointer; any other takes a number from it.

@@ -27,3 +27,14 @@ def test_the_loader_may_turn_the_calls_of_a_profiling_build_into_nops(load, find
     load(text.format("call mcount"))  # Replaces the executable on disk.
     dpu.launch()
     assert findings(dpu) == ["null-dereference in main"]
+
+
+def test_an_index_from_subtracting_an_array_is_no_pointer_into_it(findings):
+    """`next[p - pool]`, with `next` reached through a pointer that has no tag."""
+    assert findings("""
+        .wram pool 16; .wram next 16
+        .func main 8
+            move r0, pool; add r0, r0, 4; add r0, r0, -1*pool
+            move r1, next; xor r1, r1, 1; xor r1, r1, 1
+            add r1, r1, r0; lbu r2, r1, 0; ret
+    """) == []
