@@ -81,14 +81,6 @@ std::vector<Hit::Note> notesOf(const Trigger& trigger, const Facts& facts) {
     return notes;
 }
 
-/// Editors offer to align the declaration that this note points at.
-void noteMisalignedBuffer(Hit& hit, const Event& event) {
-    if (event.kind != EventKind::Dma || hit.rule != "dma-alignment")
-        return;
-    if (const Variable* buffer = static_cast<const DmaEvent&>(event).misalignedBuffer)
-        hit.notes.push_back({concat('`', buffer->name, "` does not start at a multiple of 8"), {{}, buffer}});
-}
-
 } // namespace
 
 Hit describeHit(const Rule& rule, const Trigger& trigger, Severity severity, const Facts& facts) {
@@ -105,7 +97,6 @@ Hit describeHit(const Rule& rule, const Trigger& trigger, Severity severity, con
     hit.program = &facts.vocabulary.program();
     hit.place = {scene.callStack(at.site != kNoSite ? at.site : event.site), at.variable};
     hit.notes = notesOf(trigger, facts);
-    noteMisalignedBuffer(hit, event);
     hit.subject = subjectOf(facts);
     if (event.isCurrent && event.tasklet != kNoTasklet) {
         hit.variables = scene.variables(event.tasklet);

@@ -83,6 +83,12 @@ void addDmaFields(std::vector<Field>& table) {
     dma.add("host_written", &DmaEvent::hostWritten, "The MRAM side holds input from the host.");
     dma.add("outside", &DmaEvent::outside, "The MRAM side leaves `object`.").possible = neverIfOrdinary;
     dma.add("unmapped", &DmaEvent::unmapped, "The MRAM side leaves MRAM.").possible = neverIfOrdinary;
+    dma.add(
+        "misaligned_buffer",
+        [](const DmaEvent& event) {
+            return PlaceRef{kNoSite, event.misalignedBuffer};
+        },
+        "The declaration of the WRAM variable, if aligning it would align the DMA.");
     dma.add("wram_span", &DmaEvent::wramSpan, "The WRAM bytes that were asked for or moved.");
     dma.add("mram_span", &DmaEvent::mramSpan, "The MRAM bytes that were asked for or moved.");
     dma.add("excess", &DmaEvent::excess, "The MRAM bytes outside `object`.");
