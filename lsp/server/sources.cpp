@@ -53,7 +53,7 @@ void Sources::addFolder(const fs::path& folder) {
     folders_[resolved(folder)] = folder;
 }
 
-void Sources::open(const fs::path& file, std::string uri, std::string text) {
+void Sources::open(const fs::path& file, std::string uri, std::string_view text) {
     File& entry = files_[file];
     replace(entry, 0, entry.current.text().size(), text);
     entry.uri = std::move(uri);

@@ -27,7 +27,7 @@ public:
     /// Files under `folder` are named to the editor through it, even if it is a symbolic link.
     void addFolder(const std::filesystem::path& folder);
 
-    void open(const std::filesystem::path& file, std::string uri, std::string text);
+    void open(const std::filesystem::path& file, std::string uri, std::string_view text);
     /// Without a range, `text` is the whole file.
     void change(const std::filesystem::path& file, const std::optional<Range>& range, std::string_view text);
     void close(const std::filesystem::path& file);

@@ -163,18 +163,19 @@ void Workspace::startRun() {
     isDue_ = hasGrown_ = runEnded_ = false;
     outcome_.reset();
     failure_.clear();
-    run_ = std::jthread([this, changes = std::exchange(changes_, {}), open = beingWritten_](std::stop_token stop) {
-        try {
-            check_.plan(changes, open);
-            check_.replay(stop, listener_.progressed);
-            if (!stop.stop_requested())
-                outcome_ = check_.takeOutcome();
-        } catch (const std::exception& error) {
-            failure_ = concat("The check failed: ", error.what());
-        }
-        runEnded_ = true;
-        watcher_.wake();
-    });
+    run_ =
+        std::jthread([this, changes = std::exchange(changes_, {}), open = beingWritten_](const std::stop_token& stop) {
+            try {
+                check_.plan(changes, open);
+                check_.replay(stop, listener_.progressed);
+                if (!stop.stop_requested())
+                    outcome_ = check_.takeOutcome();
+            } catch (const std::exception& error) {
+                failure_ = concat("The check failed: ", error.what());
+            }
+            runEnded_ = true;
+            watcher_.wake();
+        });
 }
 
 void Workspace::endRun() {

@@ -47,9 +47,9 @@ TEST_CASE("settings are relative to their file, and the including file has the l
 }
 
 TEST_CASE("a file as people save it just works") {
-    for (const char* text : {"", "\xef\xbb\xbf", "# комментарий\r\n", "---\nrules:\nsuppress:\n...\n",
-                             "\xef\xbb\xbfversion: 1\r\nrules:\r\n  a: &base\r\n    event: dma\r\n    message: m\r\n"
-                             "  b: {<<: *base, message: n}\r\n"})
+    const char* withAnchors = "\xef\xbb\xbfversion: 1\r\nrules:\r\n  a: &base\r\n    event: dma\r\n    message: m\r\n"
+                              "  b: {<<: *base, message: n}\r\n";
+    for (const char* text : {"", "\xef\xbb\xbf", "# комментарий\r\n", "---\nrules:\nsuppress:\n...\n", withAnchors})
         CHECK(mistakesIn(text) == "");
 }
 
