@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <fcntl.h>
+#include <poll.h>
 #include <sys/epoll.h>
 #include <sys/eventfd.h>
 
@@ -24,18 +25,25 @@ void addToPoller(const OwnedDescriptor& poller, int descriptor, void* tag) {
 /// let records gather, for as long as no FIFO comes near to being full.
 class GatheringPause {
 public:
+    /// A pause ends early when `wakeUp` can be read.
+    explicit GatheringPause(int wakeUp) : wakeUp_(wakeUp) {}
+
     /// `fullest` is the largest share of a FIFO that was filled.
     void after(double fullest) {
         if (fullest > 0.25)
             length_ = std::max(length_ / 2, kShortest);
         else if (fullest < 0.125)
             length_ = std::min(length_ * 2, kLongest);
-        if (fullest < 0.75)
-            std::this_thread::sleep_for(length_);
+        if (fullest < 0.75) {
+            pollfd wakeUp{.fd = wakeUp_, .events = POLLIN, .revents = 0};
+            const timespec timeout{.tv_sec = 0, .tv_nsec = std::chrono::nanoseconds(length_).count()};
+            ppoll(&wakeUp, 1, &timeout, nullptr);
+        }
     }
 
 private:
-    static constexpr std::chrono::microseconds kShortest{125}, kLongest{8000};
+    static constexpr std::chrono::microseconds kShortest{125}, kLongest{64000};
+    int wakeUp_;
     std::chrono::microseconds length_{2000};
 };
 
@@ -76,7 +84,7 @@ void FifoReaders::work(Lane& lane) {
 void FifoReaders::follow(const Lane& lane) {
     std::vector<std::byte> buffer(kUsualFifoBytes);
     std::vector<epoll_event> events(lane.channels.size() + 1);
-    GatheringPause pause;
+    GatheringPause pause(hostGone_.get());
     for (bool hostGone = false; !hostGone;) {
         const int count = epoll_wait(lane.poller.get(), events.data(), static_cast<int>(events.size()), -1);
         if (count < 0 && errno != EINTR)
