@@ -33,6 +33,35 @@ const Type* scalarAtOffset(const Type* type, std::uint32_t offset) {
     return nullptr;
 }
 
+/// The global whose address is in the access's base register, or is its constant.
+const Global* globalIndexedBy(const Core& core, const Tasklet& tasklet, const Instruction& access) {
+    const Tag base = tasklet.registers[access.left.reg].tag;
+    if ((base & kDistanceTag) == kWeakTag) {
+        const auto [anchor, rival] = core.objects.anchorsOf(base);
+        return anchor != nullptr && rival == nullptr ? anchor->wram : nullptr;
+    }
+    return isStrong(base) ? nullptr : core.program->globalAt(Space::Wram, access.offset);
+}
+
+/// What lies at the address. Where nothing does, the global array that the access has just run past.
+Object objectOrOverrunArray(const Core& core, const Tasklet& tasklet, const Instruction& access) {
+    const Address address = tasklet.addressOf(access);
+    const Object object = objectAt(core, Space::Wram, address);
+    const Global* array = object.kind == Object::Kind::None ? globalIndexedBy(core, tasklet, access) : nullptr;
+    if (array == nullptr || array->type == nullptr || array->type->kind != Type::Kind::Array ||
+        address - array->address >= 2 * array->size)
+        return object;
+    return objectAt(core, Space::Wram, array->address);
+}
+
+/// A DMA is named by the element at which it starts, not by that element's first member.
+std::uint32_t namedBytesOfDma(const Variable& variable) {
+    const Type* type = variable.type;
+    for (int depth = 0; type != nullptr && type->kind == Type::Kind::Array && depth < 16; ++depth)
+        type = type->element;
+    return type != nullptr ? type->size : 1;
+}
+
 } // namespace
 
 std::string valueInWords(const Type* type, std::uint64_t bits, unsigned size) {
@@ -74,7 +103,7 @@ void History::observe(const Core& core, const Tasklet& tasklet, Pc pc, std::uint
         if (address % instruction.size != 0 || address >= core.chip.wramBytes)
             return;
         const Span bytes = spanOf(Space::Wram, address, instruction.size);
-        effect = {objectAt(core, Space::Wram, address),
+        effect = {objectOrOverrunArray(core, tasklet, instruction),
                   address,
                   instruction.size,
                   instruction.opcode == Opcode::Store,
@@ -107,7 +136,7 @@ void History::observe(const Core& core, const Tasklet& tasklet, Pc pc, std::uint
 std::string History::inWords(const Effect& effect) {
     const Variable* variable = effect.object.variable;
     const std::string place = variable != nullptr ? pathWithin(*variable, effect.address - effect.object.address,
-                                                               effect.dma ? 1 : effect.size)
+                                                               effect.dma ? namedBytesOfDma(*variable) : effect.size)
                                                   : concat(effect.dma ? "MRAM " : "*", hex(effect.address));
     if (effect.dma)
         return concat("DMA of ", effect.size, " bytes ", effect.write ? "to " : "from ", place);
