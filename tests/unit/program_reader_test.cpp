@@ -48,13 +48,13 @@ TEST_CASE("each instruction of the user's has a line") {
 }
 
 TEST_CASE("the runtime is known by its paths and names") {
-    const RuntimeFiles files("/work/app/main.c", "/work/runtime/crt0.c");
-    CHECK(files.declares("/work/runtime/wait.c", "helper"));
+    const RuntimeFiles files("/home/app/main.c", "/home/runtime/crt0.c");
+    CHECK(files.declares("/home/runtime/wait.c", "helper"));
     CHECK(files.declares("/sdk/share/upmem/include/syslib/mram.h", "helper"));
     CHECK(files.declares("/elsewhere/alloc.c", "mem_alloc"));
-    CHECK_FALSE(files.declares("/work/app/lib/alloc.c", "mem_alloc"));
-    CHECK_FALSE(files.declares("/work/runtime-tests/a.c", "helper"));
-    CHECK_FALSE(RuntimeFiles("/work/app/main.c", "/work/crt0.c").contains("/work/app/main.c"));
+    CHECK_FALSE(files.declares("/home/app/lib/alloc.c", "mem_alloc"));
+    CHECK_FALSE(files.declares("/home/runtime-tests/a.c", "helper"));
+    CHECK_FALSE(RuntimeFiles("/home/app/main.c", "/home/crt0.c").contains("/home/app/main.c"));
 }
 
 TEST_CASE("a corrupt executable is refused, or read within bounds") {
