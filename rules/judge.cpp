@@ -15,9 +15,11 @@ bool matches(const Trigger& trigger, const Facts& facts) {
                                 [&](const ExpressionPtr& exception) { return evaluateCondition(*exception, facts); });
 }
 
+} // namespace
+
 /// What is worked out once for a loaded program.
-struct Case {
-    Case(const Config& config, Vocabulary names, bool gated)
+struct JudgedProgram {
+    JudgedProgram(const Config& config, Vocabulary names, bool gated)
         : vocabulary(std::move(names)), docket(config, vocabulary, gated), gate(vocabulary, docket.triggers()) {
         for (const Trigger* trigger : docket.triggers())
             events |= eventSet(trigger->event);
@@ -30,15 +32,13 @@ struct Case {
     std::unordered_map<Site, SiteRecord> sites;
 };
 
-} // namespace
-
 struct Judge::State {
     const Config& config;
     std::string dpu;
     DisplayPath displayPath;
     bool gated;
     Tally tally;
-    std::unique_ptr<Case> current;
+    std::unique_ptr<JudgedProgram> current;
     std::vector<const Check*> matching;
 
     SiteRecord& recordOf(Site site, const Scene& scene) const {
@@ -75,8 +75,8 @@ void Judge::programLoaded(const Program& program) {
     if (state_->current && &state_->current->vocabulary.program() == &program)
         state_->current->sites.clear();
     else
-        state_->current = std::make_unique<Case>(state_->config, Vocabulary(program, state_->dpu, state_->displayPath),
-                                                 state_->gated);
+        state_->current = std::make_unique<JudgedProgram>(
+            state_->config, Vocabulary(program, state_->dpu, state_->displayPath), state_->gated);
 }
 
 void Judge::launchStarted() {

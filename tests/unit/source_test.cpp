@@ -106,7 +106,8 @@ TEST_CASE("mentions name the root, the statement and the function") {
     CHECK(mentioned("x = @*(a + i);").access == Identifiers{"a", "i"});
     CHECK(mentioned("@copy(a, b, sizeof(c));", Focus::Call).access == Identifiers{"a", "b", "copy"});
     CHECK(mentioned("a[i] = @b[j];", Focus::Call).access == Identifiers{"a", "b"});
-    CHECK(mentioned("#define T t\n#define AT(k) \\\n T[k] // u\nx = @AT(i);").access == Identifiers{"AT", "T", "i", "t"});
+    CHECK(mentioned("#define T t\n#define AT(k) \\\n T[k] // u\nx = @AT(i);").access ==
+          Identifiers{"AT", "T", "i", "t"});
     CHECK(mentioned("x = a[0] +@ b[0];").access.empty());
 }
 
