@@ -10,7 +10,7 @@ namespace {
 class LineCounter {
 public:
     LineCounter(const Program& program, const Usage& usage) : code_(program.code), usage_(usage) {
-        for (Pc pc = 0; pc < code_.size(); ++pc)
+        for (std::size_t pc = 0; pc < code_.size(); ++pc)
             addInstruction(pc);
         for (const auto& [path, call] : calls_) {
             const std::uint64_t count = std::max<std::uint64_t>(call.count, call.ran ? 1 : 0);
