@@ -1,0 +1,14 @@
+"""A change of wording, place or count shows up here. If it is meant, run scripts/snapshots and review the diff."""
+import pytest
+import snapshots
+
+BUILDS = snapshots.builds()
+
+
+@pytest.mark.parametrize("case, build", BUILDS)
+def test_the_report_is_as_recorded(binary, corpus, case, build):
+    assert snapshots.take(binary, corpus, case, build) == snapshots.file_of(case, build).read_text()
+
+
+def test_every_snapshot_has_a_build():
+    assert set(snapshots.REPORTS.iterdir()) == {snapshots.file_of(*build) for build in BUILDS}
