@@ -12,8 +12,8 @@ set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 option(DPUCHECK_STATIC "Link dpucheck-lsp statically, so that it starts fast and runs anywhere" ON)
-# Most of the time of the compiler and of clang-tidy goes into standard headers, which this way are read once a layer.
-option(CMAKE_UNITY_BUILD "Compile each layer as one unit" ON)
+# Most of the time of the compiler and of clang-tidy goes into standard headers, which this way are read once a folder.
+option(CMAKE_UNITY_BUILD "Compile each folder as one unit" ON)
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 option(DPUCHECK_TESTS "Build the unit tests" OFF)
 
@@ -21,7 +21,8 @@ include(cmake/sanitizers.cmake)
 include(cmake/dependencies.cmake)
 include(cmake/layers.cmake)
 
-# engine <- rules <- adapters <- check <- cli, server
+# base <- engine <- rules <- adapters <- check <- server, and check <- live <- cli
+add_subdirectory(base)
 add_subdirectory(engine)
 add_subdirectory(rules)
 add_subdirectory(adapters)

@@ -1,14 +1,15 @@
 #include "adapters/baseline.h"
 
 #include "adapters/source/fingerprint.h"
-#include "engine/text.h"
+#include "base/error.h"
+#include "base/text.h"
 
 #include <algorithm>
 #include <cerrno>
 #include <fstream>
 #include <nlohmann/json.hpp>
 
-namespace dpucheck {
+namespace dpucheck::adapters {
 namespace {
 
 using Json = nlohmann::ordered_json;
@@ -22,7 +23,7 @@ std::string asStored(const std::string& text) {
     return Json::parse(Json(text).dump(-1, ' ', false, Json::error_handler_t::replace));
 }
 
-std::string expressionOf(const Finding& finding) {
+std::string expressionOf(const rules::Finding& finding) {
     return asStored(tokensOf(finding.expression));
 }
 
@@ -32,26 +33,26 @@ bool mayBeOneLocal(std::string_view one, std::string_view other) {
 
 Json parse(const std::filesystem::path& file) {
     if (std::error_code ignored; std::filesystem::is_directory(file, ignored))
-        throw Error("it is a folder");
+        throw base::Error("it is a folder");
     std::ifstream stream(file, std::ios::binary);
     if (!stream)
-        throw Error(std::generic_category().message(errno));
+        throw base::Error(std::generic_category().message(errno));
     try {
         return Json::parse(stream, [](int depth, Json::parse_event_t, Json&) {
             if (depth > kMaxDepth)
-                throw Error("it is nested too deeply");
+                throw base::Error("it is nested too deeply");
             return true;
         });
     } catch (const Json::exception& error) {
         const std::string_view cause = error.what();
-        throw Error(concat("it is not JSON: ", cause.substr(cause.find("] ") + 2)));
+        throw base::Error(base::concat("it is not JSON: ", cause.substr(cause.find("] ") + 2)));
     }
 }
 
 std::set<std::string> textsOf(const Json& entry, const char* key, std::size_t number) {
     const auto list = entry.find(key);
     if (list == entry.end() || !list->is_array() || !std::ranges::all_of(*list, &Json::is_string))
-        throw Error(concat("entry ", number, " has no list of texts under `", key, '`'));
+        throw base::Error(base::concat("entry ", number, " has no list of texts under `", key, '`'));
     return list->get<std::set<std::string>>();
 }
 
@@ -60,38 +61,39 @@ std::set<std::string> textsOf(const Json& entry, const char* key, std::size_t nu
 Baseline Baseline::read(const std::filesystem::path& file) try {
     const Json json = parse(file);
     if (!json.contains("version") || !json.contains("baseline") || !json["baseline"].is_array())
-        throw Error("it has no `version` and `baseline` list");
+        throw base::Error("it has no `version` and `baseline` list");
     if (json["version"] != kFormatVersion)
-        throw Error(concat("it has version ", json["version"].dump(), ", and this dpucheck reads ", kFormatVersion));
+        throw base::Error(
+            base::concat("it has version ", json["version"].dump(), ", and this dpucheck reads ", kFormatVersion));
     Baseline baseline;
     std::size_t number = 0;
     for (const Json& item : json["baseline"]) {
         ++number;
         if (!item.contains("fingerprint") || !item["fingerprint"].is_string())
-            throw Error(concat("entry ", number, " has no `fingerprint`"));
+            throw base::Error(base::concat("entry ", number, " has no `fingerprint`"));
         Entry& entry = baseline.entries_[item["fingerprint"]];
         entry.expressions.merge(textsOf(item, "expressions", number));
         entry.objects.merge(textsOf(item, "objects", number));
     }
     return baseline;
-} catch (const Error& error) {
-    throw Error(concat(file.string(), ": cannot be used as a baseline: ", error.what(), kRemedy));
+} catch (const base::Error& error) {
+    throw base::Error(base::concat(file.string(), ": cannot be used as a baseline: ", error.what(), kRemedy));
 }
 
-std::string Baseline::textOf(const Report& report) {
+std::string Baseline::textOf(const rules::Report& report) {
     std::map<std::array<std::string, 3>, Entry> entries;
     std::map<std::string, std::string> functions;
-    const auto accept = [&](const Finding& finding) {
+    const auto accept = [&](const rules::Finding& finding) {
         Entry& entry = entries[{finding.location.file, finding.rule, finding.fingerprint}];
         entry.expressions.insert(expressionOf(finding));
         entry.objects.insert(finding.objects.begin(), finding.objects.end());
         functions.try_emplace(finding.fingerprint, finding.stack.empty() ? "" : finding.stack.front().function);
     };
-    for (const Finding& finding : report.findings)
-        if (finding.rule != kUnusedSuppression)
+    for (const rules::Finding& finding : report.findings)
+        if (finding.rule != rules::kUnusedSuppression)
             accept(finding);
-    for (const Finding& finding : report.silenced)
-        if (finding.silence == Silence::Baseline)
+    for (const rules::Finding& finding : report.silenced)
+        if (finding.silence == rules::Silence::Baseline)
             accept(finding);
 
     Json list = Json::array();
@@ -108,9 +110,9 @@ std::string Baseline::textOf(const Report& report) {
     return json.dump(2, ' ', true, Json::error_handler_t::replace) + '\n';
 }
 
-void Baseline::silence(std::vector<Finding>& findings) const {
+void Baseline::silence(std::vector<rules::Finding>& findings) const {
     std::map<std::string, Entry> present;
-    for (const Finding& finding : findings) {
+    for (const rules::Finding& finding : findings) {
         if (!entries_.contains(finding.fingerprint))
             continue;
         Entry& now = present[finding.fingerprint];
@@ -118,9 +120,9 @@ void Baseline::silence(std::vector<Finding>& findings) const {
         for (const std::string& object : finding.objects)
             now.objects.insert(asStored(object));
     }
-    for (Finding& finding : findings) {
+    for (rules::Finding& finding : findings) {
         const auto found = entries_.find(finding.fingerprint);
-        if (found == entries_.end() || finding.silence != Silence::None)
+        if (found == entries_.end() || finding.silence != rules::Silence::None)
             continue;
         // Another build may blame another part of the statement, or lose the name of a local. Either is accepted only
         // in the place of something that is gone.
@@ -135,8 +137,8 @@ void Baseline::silence(std::vector<Finding>& findings) const {
                    });
         };
         if (knownPart && std::ranges::all_of(finding.objects, isKnown))
-            finding.silence = Silence::Baseline;
+            finding.silence = rules::Silence::Baseline;
     }
 }
 
-} // namespace dpucheck
+} // namespace dpucheck::adapters

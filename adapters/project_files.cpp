@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <deque>
 
-namespace dpucheck {
+namespace dpucheck::adapters {
 namespace fs = std::filesystem;
 namespace {
 
@@ -60,4 +60,4 @@ std::string ProjectFiles::display(const fs::path& file) const {
     return inside.empty() || *inside.begin() == ".." ? normal : inside;
 }
 
-} // namespace dpucheck
+} // namespace dpucheck::adapters

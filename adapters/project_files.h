@@ -4,7 +4,7 @@
 #include <mutex>
 #include <vector>
 
-namespace dpucheck {
+namespace dpucheck::adapters {
 
 /// The regular files under a project, listed once, when first asked for. Thread-safe.
 class ProjectFiles {
@@ -27,4 +27,4 @@ private:
     mutable std::vector<std::filesystem::path> files_;
 };
 
-} // namespace dpucheck
+} // namespace dpucheck::adapters

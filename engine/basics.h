@@ -1,9 +1,8 @@
 #pragma once
 
 #include <cstdint>
-#include <stdexcept>
 
-namespace dpucheck {
+namespace dpucheck::engine {
 
 /// An instruction slot. Its ELF address is 0x80000000 + 8 * pc.
 using Pc = std::uint16_t;
@@ -51,10 +50,4 @@ constexpr std::uint32_t contextOf(Site site) {
     return site / kIramSlots;
 }
 
-/// Input that cannot be checked. The text is for the user: the cause, and what to do about it.
-class Error : public std::runtime_error {
-public:
-    using std::runtime_error::runtime_error;
-};
-
-} // namespace dpucheck
+} // namespace dpucheck::engine

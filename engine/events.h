@@ -2,12 +2,12 @@
 
 // What a replay tells its observer. Events state facts; whether a fact is a bug is for the rules to say.
 
-#include "engine/program.h"
+#include "engine/program/program.h"
 
 #include <array>
 #include <string>
 
-namespace dpucheck {
+namespace dpucheck::engine {
 
 enum class EventKind : std::uint8_t {
     Access,
@@ -230,4 +230,4 @@ struct UsageEvent : Event {
     std::uint32_t heapPeak = 0;
 };
 
-} // namespace dpucheck
+} // namespace dpucheck::engine

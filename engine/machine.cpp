@@ -1,12 +1,13 @@
 #include "engine/machine.h"
 
-#include "engine/foreign.h"
-#include "engine/host.h"
-#include "engine/launch.h"
-#include "engine/replay.h"
-#include "engine/text.h"
+#include "base/error.h"
+#include "base/text.h"
+#include "engine/replay/foreign.h"
+#include "engine/replay/host.h"
+#include "engine/replay/launch.h"
+#include "engine/replay/replay.h"
 
-namespace dpucheck {
+namespace dpucheck::engine {
 
 class Machine::Impl : public Core {
 public:
@@ -23,15 +24,16 @@ public:
 
     Tasklet& thread(std::uint32_t number) {
         if (number >= chip.threads)
-            throw Error(concat("a record for thread ", number, ", which this DPU lacks; the trace is damaged"));
+            throw base::Error(
+                base::concat("a record for thread ", number, ", which this DPU lacks; the trace is damaged"));
         return tasklets[number];
     }
 
     void requireFinished() const {
         if (state == State::Running && !debugged)
-            throw Error(concat("launch ", launch,
-                               " was broken off before its end, so the rest of it is unchecked; "
-                               "let the host wait for the DPU"));
+            throw base::Error(base::concat("launch ", launch,
+                                           " was broken off before its end, so the rest of it is unchecked; "
+                                           "let the host wait for the DPU"));
     }
 };
 
@@ -49,13 +51,13 @@ std::size_t Machine::run(std::span<const Step> steps, std::uint64_t record) {
         if (!core.helperRuns()) {
             step = replay(core, step, end);
         } else if (core.activities.empty() && step != end && step->kind == 0) {
-            throw Error("an instruction before any program was loaded; the trace is damaged");
+            throw base::Error("an instruction before any program was loaded; the trace is damaged");
         } else {
             for (const bool copies = core.isIn(Activity::MramProgram); step != end && step->kind == 0; ++step)
                 replayForeign(core, *(core.currentStep = step), copies);
         }
-    } catch (const Error& error) {
-        throw Error(concat("record ", Inspector(core).record(), ": ", error.what()));
+    } catch (const base::Error& error) {
+        throw base::Error(base::concat("record ", Inspector(core).record(), ": ", error.what()));
     }
     core.earlierSteps += step - steps.data();
     core.firstStep = core.currentStep = nullptr;
@@ -65,7 +67,7 @@ std::size_t Machine::run(std::span<const Step> steps, std::uint64_t record) {
 void Machine::begin(Activity activity) {
     constexpr std::size_t kDeepest = 64;
     if (impl_->activities.size() == kDeepest)
-        throw Error("events that never end; the trace is damaged");
+        throw base::Error("events that never end; the trace is damaged");
     if (activity == Activity::LoadProgram)
         impl_->requireFinished();
     impl_->debugged |= activity == Activity::DebugAction || activity == Activity::RestoreContext;
@@ -74,17 +76,17 @@ void Machine::begin(Activity activity) {
 
 void Machine::end() {
     if (impl_->activities.empty())
-        throw Error("the end of an event that never began; the trace is damaged");
+        throw base::Error("the end of an event that never began; the trace is damaged");
     impl_->activities.pop_back();
 }
 
 void Machine::writeIram(std::uint32_t slot, std::uint64_t word, bool byHost) {
     Impl& core = *impl_;
     if (slot >= core.chip.iramSlots)
-        throw Error(concat("a write to IRAM slot ", slot, ", which this DPU lacks; the trace is damaged"));
+        throw base::Error(base::concat("a write to IRAM slot ", slot, ", which this DPU lacks; the trace is damaged"));
     if (!byHost && core.activities.empty())
-        throw Error("the program replaces its own code, so the executable no longer says what runs; "
-                    "check a build without overlays");
+        throw base::Error("the program replaces its own code, so the executable no longer says what runs; "
+                          "check a build without overlays");
     core.iram[slot] = word;
     core.foreignCode.erase(slot);
     core.code.write(slot, word);
@@ -102,8 +104,8 @@ void Machine::transfer(Space space, Address address, std::uint32_t size, bool to
     Impl& core = *impl_;
     const Span span = spanOf(space, address, size);
     if (span.end > (space == Space::Wram ? core.chip.wramBytes : core.chip.mramBytes))
-        throw Error(concat("a host copy of ", size, " bytes at ", hex(address), " leaves ",
-                           space == Space::Wram ? "WRAM" : "MRAM", "; the trace is damaged"));
+        throw base::Error(base::concat("a host copy of ", size, " bytes at ", base::hex(address), " leaves ",
+                                       space == Space::Wram ? "WRAM" : "MRAM", "; the trace is damaged"));
     const bool loading = core.isIn(Activity::LoadProgram);
     // Other activities save memory and put it back, which defines nothing.
     if (toDpu && (core.activities.empty() || loading))
@@ -169,4 +171,4 @@ Usage Machine::usage() const {
     return usage;
 }
 
-} // namespace dpucheck
+} // namespace dpucheck::engine

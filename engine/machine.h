@@ -7,7 +7,7 @@
 #include <memory>
 #include <span>
 
-namespace dpucheck {
+namespace dpucheck::engine {
 
 /// One executed instruction, laid out as the simulator records it so that it is replayed in place.
 struct Step {
@@ -84,4 +84,4 @@ private:
     std::unique_ptr<Impl> impl_;
 };
 
-} // namespace dpucheck
+} // namespace dpucheck::engine

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-namespace dpucheck {
+namespace dpucheck::engine {
 
 struct Core;
 
@@ -70,4 +70,4 @@ public:
     virtual bool wantsOrdinaryStack(int tasklet, std::uint32_t capacity) = 0;
 };
 
-} // namespace dpucheck
+} // namespace dpucheck::engine

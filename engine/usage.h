@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-namespace dpucheck {
+namespace dpucheck::engine {
 
 /// What one loaded program did on one DPU, over all its launches.
 struct Usage {
@@ -39,4 +39,4 @@ struct Usage {
     std::uint32_t launches = 0;
 };
 
-} // namespace dpucheck
+} // namespace dpucheck::engine

@@ -1,8 +1,8 @@
 #include "cli/arguments.h"
-#include "cli/authoring.h"
+#include "cli/authoring/authoring.h"
+#include "cli/authoring/test_rules.h"
 #include "cli/console.h"
 #include "cli/oneshot.h"
-#include "cli/test_rules.h"
 #include "server/server.h"
 
 #include <csignal>
@@ -10,26 +10,26 @@
 namespace dpucheck {
 namespace {
 
-Endpoint endpointOf(const Arguments& arguments) {
+server::Endpoint endpointOf(const cli::Arguments& arguments) {
     if (arguments.pipe)
-        return {.kind = Endpoint::Kind::Pipe, .pipe = *arguments.pipe};
+        return {.kind = server::Endpoint::Kind::Pipe, .pipe = *arguments.pipe};
     if (arguments.port)
-        return {.kind = Endpoint::Kind::Socket, .port = *arguments.port};
+        return {.kind = server::Endpoint::Kind::Socket, .port = *arguments.port};
     return {};
 }
 
-int run(const Arguments& arguments) {
+int run(const cli::Arguments& arguments) {
     switch (arguments.command) {
-    case Arguments::Command::Print: printOutput(arguments.text); return kPassed;
-    case Arguments::Command::Serve: return serve(endpointOf(arguments));
-    case Arguments::Command::Merge:
-    case Arguments::Command::Oneshot: return runOneshot(arguments);
-    case Arguments::Command::Init: return runInit();
-    case Arguments::Command::ListRules: return runListRules(arguments);
-    case Arguments::Command::Explain: return runExplain(arguments);
-    case Arguments::Command::TestRules: return runTestRules(arguments);
+    case cli::Arguments::Command::Print: cli::printOutput(arguments.text); return cli::kPassed;
+    case cli::Arguments::Command::Serve: return server::serve(endpointOf(arguments));
+    case cli::Arguments::Command::Merge:
+    case cli::Arguments::Command::Oneshot: return cli::runOneshot(arguments);
+    case cli::Arguments::Command::Init: return cli::runInit();
+    case cli::Arguments::Command::ListRules: return cli::runListRules(arguments);
+    case cli::Arguments::Command::Explain: return cli::runExplain(arguments);
+    case cli::Arguments::Command::TestRules: return cli::runTestRules(arguments);
     }
-    return kUnchecked;
+    return cli::kUnchecked;
 }
 
 } // namespace
@@ -39,9 +39,9 @@ int main(int count, char** words) {
     std::signal(SIGPIPE, SIG_IGN);    // A closed pipe is then an error with a message and an exit status.
     std::signal(SIGXFSZ, [](int) {}); // So is a file size limit. Unlike SIG_IGN, a handler is not passed on to a host.
     try {
-        return dpucheck::run(dpucheck::parseArguments(count, words));
+        return dpucheck::run(dpucheck::cli::parseArguments(count, words));
     } catch (const std::exception& error) {
-        dpucheck::printError(error.what());
-        return dpucheck::kUnchecked;
+        dpucheck::cli::printError(error.what());
+        return dpucheck::cli::kUnchecked;
     }
 }

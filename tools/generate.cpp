@@ -1,8 +1,9 @@
 // Writes the files that are derived from the rules into a copy of the project's tree.
 
-#include "engine/text.h"
+#include "base/error.h"
+#include "base/text.h"
 #include "generated.h"
-#include "rules/rule_page.h"
+#include "rules/config/rule_page.h"
 
 #include <fstream>
 #include <iostream>
@@ -15,17 +16,17 @@ void write(const std::filesystem::path& file, const std::string& text) {
     std::filesystem::create_directories(file.parent_path());
     std::ofstream stream(file, std::ios::binary);
     if (!(stream << text).flush())
-        throw Error(concat("cannot write ", file.string()));
+        throw base::Error(base::concat("cannot write ", file.string()));
 }
 
-void writeRulePages(const std::filesystem::path& folder, const Config& config) {
+void writeRulePages(const std::filesystem::path& folder, const rules::Config& config) {
     std::string index = "# Built-in rules\n\nGenerated from `rules/builtin/` by `scripts/generate`.\n\n"
                         "| Rule | Severity | Finds |\n|---|---|---|\n";
-    for (const Rule& rule : config.rules) {
-        write(folder / (rule.id + ".md"), pageOf(rule));
-        index +=
-            concat("| [", rule.id, "](", rule.id, ".md) | ", nameOf(rule.severity),
-                   rule.triggers.front().escalations.empty() ? "" : " or error", " | ", rule.docs().summary, " |\n");
+    for (const rules::Rule& rule : config.rules) {
+        write(folder / (rule.id + ".md"), rules::pageOf(rule));
+        index += base::concat("| [", rule.id, "](", rule.id, ".md) | ", rules::nameOf(rule.severity),
+                              rule.triggers.front().escalations.empty() ? "" : " or error", " | ", rule.docs().summary,
+                              " |\n");
     }
     write(folder / "README.md", index);
 }
@@ -34,9 +35,9 @@ void writeRulePages(const std::filesystem::path& folder, const Config& config) {
 
 int main(int argc, char** argv) try {
     if (argc != 2)
-        throw Error("usage: dpucheck-generate FOLDER");
+        throw base::Error("usage: dpucheck-generate FOLDER");
     const std::filesystem::path root = std::filesystem::absolute(argv[1]);
-    const std::shared_ptr<const Config> builtIn = loadConfig(std::nullopt, root).config;
+    const std::shared_ptr<const rules::Config> builtIn = rules::loadConfig(std::nullopt, root).config;
     writeRulePages(root / "docs" / "rules", *builtIn);
     write(root / "docs" / "rule-reference.md", ruleReference());
     write(root / "vscode-extension" / "schema" / "dpucheck.schema.json", configSchema(*builtIn));

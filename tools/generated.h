@@ -2,7 +2,7 @@
 
 // The texts that are derived from the tables of keys, events, fields and functions.
 
-#include "rules/config.h"
+#include "rules/config/config.h"
 
 namespace dpucheck {
 
@@ -10,6 +10,6 @@ namespace dpucheck {
 std::string ruleReference();
 
 /// The JSON Schema of a config file. `builtIn` has the built-in rules alone.
-std::string configSchema(const Config& builtIn);
+std::string configSchema(const rules::Config& builtIn);
 
 } // namespace dpucheck

@@ -1,7 +1,7 @@
-#include "engine/text.h"
+#include "base/text.h"
 #include "generated.h"
-#include "rules/compiler.h"
-#include "rules/keys.h"
+#include "rules/config/keys.h"
+#include "rules/language/compiler.h"
 
 #include <algorithm>
 
@@ -23,38 +23,40 @@ constexpr std::array<Family, 3> kFamilies = {{
     {"source.", "The MRAM variable that the undefined value was fetched from."},
 }};
 
-bool isOfObject(const Field& field) {
+bool isOfObject(const rules::Field& field) {
     return std::ranges::any_of(kFamilies, [&](const Family& family) { return field.name.starts_with(family.prefix); });
 }
 
-std::string codeList(const Names& names) {
+std::string codeList(const rules::Names& names) {
     std::string text;
     for (const std::string_view name : names)
-        text += concat(text.empty() ? "`" : ", `", name, '`');
+        text += base::concat(text.empty() ? "`" : ", `", name, '`');
     return text;
 }
 
-std::string rowOf(const Field& field, std::string_view name) {
+std::string rowOf(const rules::Field& field, std::string_view name) {
     std::string values;
     for (const std::string_view value : field.values)
-        values += concat(values.empty() ? "`\"" : ", `\"", value, "\"`");
-    return concat("| `", name, "` | ", values.empty() ? nameOf(field.type) : values, " | ", field.doc, " |\n");
+        values += base::concat(values.empty() ? "`\"" : ", `\"", value, "\"`");
+    return base::concat("| `", name, "` | ", values.empty() ? rules::nameOf(field.type) : values, " | ", field.doc,
+                        " |\n");
 }
 
 std::string eventSections() {
-    std::string text = concat("\n## Every event\n\n", kFieldsHeader);
-    for (const Field& field : fieldTable())
-        if (field.events == kAnyEvent)
+    std::string text = base::concat("\n## Every event\n\n", kFieldsHeader);
+    for (const rules::Field& field : rules::fieldTable())
+        if (field.events == rules::kAnyEvent)
             text += rowOf(field, field.name);
     text += "\n## Events\n";
-    for (const EventInfo& event : eventTable()) {
-        text += concat("\n### `", event.name, "`\n\n", event.doc, "\n\n", kFieldsHeader);
-        for (const Field& field : fieldTable())
-            if (field.events != kAnyEvent && (field.events & eventSet(event.kind)) != 0 && !isOfObject(field))
+    for (const rules::EventInfo& event : rules::eventTable()) {
+        text += base::concat("\n### `", event.name, "`\n\n", event.doc, "\n\n", kFieldsHeader);
+        for (const rules::Field& field : rules::fieldTable())
+            if (field.events != rules::kAnyEvent && (field.events & rules::eventSet(event.kind)) != 0 &&
+                !isOfObject(field))
                 text += rowOf(field, field.name);
         for (const Family& family : kFamilies)
-            if ((findField(concat(family.prefix, "name"))->events & eventSet(event.kind)) != 0)
-                text += concat("| `", family.prefix, "*` | | See [Objects](#objects). |\n");
+            if ((rules::findField(base::concat(family.prefix, "name"))->events & rules::eventSet(event.kind)) != 0)
+                text += base::concat("| `", family.prefix, "*` | | See [Objects](#objects). |\n");
     }
     return text;
 }
@@ -62,14 +64,14 @@ std::string eventSections() {
 std::string objectSection() {
     std::string text = "\n## Objects\n\n| Prefix | Events | Meaning |\n|---|---|---|\n";
     for (const Family& family : kFamilies) {
-        Names events;
-        for (const EventInfo& event : eventTable())
-            if ((findField(concat(family.prefix, "name"))->events & eventSet(event.kind)) != 0)
+        rules::Names events;
+        for (const rules::EventInfo& event : rules::eventTable())
+            if ((rules::findField(base::concat(family.prefix, "name"))->events & rules::eventSet(event.kind)) != 0)
                 events.push_back(event.name);
-        text += concat("| `", family.prefix, "` | ", codeList(events), " | ", family.doc, " |\n");
+        text += base::concat("| `", family.prefix, "` | ", codeList(events), " | ", family.doc, " |\n");
     }
-    text += concat("\nEach has these fields, as in `object.name`.\n\n", kFieldsHeader);
-    for (const Field& field : fieldTable())
+    text += base::concat("\nEach has these fields, as in `object.name`.\n\n", kFieldsHeader);
+    for (const rules::Field& field : rules::fieldTable())
         if (field.name.starts_with(kObject))
             text += rowOf(field, std::string_view(field.name).substr(kObject.size()));
     return text;
@@ -77,23 +79,25 @@ std::string objectSection() {
 
 std::string functionSection() {
     std::string text = "\n## Functions\n\n| Function | Gives |\n|---|---|\n";
-    for (const FunctionInfo& function : functionTable())
-        text += concat("| `", function.signature, "` | ", function.doc, " |\n");
+    for (const rules::FunctionInfo& function : rules::functionTable())
+        text += base::concat("| `", function.signature, "` | ", function.doc, " |\n");
     return text;
 }
 
 /// The keys of a section, each followed by those of the mappings inside it.
-std::string keyRows(Section section, const std::string& prefix) {
+std::string keyRows(rules::Section section, const std::string& prefix) {
     std::string text;
-    for (const Key& key : keysOf(section)) {
-        text += concat("| `", prefix, key.name, "` | ", key.required ? "Required. " : "", key.doc);
-        if (key.inner == Section::Also) {
-            const std::span<const Key> shared = keysOf(key.inner);
-            text += concat(" Each takes the keys from `", shared.front().name, "` to `", shared.back().name, "`.");
+    for (const rules::Key& key : rules::keysOf(section)) {
+        text += base::concat("| `", prefix, key.name, "` | ", key.required ? "Required. " : "", key.doc);
+        if (key.inner == rules::Section::Also) {
+            const std::span<const rules::Key> shared = rules::keysOf(key.inner);
+            text +=
+                base::concat(" Each takes the keys from `", shared.front().name, "` to `", shared.back().name, "`.");
         }
         text += " |\n";
-        if (key.inner != Section::Config && key.inner != Section::Also)
-            text += keyRows(key.inner, concat(prefix, key.name, key.shape == Shape::Mapping ? "." : "[]."));
+        if (key.inner != rules::Section::Config && key.inner != rules::Section::Also)
+            text +=
+                keyRows(key.inner, base::concat(prefix, key.name, key.shape == rules::Shape::Mapping ? "." : "[]."));
     }
     return text;
 }
@@ -102,11 +106,11 @@ std::string keyRows(Section section, const std::string& prefix) {
 
 std::string ruleReference() {
     constexpr std::string_view kKeysHeader = "| Key | Meaning |\n|---|---|\n";
-    return concat("# Rule reference\n\nEvery key, function, event and field. [Configuration](configuration.md) "
-                  "explains the language.\nGenerated from the tables in `rules/` by `scripts/generate`.\n",
-                  "\n## Keys of a config file\n\n", kKeysHeader, keyRows(Section::Config, ""),
-                  "\n## Keys of a rule\n\nA new rule needs `event` and `message`.\n\n", kKeysHeader,
-                  keyRows(Section::Rule, ""), functionSection(), eventSections(), objectSection());
+    return base::concat("# Rule reference\n\nEvery key, function, event and field. [Configuration](configuration.md) "
+                        "explains the language.\nGenerated from the tables in `rules/` by `scripts/generate`.\n",
+                        "\n## Keys of a config file\n\n", kKeysHeader, keyRows(rules::Section::Config, ""),
+                        "\n## Keys of a rule\n\nA new rule needs `event` and `message`.\n\n", kKeysHeader,
+                        keyRows(rules::Section::Rule, ""), functionSection(), eventSections(), objectSection());
 }
 
 } // namespace dpucheck

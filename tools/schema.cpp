@@ -1,7 +1,7 @@
-#include "engine/text.h"
+#include "base/text.h"
 #include "generated.h"
-#include "rules/fields.h"
-#include "rules/keys.h"
+#include "rules/config/keys.h"
+#include "rules/fields/fields.h"
 
 #include <nlohmann/json.hpp>
 
@@ -11,7 +11,7 @@ namespace {
 using Json = nlohmann::ordered_json;
 
 Json reference(std::string_view name) {
-    return {{"$ref", concat("#/definitions/", name)}};
+    return {{"$ref", base::concat("#/definitions/", name)}};
 }
 
 Json anyOf(const std::vector<Json>& choices) {
@@ -31,7 +31,8 @@ Json oneOrMany(const Json& item) {
 }
 
 Json severities(std::string_view extra = "") {
-    Names names = {nameOf(Severity::Hint), nameOf(Severity::Info), nameOf(Severity::Warning), nameOf(Severity::Error)};
+    rules::Names names = {rules::nameOf(rules::Severity::Hint), rules::nameOf(rules::Severity::Info),
+                          rules::nameOf(rules::Severity::Warning), rules::nameOf(rules::Severity::Error)};
     if (!extra.empty())
         names.push_back(extra);
     return {{"enum", names}};
@@ -39,64 +40,65 @@ Json severities(std::string_view extra = "") {
 
 Json events() {
     Json schema;
-    for (const EventInfo& event : eventTable()) {
+    for (const rules::EventInfo& event : rules::eventTable()) {
         schema["enum"].push_back(event.name);
         schema["markdownEnumDescriptions"].push_back(event.doc);
     }
     return schema;
 }
 
-Json mappingOf(Section section);
+Json mappingOf(rules::Section section);
 
-Json valueOf(const Key& key) {
+Json valueOf(const rules::Key& key) {
     switch (key.shape) {
-    case Shape::Number: return {{"type", "integer"}, {"minimum", 1}};
-    case Shape::Text:
-    case Shape::Template:
-    case Shape::Expression: return anyOf({reference("text")});
-    case Shape::Texts:
-    case Shape::Expressions: return anyOf({reference("texts")});
-    case Shape::Event: return anyOf({reference("event")});
-    case Shape::Severity: return severities();
-    case Shape::FailOn: return severities("never");
-    case Shape::RuleSeverity: return anyOf({severities("off"), listOf(anyOf({mappingOf(key.inner), severities()}))});
-    case Shape::RuleIds: return oneOrMany(reference("rule-id"));
-    case Shape::TextMap: return mapOf(reference("text"));
-    case Shape::ListMap: return mapOf(reference("texts"));
-    case Shape::RuleMap: return anyOf({reference("rules")});
-    case Shape::Mapping: return mappingOf(key.inner);
-    case Shape::Mappings: return oneOrMany(mappingOf(key.inner));
+    case rules::Shape::Number: return {{"type", "integer"}, {"minimum", 1}};
+    case rules::Shape::Text:
+    case rules::Shape::Template:
+    case rules::Shape::Expression: return anyOf({reference("text")});
+    case rules::Shape::Texts:
+    case rules::Shape::Expressions: return anyOf({reference("texts")});
+    case rules::Shape::Event: return anyOf({reference("event")});
+    case rules::Shape::Severity: return severities();
+    case rules::Shape::FailOn: return severities("never");
+    case rules::Shape::RuleSeverity:
+        return anyOf({severities("off"), listOf(anyOf({mappingOf(key.inner), severities()}))});
+    case rules::Shape::RuleIds: return oneOrMany(reference("rule-id"));
+    case rules::Shape::TextMap: return mapOf(reference("text"));
+    case rules::Shape::ListMap: return mapOf(reference("texts"));
+    case rules::Shape::RuleMap: return anyOf({reference("rules")});
+    case rules::Shape::Mapping: return mappingOf(key.inner);
+    case rules::Shape::Mappings: return oneOrMany(mappingOf(key.inner));
     }
     return {};
 }
 
-Json mappingOf(Section section) {
+Json mappingOf(rules::Section section) {
     Json schema = {{"type", "object"}, {"additionalProperties", false}};
-    for (const Key& key : keysOf(section)) {
+    for (const rules::Key& key : rules::keysOf(section)) {
         Json value = valueOf(key);
         // A heading whose entries are all commented out.
-        if (section == Section::Config && key.shape != Shape::Number && key.shape != Shape::FailOn)
+        if (section == rules::Section::Config && key.shape != rules::Shape::Number && key.shape != rules::Shape::FailOn)
             value = anyOf({value, {{"type", "null"}}});
         value["description"] = key.doc;
         schema["properties"][key.name] = value;
         if (key.required)
             schema["required"].push_back(key.name);
     }
-    if (section == Section::Also)
-        schema["required"] = Names{"event", "message"};
+    if (section == rules::Section::Also)
+        schema["required"] = rules::Names{"event", "message"};
     return schema;
 }
 
-Json definitions(const Config& builtIn) {
-    const Json rule = mappingOf(Section::Rule);
+Json definitions(const rules::Config& builtIn) {
+    const Json rule = mappingOf(rules::Section::Rule);
     Json rules = mapOf(reference("rule"));
-    Names ids;
-    for (const Rule& known : builtIn.rules) {
+    rules::Names ids;
+    for (const rules::Rule& known : builtIn.rules) {
         ids.push_back(known.id);
         rules["properties"][known.id] = anyOf({reference("rule")});
         rules["properties"][known.id]["description"] = known.docs().summary;
     }
-    return {{"text", {{"type", Names{"string", "number", "boolean"}}}},
+    return {{"text", {{"type", rules::Names{"string", "number", "boolean"}}}},
             {"texts", oneOrMany(reference("text"))},
             {"event", events()},
             {"rule-id", {{"type", "string"}, {"examples", ids}}},
@@ -105,24 +107,24 @@ Json definitions(const Config& builtIn) {
 }
 
 /// Without `include`, an id that is not built in must define a rule; that catches a misspelt one.
-Json newRulesOnly(const Config& builtIn) {
+Json newRulesOnly(const rules::Config& builtIn) {
     Json rules;
-    for (const Rule& known : builtIn.rules)
+    for (const rules::Rule& known : builtIn.rules)
         rules["properties"][known.id] = true;
-    rules["additionalProperties"] = {{"type", "object"}, {"required", Names{"event", "message"}}};
+    rules["additionalProperties"] = {{"type", "object"}, {"required", rules::Names{"event", "message"}}};
     return {{"properties", {{"rules", rules}}}};
 }
 
 } // namespace
 
-std::string configSchema(const Config& builtIn) {
+std::string configSchema(const rules::Config& builtIn) {
     Json schema = {{"$schema", "http://json-schema.org/draft-07/schema#"},
                    {"$comment", "Generated from the tables in rules/ by scripts/generate."},
                    {"title", "dpucheck configuration"}};
-    schema.update(mappingOf(Section::Config));
-    schema["type"] = Names{"object", "null"};
+    schema.update(mappingOf(rules::Section::Config));
+    schema["type"] = rules::Names{"object", "null"};
     schema["properties"]["version"]["maximum"] = 1;
-    schema["if"] = {{"required", Names{"include"}}};
+    schema["if"] = {{"required", rules::Names{"include"}}};
     schema["else"] = newRulesOnly(builtIn);
     schema["definitions"] = definitions(builtIn);
     return schema.dump(2) + '\n';

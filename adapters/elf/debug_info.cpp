@@ -7,23 +7,23 @@
 
 #include <algorithm>
 
-namespace dpucheck {
+namespace dpucheck::adapters {
 namespace {
 
 /// A function, or one call that was inlined into it.
 struct Body {
     std::string_view name;
-    Function* function = nullptr;
+    engine::Function* function = nullptr;
     Body* caller = nullptr;
-    SourcePoint declared;
-    SourcePoint calledAt;
-    SourcePoint latest; ///< Its last row so far.
+    engine::SourcePoint declared;
+    engine::SourcePoint calledAt;
+    engine::SourcePoint latest; ///< Its last row so far.
     bool runtime = false;
 };
 
 class DebugInfoReader {
 public:
-    explicit DebugInfoReader(Program& program)
+    explicit DebugInfoReader(engine::Program& program)
         : program_(program), lines_(program.files), types_(program.types), rows_(program.code.size()),
           innermost_(program.code.size()) {}
 
@@ -36,7 +36,7 @@ public:
             readFunction(die, *function);
         for (Dwarf_Die& die : others_)
             readEntry(die, nullptr, {}, 0);
-        for (Function& function : program_.functions)
+        for (engine::Function& function : program_.functions)
             adoptAssembly(function);
         for (std::size_t pc = 0; pc < rows_.size(); ++pc)
             setScopes(pc);
@@ -56,7 +56,7 @@ private:
             const int tag = dwarf_tag(&die);
             Dwarf_Addr address = 0;
             if (tag == DW_TAG_subprogram && dwarf_lowpc(&die, &address) == 0) {
-                if (Function* function = functionStartingAt(program_, address)) {
+                if (engine::Function* function = functionStartingAt(program_, address)) {
                     function->declared = lines_.declaration(die);
                     definitions_.emplace_back(die, function);
                 }
@@ -69,17 +69,17 @@ private:
     }
 
     std::string fileDefining(std::string_view name) const {
-        const auto found = std::ranges::find(program_.functions, name, &Function::name);
+        const auto found = std::ranges::find(program_.functions, name, &engine::Function::name);
         return std::string(found == program_.functions.end() ? "" : lines_.fileOf(found->declared));
     }
 
-    Body& addBody(Body body, std::span<const PcRange> code) {
+    Body& addBody(Body body, std::span<const engine::PcRange> code) {
         const std::string_view file = lines_.fileOf(body.declared);
         body.runtime = file.empty() ? isRuntimeFunction(body.name) : runtime_.declares(file, body.name);
         body.latest = body.declared;
         Body& added = bodies_.emplace_back(body);
-        for (const PcRange& range : code)
-            for (Pc pc = range.begin; pc < range.end && pc < innermost_.size(); ++pc)
+        for (const engine::PcRange& range : code)
+            for (engine::Pc pc = range.begin; pc < range.end && pc < innermost_.size(); ++pc)
                 if (program_.code[pc].function == body.function)
                     innermost_[pc] = &added;
         return added;
@@ -87,17 +87,17 @@ private:
 
     std::string_view keep(std::string_view name) { return program_.names.emplace_back(name); }
 
-    void readFunction(Dwarf_Die& die, Function& function) {
+    void readFunction(Dwarf_Die& die, engine::Function& function) {
         const std::string_view name = dieName(die);
-        const std::vector<PcRange> code{function.code};
+        const std::vector<engine::PcRange> code{function.code};
         Body& body = addBody({keep(name.empty() ? function.name : name), &function, nullptr, function.declared}, code);
         function.runtime = body.runtime;
         readChildren(die, &body, code, 0);
     }
 
     /// A function in assembly has rows, but no entry.
-    void adoptAssembly(Function& function) {
-        const Pc entry = function.code.begin;
+    void adoptAssembly(engine::Function& function) {
+        const engine::Pc entry = function.code.begin;
         if (innermost_[entry] || rows_[entry].line == 0)
             return;
         function.declared = rows_[entry];
@@ -106,12 +106,12 @@ private:
     }
 
     /// Without a `body`, the entries have no code and only static variables count.
-    void readChildren(Dwarf_Die& parent, Body* body, const std::vector<PcRange>& scope, unsigned depth) {
+    void readChildren(Dwarf_Die& parent, Body* body, const std::vector<engine::PcRange>& scope, unsigned depth) {
         if (depth < kMaxDieDepth)
             forEachChild(parent, [&](Dwarf_Die& die) { readEntry(die, body, scope, depth + 1); });
     }
 
-    void readEntry(Dwarf_Die& die, Body* body, const std::vector<PcRange>& scope, unsigned depth) {
+    void readEntry(Dwarf_Die& die, Body* body, const std::vector<engine::PcRange>& scope, unsigned depth) {
         switch (dwarf_tag(&die)) {
         case DW_TAG_variable:
         case DW_TAG_formal_parameter:
@@ -122,13 +122,13 @@ private:
             break;
         case DW_TAG_subprogram: readChildren(die, nullptr, {}, depth); break;
         case DW_TAG_lexical_block: {
-            const std::vector<PcRange> code = codeOf(die);
+            const std::vector<engine::PcRange> code = codeOf(die);
             readChildren(die, body, code.empty() ? scope : code, depth);
             break;
         }
         case DW_TAG_inlined_subroutine:
             if (body) {
-                const std::vector<PcRange> code = codeOf(die);
+                const std::vector<engine::PcRange> code = codeOf(die);
                 const Body call{keep(dieName(die)), body->function, body, lines_.declaration(die),
                                 lines_.callSite(die)};
                 readChildren(die, &addBody(call, code), code, depth);
@@ -140,10 +140,10 @@ private:
 
     void readGlobal(Dwarf_Die& die, const StaticLocation& location) {
         const bool inMram = location.address >= kMramBase;
-        const std::pair<Space, std::uint64_t> place(inMram ? Space::Mram : Space::Wram,
-                                                    location.address - (inMram ? kMramBase : 0));
-        const auto placeOf = [](const Global& global) {
-            return std::pair<Space, std::uint64_t>(global.space, global.address);
+        const std::pair<engine::Space, std::uint64_t> place(inMram ? engine::Space::Mram : engine::Space::Wram,
+                                                            location.address - (inMram ? kMramBase : 0));
+        const auto placeOf = [](const engine::Global& global) {
+            return std::pair<engine::Space, std::uint64_t>(global.space, global.address);
         };
         const auto global = std::ranges::lower_bound(program_.globals, place, {}, placeOf);
         const std::string_view name = dieName(die);
@@ -162,11 +162,11 @@ private:
             global->runtime = runtime_.declares(file, name);
     }
 
-    void readLocal(Dwarf_Die& die, const Body& body, const std::vector<PcRange>& scope) {
+    void readLocal(Dwarf_Die& die, const Body& body, const std::vector<engine::PcRange>& scope) {
         // Link-time optimisation can inline the user's code into the runtime's, and the other way round.
         if (body.runtime && body.function->runtime)
             return;
-        Local local;
+        engine::Local local;
         local.name = dieName(die);
         local.type = types_.typeOf(die).type;
         local.size = local.type->size;
@@ -179,7 +179,7 @@ private:
     }
 
     void setScopes(std::size_t pc) {
-        SourcePoint at = rows_[pc];
+        engine::SourcePoint at = rows_[pc];
         for (Body* body = innermost_[pc]; body; at = body->calledAt, body = body->caller) {
             // Code that was merged or moved has no line, or one of the header that it came from.
             if (at.line == 0 || (!body->runtime && runtime_.contains(lines_.fileOf(at))))
@@ -191,32 +191,32 @@ private:
         }
     }
 
-    Program& program_;
+    engine::Program& program_;
     LineTable lines_;
     TypeReader types_;
     RuntimeFiles runtime_;
-    std::vector<std::pair<Dwarf_Die, Function*>> definitions_;
+    std::vector<std::pair<Dwarf_Die, engine::Function*>> definitions_;
     std::vector<Dwarf_Die> others_;
     std::deque<Body> bodies_;
-    std::vector<SourcePoint> rows_; ///< By pc.
-    std::vector<Body*> innermost_;  ///< By pc.
+    std::vector<engine::SourcePoint> rows_; ///< By pc.
+    std::vector<Body*> innermost_;          ///< By pc.
 };
 
 } // namespace
 
-Function* functionStartingAt(Program& program, std::uint64_t address) {
-    const PcRange slot = slotsOf(address, address + kSlotBytes);
+engine::Function* functionStartingAt(engine::Program& program, std::uint64_t address) {
+    const engine::PcRange slot = slotsOf(address, address + kSlotBytes);
     const auto found = std::ranges::lower_bound(program.functions, slot.begin, {},
-                                                [](const Function& function) { return function.code.begin; });
+                                                [](const engine::Function& function) { return function.code.begin; });
     const bool starts = slot.begin < slot.end && found != program.functions.end() && found->code.begin == slot.begin;
     return starts ? &*found : nullptr;
 }
 
-void readDebugInfo(const ElfFile& elf, Program& program) {
+void readDebugInfo(const ElfFile& elf, engine::Program& program) {
     const std::unique_ptr<Dwarf, int (*)(Dwarf*)> dwarf(dwarf_begin_elf(elf.handle(), DWARF_C_READ, nullptr),
                                                         dwarf_end);
     if (dwarf)
         DebugInfoReader(program).read(dwarf.get());
 }
 
-} // namespace dpucheck
+} // namespace dpucheck::adapters

@@ -2,11 +2,11 @@
 
 #include "adapters/elf/elf_file.h"
 
-namespace dpucheck {
+namespace dpucheck::adapters {
 
 /// Adds what DWARF says to a program that has its code and symbols. Code that it does not describe gets no scopes.
-void readDebugInfo(const ElfFile& elf, Program& program);
+void readDebugInfo(const ElfFile& elf, engine::Program& program);
 
-Function* functionStartingAt(Program& program, std::uint64_t address);
+engine::Function* functionStartingAt(engine::Program& program, std::uint64_t address);
 
-} // namespace dpucheck
+} // namespace dpucheck::adapters

@@ -2,12 +2,12 @@
 
 // Small conveniences over libdw's entries.
 
-#include "engine/program.h"
+#include "engine/program/program.h"
 
 #include <dwarf.h>
 #include <elfutils/libdw.h>
 
-namespace dpucheck {
+namespace dpucheck::adapters {
 
 /// No compiler nests entries or types deeper; a damaged file might, without end.
 constexpr unsigned kMaxDieDepth = 128;
@@ -41,4 +41,4 @@ inline std::optional<Dwarf_Die> dieType(Dwarf_Die& die) {
     return type;
 }
 
-} // namespace dpucheck
+} // namespace dpucheck::adapters

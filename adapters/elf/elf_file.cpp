@@ -1,6 +1,7 @@
 #include "adapters/elf/elf_file.h"
 
-#include "engine/text.h"
+#include "base/error.h"
+#include "base/text.h"
 
 #include <algorithm>
 #include <cstring>
@@ -10,23 +11,23 @@
 #include <system_error>
 #include <unistd.h>
 
-namespace dpucheck {
+namespace dpucheck::adapters {
 namespace {
 
 constexpr unsigned kDpuMachine = 0xf5;
 constexpr std::uint64_t kWordMask = (std::uint64_t{1} << 48) - 1;
 
 [[noreturn]] void throwDamagedElf(std::string_view what) {
-    throw Error(concat("the executable is damaged (", what, "); build it again"));
+    throw base::Error(base::concat("the executable is damaged (", what, "); build it again"));
 }
 
 } // namespace
 
-PcRange slotsOf(std::uint64_t begin, std::uint64_t end) {
+engine::PcRange slotsOf(std::uint64_t begin, std::uint64_t end) {
     if (begin < kIramBase || end <= begin)
         return {};
     const auto slot = [](std::uint64_t address) {
-        return static_cast<Pc>(std::min<std::uint64_t>((address - kIramBase) / kSlotBytes, kIramSlots));
+        return static_cast<engine::Pc>(std::min<std::uint64_t>((address - kIramBase) / kSlotBytes, engine::kIramSlots));
     };
     return {slot(begin), slot(end)};
 }
@@ -41,20 +42,20 @@ ElfFile::ElfFile(const std::filesystem::path& file) : elf_(nullptr, elf_end) {
     // A trace can name any path, and opening a FIFO would block.
     struct stat status {};
     if (stat(file.c_str(), &status) == 0 && !S_ISREG(status.st_mode))
-        throw Error("not a file; name the DPU executable");
+        throw base::Error("not a file; name the DPU executable");
     descriptor_.number = open(file.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     if (descriptor_.number < 0)
-        throw Error(concat("cannot open the executable: ", std::generic_category().message(errno)));
+        throw base::Error(base::concat("cannot open the executable: ", std::generic_category().message(errno)));
     // Not mapped: a compiler may rewrite the file while it is read.
     elf_.reset(elf_begin(descriptor_.number, ELF_C_READ, nullptr));
     GElf_Ehdr header;
     if (!elf_ || !gelf_getehdr(handle(), &header))
-        throw Error("not an ELF executable; name the file that the DPU compiler wrote");
+        throw base::Error("not an ELF executable; name the file that the DPU compiler wrote");
     if (header.e_machine != kDpuMachine || header.e_ident[EI_CLASS] != ELFCLASS32 ||
         header.e_ident[EI_DATA] != ELFDATA2LSB)
-        throw Error("not a DPU executable; name the file that the DPU compiler wrote, not the host program");
+        throw base::Error("not a DPU executable; name the file that the DPU compiler wrote, not the host program");
     if (header.e_type != ET_EXEC)
-        throw Error("an object file; name the linked DPU executable");
+        throw base::Error("an object file; name the linked DPU executable");
     readSections();
 }
 
@@ -79,14 +80,14 @@ const ElfFile::Section* ElfFile::section(std::string_view name) const {
 std::span<const std::uint8_t> ElfFile::contents(const Section& section) const {
     const Elf_Data* data = elf_rawdata(elf_getscn(handle(), section.index), nullptr);
     if (!data || (!data->d_buf && data->d_size != 0))
-        throwDamagedElf(concat("unreadable section ", section.name));
+        throwDamagedElf(base::concat("unreadable section ", section.name));
     return {static_cast<const std::uint8_t*>(data->d_buf), data->d_size};
 }
 
 std::vector<ElfFile::Symbol> ElfFile::symbols() const {
     const Section* table = section(".symtab");
     if (!table)
-        throw Error("the executable is stripped of its symbols; use the file as the linker wrote it");
+        throw base::Error("the executable is stripped of its symbols; use the file as the linker wrote it");
     Elf_Scn* at = elf_getscn(handle(), table->index);
     GElf_Shdr header;
     Elf_Data* data = gelf_getshdr(at, &header) && header.sh_type == SHT_SYMTAB ? elf_getdata(at, nullptr) : nullptr;
@@ -114,7 +115,7 @@ std::vector<std::uint64_t> ElfFile::code() const {
     const Section* text = section(".text");
     if (!text || text->address != kIramBase || text->size < kSlotBytes)
         throwDamagedElf("no code at the start of IRAM");
-    if (text->size > kIramSlots * kSlotBytes)
+    if (text->size > engine::kIramSlots * kSlotBytes)
         throwDamagedElf("more code than IRAM holds");
     const std::span<const std::uint8_t> bytes = contents(*text);
     std::vector<std::uint64_t> words(bytes.size() / kSlotBytes);
@@ -131,7 +132,7 @@ std::vector<std::uint8_t> ElfFile::wramImage() const {
     for (int index = 0; gelf_getphdr(handle(), index, &segment); ++index) {
         if (segment.p_type != PT_LOAD || segment.p_vaddr >= kMramBase)
             continue;
-        if (segment.p_vaddr + segment.p_memsz > kWramBytes || segment.p_filesz > segment.p_memsz)
+        if (segment.p_vaddr + segment.p_memsz > engine::kWramBytes || segment.p_filesz > segment.p_memsz)
             throwDamagedElf("more data than WRAM holds");
         image.resize(std::max<std::size_t>(image.size(), segment.p_vaddr + segment.p_memsz));
         if (segment.p_filesz == 0)
@@ -145,4 +146,4 @@ std::vector<std::uint8_t> ElfFile::wramImage() const {
     return image;
 }
 
-} // namespace dpucheck
+} // namespace dpucheck::adapters

@@ -1,20 +1,20 @@
 #pragma once
 
-#include "engine/program.h"
+#include "engine/program/program.h"
 
 #include <filesystem>
 #include <span>
 
 struct Elf;
 
-namespace dpucheck {
+namespace dpucheck::adapters {
 
 /// Where each memory lies among the addresses of an executable. WRAM is at 0.
 constexpr std::uint64_t kMramBase = 0x08000000, kIramBase = 0x80000000, kLockBase = 0xf0000000;
 constexpr unsigned kSlotBytes = 8;
 
 /// The slots of the addresses [begin, end). Empty for code that the linker discarded.
-PcRange slotsOf(std::uint64_t begin, std::uint64_t end);
+engine::PcRange slotsOf(std::uint64_t begin, std::uint64_t end);
 
 /// An open DPU executable. Its views live as long as it does.
 class ElfFile {
@@ -60,4 +60,4 @@ private:
     std::vector<Section> sections_;
 };
 
-} // namespace dpucheck
+} // namespace dpucheck::adapters

@@ -2,17 +2,17 @@
 
 #include "adapters/elf/elf_file.h"
 
-namespace dpucheck {
+namespace dpucheck::adapters {
 
-SourcePoint LineTable::declaration(Dwarf_Die& die) {
+engine::SourcePoint LineTable::declaration(Dwarf_Die& die) {
     return pointOf(die, DW_AT_decl_file, DW_AT_decl_line, DW_AT_decl_column);
 }
 
-SourcePoint LineTable::callSite(Dwarf_Die& die) {
+engine::SourcePoint LineTable::callSite(Dwarf_Die& die) {
     return pointOf(die, DW_AT_call_file, DW_AT_call_line, DW_AT_call_column);
 }
 
-SourcePoint LineTable::pointOf(Dwarf_Die& die, unsigned file, unsigned line, unsigned column) {
+engine::SourcePoint LineTable::pointOf(Dwarf_Die& die, unsigned file, unsigned line, unsigned column) {
     // After link-time optimisation the attribute can be in another unit, with another list of files.
     Dwarf_Attribute attribute;
     Dwarf_Word number = 0;
@@ -41,7 +41,7 @@ std::uint32_t LineTable::indexOf(Dwarf_Die& unit, const char* file) {
     return byAddress_[file] = entry->second;
 }
 
-void LineTable::readRows(Dwarf_Die& unit, std::span<SourcePoint> byPc) {
+void LineTable::readRows(Dwarf_Die& unit, std::span<engine::SourcePoint> byPc) {
     Dwarf_Lines* rows = nullptr;
     std::size_t count = 0;
     if (dwarf_getsrclines(&unit, &rows, &count) != 0)
@@ -56,15 +56,15 @@ void LineTable::readRows(Dwarf_Die& unit, std::span<SourcePoint> byPc) {
         dwarf_lineendsequence(row, &endsSequence);
         dwarf_lineno(row, &line);
         dwarf_linecol(row, &column);
-        const PcRange range = slotsOf(begin, end);
+        const engine::PcRange range = slotsOf(begin, end);
         const char* file = dwarf_linesrc(row, nullptr, nullptr);
         if (endsSequence || range.begin >= range.end || line <= 0 || !file)
             continue;
-        const SourcePoint point{indexOf(unit, file), static_cast<std::uint32_t>(line),
-                                static_cast<std::uint32_t>(column)};
-        for (Pc pc = range.begin; pc < range.end && pc < byPc.size(); ++pc)
+        const engine::SourcePoint point{indexOf(unit, file), static_cast<std::uint32_t>(line),
+                                        static_cast<std::uint32_t>(column)};
+        for (engine::Pc pc = range.begin; pc < range.end && pc < byPc.size(); ++pc)
             byPc[pc] = point;
     }
 }
 
-} // namespace dpucheck
+} // namespace dpucheck::adapters

@@ -5,25 +5,25 @@
 #include <span>
 #include <unordered_map>
 
-namespace dpucheck {
+namespace dpucheck::adapters {
 
 /// Reads source positions, and lists the files that they name in a program.
 class LineTable {
 public:
     explicit LineTable(std::vector<std::string>& files) : files_(files) {}
 
-    SourcePoint declaration(Dwarf_Die& die);
+    engine::SourcePoint declaration(Dwarf_Die& die);
     /// Where an inlined call was made.
-    SourcePoint callSite(Dwarf_Die& die);
+    engine::SourcePoint callSite(Dwarf_Die& die);
     /// Sets the position of each pc that the unit has a row for.
-    void readRows(Dwarf_Die& unit, std::span<SourcePoint> byPc);
+    void readRows(Dwarf_Die& unit, std::span<engine::SourcePoint> byPc);
     /// Empty for an unknown position.
-    std::string_view fileOf(const SourcePoint& point) const {
+    std::string_view fileOf(const engine::SourcePoint& point) const {
         return point.line == 0 ? std::string_view() : files_[point.file];
     }
 
 private:
-    SourcePoint pointOf(Dwarf_Die& die, unsigned file, unsigned line, unsigned column);
+    engine::SourcePoint pointOf(Dwarf_Die& die, unsigned file, unsigned line, unsigned column);
     std::uint32_t indexOf(Dwarf_Die& unit, const char* file);
 
     std::vector<std::string>& files_;
@@ -31,4 +31,4 @@ private:
     std::unordered_map<std::string, std::uint32_t> byPath_;
 };
 
-} // namespace dpucheck
+} // namespace dpucheck::adapters

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-namespace dpucheck {
+namespace dpucheck::adapters {
 namespace {
 
 using DwarfOps = std::span<const Dwarf_Op>;
@@ -37,19 +37,19 @@ std::optional<std::int32_t> frameOffsetOf(DwarfOps ops) {
         }
     }
     const auto result = static_cast<std::int64_t>(offset);
-    if (result < -std::int64_t{kMramBytes} || result > std::int64_t{kMramBytes})
+    if (result < -std::int64_t{engine::kMramBytes} || result > std::int64_t{engine::kMramBytes})
         return std::nullopt;
     return static_cast<std::int32_t>(result);
 }
 
-void addResidence(Local& local, std::span<const PcRange> ranges, bool isConstant, std::int64_t value) {
+void addResidence(engine::Local& local, std::span<const engine::PcRange> ranges, bool isConstant, std::int64_t value) {
     if (local.size == 0 || local.size > kRegisterBytes)
         return;
-    for (const PcRange& range : ranges)
+    for (const engine::PcRange& range : ranges)
         local.residences.push_back({range, isConstant, value});
 }
 
-void addLocation(Local& local, DwarfOps ops, std::span<const PcRange> ranges) {
+void addLocation(engine::Local& local, DwarfOps ops, std::span<const engine::PcRange> ranges) {
     if (ops.size() > 1 && ops.back().atom == DW_OP_piece && ops.back().number == local.size)
         ops = ops.first(ops.size() - 1);
     if (ops.empty())
@@ -88,7 +88,7 @@ std::optional<StaticLocation> staticLocation(Dwarf_Die& variable) {
     return StaticLocation{ops->front().number, ops->size() == 1};
 }
 
-void readLocation(Dwarf_Die& variable, Local& local) {
+void readLocation(Dwarf_Die& variable, engine::Local& local) {
     Dwarf_Attribute attribute;
     if (Dwarf_Sword value = 0; dwarf_formsdata(dwarf_attr(&variable, DW_AT_const_value, &attribute), &value) == 0)
         addResidence(local, local.scope, true, value);
@@ -103,27 +103,27 @@ void readLocation(Dwarf_Die& variable, Local& local) {
     Dwarf_Op* ops = nullptr;
     std::size_t count = 0;
     std::ptrdiff_t next = 0;
-    for (unsigned entries = 0; entries < kIramSlots; ++entries) {
+    for (unsigned entries = 0; entries < engine::kIramSlots; ++entries) {
         next = dwarf_getlocations(&attribute, next, &base, &begin, &end, &ops, &count);
         if (next <= 0)
             break;
-        if (const PcRange range = slotsOf(begin, end); range.begin < range.end)
+        if (const engine::PcRange range = slotsOf(begin, end); range.begin < range.end)
             addLocation(local, {ops, count}, {&range, 1});
     }
 }
 
-std::vector<PcRange> codeOf(Dwarf_Die& die) {
-    std::vector<PcRange> ranges;
+std::vector<engine::PcRange> codeOf(Dwarf_Die& die) {
+    std::vector<engine::PcRange> ranges;
     Dwarf_Addr base = 0, begin = 0, end = 0;
     std::ptrdiff_t next = 0;
-    for (unsigned entries = 0; entries < kIramSlots; ++entries) {
+    for (unsigned entries = 0; entries < engine::kIramSlots; ++entries) {
         next = dwarf_ranges(&die, next, &base, &begin, &end);
         if (next <= 0)
             break;
-        if (const PcRange range = slotsOf(begin, end); range.begin < range.end)
+        if (const engine::PcRange range = slotsOf(begin, end); range.begin < range.end)
             ranges.push_back(range);
     }
     return ranges;
 }
 
-} // namespace dpucheck
+} // namespace dpucheck::adapters

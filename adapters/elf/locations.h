@@ -2,7 +2,7 @@
 
 #include "adapters/elf/die.h"
 
-namespace dpucheck {
+namespace dpucheck::adapters {
 
 struct StaticLocation {
     std::uint64_t address = 0; ///< In the ELF.
@@ -13,9 +13,9 @@ struct StaticLocation {
 std::optional<StaticLocation> staticLocation(Dwarf_Die& variable);
 
 /// Fills in the frame offset and residences of `local`, whose size and scope are set.
-void readLocation(Dwarf_Die& variable, Local& local);
+void readLocation(Dwarf_Die& variable, engine::Local& local);
 
 /// The live code of a function, block or inlined call.
-std::vector<PcRange> codeOf(Dwarf_Die& die);
+std::vector<engine::PcRange> codeOf(Dwarf_Die& die);
 
-} // namespace dpucheck
+} // namespace dpucheck::adapters

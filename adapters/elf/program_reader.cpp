@@ -3,13 +3,14 @@
 #include "adapters/elf/debug_info.h"
 #include "adapters/elf/elf_file.h"
 #include "adapters/elf/runtime_files.h"
-#include "engine/text.h"
+#include "base/error.h"
+#include "base/text.h"
 
 #include <algorithm>
 #include <cstring>
 #include <unordered_map>
 
-namespace dpucheck {
+namespace dpucheck::adapters {
 namespace {
 
 using Symbol = ElfFile::Symbol;
@@ -17,7 +18,7 @@ using Symbol = ElfFile::Symbol;
 /// Fills a program with all that needs no debug information.
 class SymbolReader {
 public:
-    SymbolReader(const ElfFile& elf, Program& program) : elf_(elf), program_(program), symbols_(elf.symbols()) {
+    SymbolReader(const ElfFile& elf, engine::Program& program) : elf_(elf), program_(program), symbols_(elf.symbols()) {
         // Of several names for one address, the one with the greatest size comes first.
         std::ranges::stable_sort(symbols_, [](const Symbol& a, const Symbol& b) {
             return std::tie(a.value, b.size) < std::tie(b.value, a.size);
@@ -43,11 +44,11 @@ private:
     }
 
     void readFunctions() {
-        const auto slots = static_cast<Pc>(program_.code.size());
-        std::vector<Function>& functions = program_.functions;
+        const auto slots = static_cast<engine::Pc>(program_.code.size());
+        std::vector<engine::Function>& functions = program_.functions;
         bool lastHasSize = true;
         for (const Symbol& symbol : symbols_) {
-            PcRange code = slotsOf(symbol.value, symbol.size ? symbol.value + symbol.size : kLockBase);
+            engine::PcRange code = slotsOf(symbol.value, symbol.size ? symbol.value + symbol.size : kLockBase);
             code.end = std::min(code.end, slots);
             if (symbol.kind != Symbol::Kind::Function || code.begin >= code.end ||
                 (!functions.empty() && functions.back().code.begin == code.begin))
@@ -59,8 +60,8 @@ private:
             functions.push_back(
                 {.name = std::string(symbol.name), .code = code, .runtime = isRuntimeFunction(symbol.name)});
         }
-        for (const Function& function : functions)
-            for (Pc pc = function.code.begin; pc < function.code.end; ++pc)
+        for (const engine::Function& function : functions)
+            for (engine::Pc pc = function.code.begin; pc < function.code.end; ++pc)
                 program_.code[pc].function = &function;
     }
 
@@ -80,7 +81,7 @@ private:
                     size |= (bytes[at] & 0x7fU) << shift;
                     more = (bytes[at] & 0x80) != 0;
                 }
-                if (Function* function = functionStartingAt(program_, address); function && !more)
+                if (engine::Function* function = functionStartingAt(program_, address); function && !more)
                     function->frameSize = size;
             }
         }
@@ -90,23 +91,23 @@ private:
         if (symbol.value >= kLockBase) {
             const std::uint64_t bit = symbol.value - kLockBase, count = std::max<std::uint64_t>(symbol.size, 1);
             if ((symbol.size != 0 || symbol.kind == Symbol::Kind::Object || symbol.name.starts_with("__atomic_bit_")) &&
-                bit + count <= kLockBits)
+                bit + count <= engine::kLockBits)
                 program_.locks.push_back(
                     {std::string(symbol.name), static_cast<std::uint32_t>(bit), static_cast<std::uint32_t>(count)});
             return;
         }
         const bool inMram = symbol.value >= kMramBase;
         const std::uint64_t address = symbol.value - (inMram ? kMramBase : 0);
-        if (symbol.size == 0 || address + symbol.size > (inMram ? kMramBytes : kWramBytes) ||
+        if (symbol.size == 0 || address + symbol.size > (inMram ? engine::kMramBytes : engine::kWramBytes) ||
             symbol.name == "__sys_null_pointer")
             return;
-        Global global;
+        engine::Global global;
         global.name = symbol.name;
         global.size = symbol.size;
-        global.space = inMram ? Space::Mram : Space::Wram;
+        global.space = inMram ? engine::Space::Mram : engine::Space::Wram;
         global.address = address;
         global.runtime = isRuntimeVariable(symbol.name);
-        std::vector<Global>& globals = program_.globals;
+        std::vector<engine::Global>& globals = program_.globals;
         const bool isAlias = !globals.empty() && globals.back().space == global.space &&
                              address < globals.back().address + globals.back().size;
         if (!isAlias)
@@ -114,25 +115,25 @@ private:
     }
 
     void readStacks() {
-        for (unsigned tasklet = 0; tasklet < kMaxTasklets; ++tasklet) {
-            const auto base = valueOf(concat("__sys_stack_thread_", tasklet));
-            const auto size = valueOf(concat("STACK_SIZE_TASKLET_", tasklet));
+        for (unsigned tasklet = 0; tasklet < engine::kMaxTasklets; ++tasklet) {
+            const auto base = valueOf(base::concat("__sys_stack_thread_", tasklet));
+            const auto size = valueOf(base::concat("STACK_SIZE_TASKLET_", tasklet));
             if (!base || !size)
                 continue;
-            if (*base + *size > kWramBytes)
-                throw Error(concat("the executable is damaged (the stack of tasklet ", tasklet,
-                                   " lies outside WRAM); build it again"));
-            program_.stacks[tasklet] = {static_cast<Address>(*base), static_cast<std::uint32_t>(*size)};
+            if (*base + *size > engine::kWramBytes)
+                throw base::Error(base::concat("the executable is damaged (the stack of tasklet ", tasklet,
+                                               " lies outside WRAM); build it again"));
+            program_.stacks[tasklet] = {static_cast<engine::Address>(*base), static_cast<std::uint32_t>(*size)};
         }
     }
 
-    static Span inWram(std::uint64_t address, std::uint64_t size) {
-        const auto clamp = [](std::uint64_t at) { return std::min<std::int64_t>(at, kWramBytes); };
-        return {Space::Wram, clamp(address), clamp(address + size)};
+    static engine::Span inWram(std::uint64_t address, std::uint64_t size) {
+        const auto clamp = [](std::uint64_t at) { return std::min<std::int64_t>(at, engine::kWramBytes); };
+        return {engine::Space::Wram, clamp(address), clamp(address + size)};
     }
 
     /// The end of the last section in the `size` bytes at `base`, from `base`.
-    Address usedEnd(std::uint64_t base, std::uint64_t size) const {
+    engine::Address usedEnd(std::uint64_t base, std::uint64_t size) const {
         std::uint64_t end = base;
         for (const ElfFile::Section& section : elf_.sections())
             if (section.allocated && section.address >= base && section.address + section.size <= base + size)
@@ -150,33 +151,34 @@ private:
 
         // These symbols exist only in a program that refers to them.
         const auto heap = valueOf("__sys_heap_pointer_reset");
-        program_.heapStart = heap && *heap <= kWramBytes ? *heap : usedEnd(0, kWramBytes);
+        program_.heapStart = heap && *heap <= engine::kWramBytes ? *heap : usedEnd(0, engine::kWramBytes);
         const auto mramHeap = valueOf("__sys_used_mram_end");
-        program_.mramHeapStart =
-            mramHeap && *mramHeap - kMramBase <= kMramBytes ? *mramHeap - kMramBase : usedEnd(kMramBase, kMramBytes);
+        program_.mramHeapStart = mramHeap && *mramHeap - kMramBase <= engine::kMramBytes
+                                     ? *mramHeap - kMramBase
+                                     : usedEnd(kMramBase, engine::kMramBytes);
         if (const auto end = valueOf("__sys_end"); end && *end - kIramBase < program_.code.size() * kSlotBytes)
-            program_.exit = static_cast<Pc>((*end - kIramBase) / kSlotBytes);
+            program_.exit = static_cast<engine::Pc>((*end - kIramBase) / kSlotBytes);
     }
 
     const ElfFile& elf_;
-    Program& program_;
+    engine::Program& program_;
     std::vector<Symbol> symbols_;
     std::unordered_map<std::string_view, const Symbol*> byName_;
 };
 
 } // namespace
 
-std::unique_ptr<Program> readProgram(const std::filesystem::path& file) {
+std::unique_ptr<engine::Program> readProgram(const std::filesystem::path& file) {
     const ElfFile elf(file);
-    auto program = std::make_unique<Program>();
+    auto program = std::make_unique<engine::Program>();
     for (const std::uint64_t word : elf.code())
         program->code.push_back({.word = word});
     program->data = elf.wramImage();
     SymbolReader(elf, *program).read();
     if (program->functions.empty())
-        throw Error("the executable is stripped of its function symbols; use the file as the linker wrote it");
+        throw base::Error("the executable is stripped of its function symbols; use the file as the linker wrote it");
     readDebugInfo(elf, *program);
-    for (Slot& slot : program->code)
+    for (engine::Slot& slot : program->code)
         if (slot.scopes.empty() && slot.function)
             slot.scopes.push_back({slot.function->name, {}, slot.function->runtime});
     return program;
@@ -186,4 +188,4 @@ std::vector<std::uint64_t> readCode(const std::filesystem::path& file) {
     return ElfFile(file).code();
 }
 
-} // namespace dpucheck
+} // namespace dpucheck::adapters

@@ -1,16 +1,16 @@
 #pragma once
 
-#include "engine/program.h"
+#include "engine/program/program.h"
 
 #include <filesystem>
 #include <memory>
 
-namespace dpucheck {
+namespace dpucheck::adapters {
 
 /// Throws Error, which does not repeat the path, for anything but a DPU executable with symbols. Thread-safe.
-std::unique_ptr<Program> readProgram(const std::filesystem::path& file);
+std::unique_ptr<engine::Program> readProgram(const std::filesystem::path& file);
 
 /// Only the instruction words, by pc, which is much cheaper. Throws as above, but needs no symbols.
 std::vector<std::uint64_t> readCode(const std::filesystem::path& file);
 
-} // namespace dpucheck
+} // namespace dpucheck::adapters

@@ -1,8 +1,8 @@
 #include "adapters/elf/runtime_files.h"
 
-#include "engine/runtime.h"
+#include "engine/runtime/runtime.h"
 
-namespace dpucheck {
+namespace dpucheck::adapters {
 namespace {
 
 std::string_view folderOf(std::string_view file) {
@@ -16,7 +16,7 @@ bool isUnder(std::string_view file, std::string_view folder) {
 } // namespace
 
 bool isRuntimeFunction(std::string_view name) {
-    return name.starts_with("__") || isRuntimeName(name);
+    return name.starts_with("__") || engine::isRuntimeName(name);
 }
 
 bool isRuntimeVariable(std::string_view name) {
@@ -35,7 +35,7 @@ bool RuntimeFiles::contains(std::string_view file) const {
 }
 
 bool RuntimeFiles::declares(std::string_view file, std::string_view name) const {
-    return contains(file) || (isRuntimeName(name) && !isUnder(file, userFolder_));
+    return contains(file) || (engine::isRuntimeName(name) && !isUnder(file, userFolder_));
 }
 
-} // namespace dpucheck
+} // namespace dpucheck::adapters

@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-namespace dpucheck {
+namespace dpucheck::adapters {
 
 /// Whether a symbol is the runtime's, when its name is all that is known.
 bool isRuntimeFunction(std::string_view name);
@@ -25,4 +25,4 @@ private:
     std::string runtimeFolder_;
 };
 
-} // namespace dpucheck
+} // namespace dpucheck::adapters

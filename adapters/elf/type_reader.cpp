@@ -1,19 +1,19 @@
 #include "adapters/elf/type_reader.h"
 
-namespace dpucheck {
+namespace dpucheck::adapters {
 namespace {
 
 constexpr std::uint32_t kPointerBytes = 4;
 
-Type::Kind kindOfEncoding(std::uint64_t encoding) {
+engine::Type::Kind kindOfEncoding(std::uint64_t encoding) {
     switch (encoding) {
     case DW_ATE_signed:
-    case DW_ATE_signed_char: return Type::Kind::Signed;
+    case DW_ATE_signed_char: return engine::Type::Kind::Signed;
     case DW_ATE_unsigned:
     case DW_ATE_unsigned_char:
-    case DW_ATE_boolean: return Type::Kind::Unsigned;
-    case DW_ATE_float: return Type::Kind::Float;
-    default: return Type::Kind::Opaque;
+    case DW_ATE_boolean: return engine::Type::Kind::Unsigned;
+    case DW_ATE_float: return engine::Type::Kind::Float;
+    default: return engine::Type::Kind::Opaque;
     }
 }
 
@@ -22,7 +22,7 @@ std::uint64_t lengthOf(Dwarf_Die& subrange) {
     std::uint64_t length = dieNumber(subrange, DW_AT_count).value_or(0);
     if (const auto last = dieNumber(subrange, DW_AT_upper_bound))
         length = *last + 1;
-    return length <= kMramBytes ? length : 0;
+    return length <= engine::kMramBytes ? length : 0;
 }
 
 } // namespace
@@ -41,22 +41,23 @@ TypeReader::Result TypeReader::typeOf(Dwarf_Die& owner, unsigned depth) {
 
 TypeReader::Result TypeReader::convert(Dwarf_Die& die, unsigned depth) {
     const std::uint64_t stated = dieNumber(die, DW_AT_byte_size).value_or(0);
-    const std::uint32_t size = stated <= kMramBytes ? stated : 0;
+    const std::uint32_t size = stated <= engine::kMramBytes ? stated : 0;
     switch (dwarf_tag(&die)) {
     case DW_TAG_atomic_type:
     case DW_TAG_volatile_type: return {typeOf(die, depth).type, true};
     case DW_TAG_typedef:
     case DW_TAG_const_type:
     case DW_TAG_restrict_type: return typeOf(die, depth);
-    case DW_TAG_enumeration_type: return dieType(die) ? typeOf(die, depth) : Result{keep({Type::Kind::Signed, size})};
+    case DW_TAG_enumeration_type:
+        return dieType(die) ? typeOf(die, depth) : Result{keep({engine::Type::Kind::Signed, size})};
     case DW_TAG_base_type: return {keep({kindOfEncoding(dieNumber(die, DW_AT_encoding).value_or(0)), size})};
     case DW_TAG_pointer_type:
-    case DW_TAG_reference_type: return {keep({Type::Kind::Pointer, kPointerBytes})};
+    case DW_TAG_reference_type: return {keep({engine::Type::Kind::Pointer, kPointerBytes})};
     case DW_TAG_array_type: return array(die, depth);
     case DW_TAG_class_type:
-    case DW_TAG_structure_type: return record(die, Type::Kind::Struct, size, depth);
-    case DW_TAG_union_type: return record(die, Type::Kind::Union, size, depth);
-    default: return {keep({Type::Kind::Opaque, size})};
+    case DW_TAG_structure_type: return record(die, engine::Type::Kind::Struct, size, depth);
+    case DW_TAG_union_type: return record(die, engine::Type::Kind::Union, size, depth);
+    default: return {keep({engine::Type::Kind::Opaque, size})};
     }
 }
 
@@ -71,15 +72,15 @@ TypeReader::Result TypeReader::array(Dwarf_Die& die, unsigned depth) {
     Result result = typeOf(die, depth);
     for (auto length = lengths.rbegin(); length != lengths.rend(); ++length) {
         const std::uint64_t size = *length * result.type->size;
-        if (result.type->size == 0 || size > kMramBytes)
+        if (result.type->size == 0 || size > engine::kMramBytes)
             return {opaque_, result.isVolatile};
-        result.type = keep({Type::Kind::Array, static_cast<std::uint32_t>(size), result.type});
+        result.type = keep({engine::Type::Kind::Array, static_cast<std::uint32_t>(size), result.type});
     }
     return result;
 }
 
-TypeReader::Result TypeReader::record(Dwarf_Die& die, Type::Kind kind, std::uint32_t size, unsigned depth) {
-    Type type{kind, size};
+TypeReader::Result TypeReader::record(Dwarf_Die& die, engine::Type::Kind kind, std::uint32_t size, unsigned depth) {
+    engine::Type type{kind, size};
     bool isVolatile = false;
     forEachChild(die, [&](Dwarf_Die& child) {
         if (dwarf_tag(&child) != DW_TAG_member)
@@ -93,4 +94,4 @@ TypeReader::Result TypeReader::record(Dwarf_Die& die, Type::Kind kind, std::uint
     return {keep(std::move(type)), isVolatile};
 }
 
-} // namespace dpucheck
+} // namespace dpucheck::adapters

@@ -1,8 +1,8 @@
 #include "adapters/report/checkout.h"
 
-#include "adapters/report/terminal.h"
+#include "adapters/report/text/terminal.h"
 
-namespace dpucheck {
+namespace dpucheck::adapters {
 namespace {
 
 namespace fs = std::filesystem;
@@ -39,7 +39,7 @@ Checkout::Checkout(const fs::path& project, const fs::path& top) {
         top_ = project_;
 }
 
-Location Checkout::locate(Location location) {
+rules::Location Checkout::locate(rules::Location location) {
     if (location.file.empty())
         return location;
     const fs::path file = project_ / location.file;
@@ -57,4 +57,4 @@ Location Checkout::locate(Location location) {
     return location;
 }
 
-} // namespace dpucheck
+} // namespace dpucheck::adapters

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "adapters/source/source_file.h"
-#include "rules/finding.h"
+#include "rules/findings/finding.h"
 
-namespace dpucheck {
+namespace dpucheck::adapters {
 
 /// Restates locations as code hosts count them: files from the top of the checkout, and columns in UTF-16 units.
 class Checkout {
@@ -12,7 +12,7 @@ public:
     Checkout(const std::filesystem::path& project, const std::filesystem::path& top);
 
     /// Columns stay as they are if the source cannot be read.
-    Location locate(Location location);
+    rules::Location locate(rules::Location location);
 
 private:
     std::filesystem::path project_;
@@ -20,4 +20,4 @@ private:
     std::map<std::string, std::shared_ptr<const SourceFile>> sources_;
 };
 
-} // namespace dpucheck
+} // namespace dpucheck::adapters

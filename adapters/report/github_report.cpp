@@ -1,12 +1,12 @@
 #include "adapters/report/github_report.h"
 
 #include "adapters/report/phrases.h"
-#include "adapters/report/terminal.h"
-#include "engine/text.h"
+#include "adapters/report/text/terminal.h"
+#include "base/text.h"
 
 #include <algorithm>
 
-namespace dpucheck {
+namespace dpucheck::adapters {
 namespace {
 
 /// The runner undoes these escapes and no others; the remaining control characters become stand-ins.
@@ -25,46 +25,48 @@ std::string commandText(std::string_view text, bool isProperty) {
     return printable(escaped);
 }
 
-std::string annotation(Severity severity, const Location& at, std::string_view title, std::string_view message) {
-    std::string out = concat("::", severity >= Severity::Warning ? nameOf(severity) : "notice", ' ');
+std::string annotation(rules::Severity severity, const rules::Location& at, std::string_view title,
+                       std::string_view message) {
+    std::string out =
+        base::concat("::", severity >= rules::Severity::Warning ? rules::nameOf(severity) : "notice", ' ');
     if (!at.file.empty())
-        out += concat("file=", commandText(at.file, true), ',');
+        out += base::concat("file=", commandText(at.file, true), ',');
     if (!at.file.empty() && at.line != 0) {
-        out += concat("line=", at.line, ",endLine=", std::max(at.line, at.endLine), ',');
+        out += base::concat("line=", at.line, ",endLine=", std::max(at.line, at.endLine), ',');
         // GitHub takes columns only within one line.
         if (at.column != 0 && at.endLine <= at.line)
-            out += concat("col=", at.column, ",endColumn=", std::max(at.column, at.endColumn), ',');
+            out += base::concat("col=", at.column, ",endColumn=", std::max(at.column, at.endColumn), ',');
     }
-    return concat(out, "title=", commandText(title, true), "::", commandText(message, false), '\n');
+    return base::concat(out, "title=", commandText(title, true), "::", commandText(message, false), '\n');
 }
 
-std::string annotationBody(const Finding& finding) {
+std::string annotationBody(const rules::Finding& finding) {
     std::string body = finding.message;
-    for (const Finding::Related& related : finding.related)
-        body +=
-            concat('\n', related.location.file.empty() ? "note" : placePhrase(related.location), ": ", related.message);
+    for (const rules::Finding::Related& related : finding.related)
+        body += base::concat('\n', related.location.file.empty() ? "note" : placePhrase(related.location), ": ",
+                             related.message);
     for (const auto phrase : {valuesPhrase, stackPhrase, countPhrase})
         if (const std::string line = phrase(finding); !line.empty())
-            body += concat('\n', line);
+            body += base::concat('\n', line);
     if (!finding.help.empty())
-        body += concat("\nhelp: ", finding.help);
+        body += base::concat("\nhelp: ", finding.help);
     return body;
 }
 
 } // namespace
 
-std::string githubReport(const Report& report, Checkout checkout) {
+std::string githubReport(const rules::Report& report, Checkout checkout) {
     std::string out;
     // GitHub shows only the first few annotations of a step, and these must be among them.
-    for (const Problem& problem : report.problems) {
-        const bool isNote = problem.kind == Problem::Kind::Note;
-        out += annotation(isNote ? Severity::Info : Severity::Error, {},
+    for (const rules::Problem& problem : report.problems) {
+        const bool isNote = problem.kind == rules::Problem::Kind::Note;
+        out += annotation(isNote ? rules::Severity::Info : rules::Severity::Error, {},
                           isNote ? "dpucheck" : "dpucheck could not check everything",
-                          concat(problem.file, problem.file.empty() ? "" : ": ", problem.message));
+                          base::concat(problem.file, problem.file.empty() ? "" : ": ", problem.message));
     }
-    for (const Finding& finding : report.findings)
+    for (const rules::Finding& finding : report.findings)
         out += annotation(finding.severity, checkout.locate(finding.location), finding.rule, annotationBody(finding));
-    return concat(out, summaryPhrase(report), '\n');
+    return base::concat(out, summaryPhrase(report), '\n');
 }
 
-} // namespace dpucheck
+} // namespace dpucheck::adapters

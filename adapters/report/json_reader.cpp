@@ -1,13 +1,14 @@
 #include "adapters/report/json_reader.h"
 
 #include "adapters/report/json_report.h"
-#include "engine/text.h"
+#include "base/error.h"
+#include "base/text.h"
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
 #include <utility>
 
-namespace dpucheck {
+namespace dpucheck::adapters {
 namespace {
 
 /// A value of a report, with the key that it stands under.
@@ -31,14 +32,14 @@ public:
     ReportValue member(const char* key) const {
         expect(json_.is_object(), "an object");
         if (!json_.contains(key))
-            throw Error(concat("not a report: ", key_, " has no `", key, '`'));
+            throw base::Error(base::concat("not a report: ", key_, " has no `", key, '`'));
         return {json_.at(key), key};
     }
 
 private:
     void expect(bool holds, std::string_view what) const {
         if (!holds)
-            throw Error(concat("not a report: ", key_, " should be ", what));
+            throw base::Error(base::concat("not a report: ", key_, " should be ", what));
     }
 
     void read(bool& truth) const {
@@ -96,21 +97,21 @@ private:
         std::string name;
         read(name);
         const auto index = std::ranges::find(names, name) - names.begin();
-        expect(index != std::ssize(names), concat("a name such as `", names.back(), '`'));
+        expect(index != std::ssize(names), base::concat("a name such as `", names.back(), '`'));
         choice = static_cast<Choice>(index);
     }
 
-    void read(Silence& silence) const { choose(silence, kSilenceNames); }
-    void read(Problem::Kind& kind) const { choose(kind, kProblemKinds); }
+    void read(rules::Silence& silence) const { choose(silence, rules::kSilenceNames); }
+    void read(rules::Problem::Kind& kind) const { choose(kind, kProblemKinds); }
 
-    void read(Severity& severity) const {
+    void read(rules::Severity& severity) const {
         std::string name;
         read(name);
-        expect(severityNamed(name).has_value(), "a name such as `error`");
-        severity = severityNamed(name).value_or(severity);
+        expect(rules::severityNamed(name).has_value(), "a name such as `error`");
+        severity = rules::severityNamed(name).value_or(severity);
     }
 
-    void read(Location& location) const {
+    void read(rules::Location& location) const {
         need("file", location.file);
         need("line", location.line);
         take("column", location.column);
@@ -118,46 +119,46 @@ private:
         take("end_column", location.endColumn);
     }
 
-    void read(Finding::Frame& frame) const {
+    void read(rules::Finding::Frame& frame) const {
         need("function", frame.function);
         read(frame.location);
         take("address", frame.address);
     }
 
-    void read(Finding::Related& related) const {
+    void read(rules::Finding::Related& related) const {
         need("message", related.message);
         need("location", related.location);
         take("is_declaration", related.isDeclaration);
     }
 
-    void read(Finding::Value& value) const {
+    void read(rules::Finding::Value& value) const {
         need("name", value.name);
         need("text", value.text);
     }
 
-    void read(Finding::Moment& moment) const {
+    void read(rules::Finding::Moment& moment) const {
         need("location", moment.location);
         need("effects", moment.effects);
     }
 
-    void read(Subject::Bytes& bytes) const {
+    void read(rules::Subject::Bytes& bytes) const {
         need("address", bytes.address);
         need("size", bytes.size);
     }
 
-    void read(Subject::Dma& dma) const {
+    void read(rules::Subject::Dma& dma) const {
         need("wram", dma.wram);
         need("mram", dma.mram);
     }
 
-    void read(Subject::Stack& stack) const {
+    void read(rules::Subject::Stack& stack) const {
         need("tasklet", stack.tasklet);
         need("base", stack.base);
         need("size", stack.size);
         need("pointer", stack.pointer);
     }
 
-    void read(Subject& subject) const {
+    void read(rules::Subject& subject) const {
         need("object", subject.object);
         need("space", subject.space);
         need("address", subject.address);
@@ -172,7 +173,7 @@ private:
         take("stack", subject.stack);
     }
 
-    void read(Occurrence& first) const {
+    void read(rules::Occurrence& first) const {
         need("dpu", first.dpu);
         need("tasklet", first.tasklet);
         need("launch", first.launch);
@@ -180,7 +181,7 @@ private:
         need("execute_index", first.executeIndex);
     }
 
-    void read(Finding& finding) const {
+    void read(rules::Finding& finding) const {
         need("rule", finding.rule);
         need("severity", finding.severity);
         need("message", finding.message);
@@ -204,25 +205,25 @@ private:
         take("silenced_by", finding.silence);
     }
 
-    void read(Problem& problem) const {
+    void read(rules::Problem& problem) const {
         need("kind", problem.kind);
         need("file", problem.file);
         need("message", problem.message);
     }
 
-    void read(Silencer& silencer) const {
+    void read(rules::Silencer& silencer) const {
         need("used", silencer.used);
         need("hint", silencer.hint);
     }
 
-    void read(Profile::Work& work) const {
+    void read(rules::Profile::Work& work) const {
         need("instructions", work.instructions);
         need("dmas", work.dmas);
         need("dma_bytes", work.dmaBytes);
         need("stack_peak", work.stackPeak);
     }
 
-    void read(Profile::FunctionName& name, Profile::OfFunction& function) const {
+    void read(rules::Profile::FunctionName& name, rules::Profile::OfFunction& function) const {
         need("name", name.name);
         need("file", name.file);
         need("line", name.line);
@@ -230,26 +231,26 @@ private:
         read(function);
     }
 
-    void read(std::uint32_t& id, Profile::OfTasklet& tasklet) const {
+    void read(std::uint32_t& id, rules::Profile::OfTasklet& tasklet) const {
         need("id", id);
         need("stack_size", tasklet.stackSize);
         read(tasklet);
     }
 
-    void read(std::string& name, Profile::OfLock& lock) const {
+    void read(std::string& name, rules::Profile::OfLock& lock) const {
         need("name", name);
         need("acquisitions", lock.acquisitions);
         need("spin_instructions", lock.spins);
     }
 
-    void read(Profile::WramBudget& wram) const {
+    void read(rules::Profile::WramBudget& wram) const {
         need("size", wram.size);
         need("data", wram.data);
         need("stacks", wram.stacks);
         need("heap_peak", wram.heapPeak);
     }
 
-    void read(std::string& path, Profile::OfProgram& program) const {
+    void read(std::string& path, rules::Profile::OfProgram& program) const {
         need("file", path);
         need("launches", program.launches);
         need("tasklets", program.tasklets);
@@ -267,13 +268,13 @@ private:
         read(function.first, count);
     }
 
-    void read(std::string& path, Profile::OfFile& file) const {
+    void read(std::string& path, rules::Profile::OfFile& file) const {
         need("file", path);
         need("functions", file.entries);
         need("lines", file.lines);
     }
 
-    void read(Profile& profile) const {
+    void read(rules::Profile& profile) const {
         need("functions", profile.functions);
         need("programs", profile.programs);
         need("coverage", profile.files);
@@ -288,24 +289,25 @@ constexpr int kMaxReportDepth = 32;
 
 bool refuseDeepNesting(int depth, nlohmann::ordered_json::parse_event_t, nlohmann::ordered_json&) {
     if (depth > kMaxReportDepth)
-        throw Error("not a report: it is nested too deeply");
+        throw base::Error("not a report: it is nested too deeply");
     return true;
 }
 
 } // namespace
 
-Report readJsonReport(std::istream& stream) {
+rules::Report readJsonReport(std::istream& stream) {
     const auto json = nlohmann::ordered_json::parse(stream, refuseDeepNesting, false);
     if (json.is_discarded())
-        throw Error("not a report: it is no JSON, or is cut short");
+        throw base::Error("not a report: it is no JSON, or is cut short");
     const ReportValue root(json, "it");
     const ReportValue summary = root.member("summary");
     int version = 0;
     root.need("version", version);
     if (version != kReportVersion)
-        throw Error(concat("a report of version ", version, ", but this dpucheck reads version ", kReportVersion));
+        throw base::Error(
+            base::concat("a report of version ", version, ", but this dpucheck reads version ", kReportVersion));
 
-    Report report;
+    rules::Report report;
     root.need("findings", report.findings);
     root.take("problems", report.problems);
     root.take("silenced", report.silenced);
@@ -318,8 +320,8 @@ Report readJsonReport(std::istream& stream) {
     bool complete = false;
     summary.need("complete", complete);
     if (!complete && report.complete())
-        throw Error("the report is incomplete, and does not say why");
+        throw base::Error("the report is incomplete, and does not say why");
     return report;
 }
 
-} // namespace dpucheck
+} // namespace dpucheck::adapters

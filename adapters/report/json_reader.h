@@ -1,12 +1,12 @@
 #pragma once
 
-#include "rules/report.h"
+#include "rules/findings/report.h"
 
 #include <iosfwd>
 
-namespace dpucheck {
+namespace dpucheck::adapters {
 
 /// The reverse of `jsonReport`. Throws Error, which does not name the file, for anything but such a report.
-Report readJsonReport(std::istream& stream);
+rules::Report readJsonReport(std::istream& stream);
 
-} // namespace dpucheck
+} // namespace dpucheck::adapters

@@ -2,7 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-namespace dpucheck {
+namespace dpucheck::adapters {
 namespace {
 
 using Json = nlohmann::ordered_json;
@@ -11,7 +11,7 @@ Json jsonOf(const std::optional<std::int64_t>& number) {
     return number ? Json(*number) : Json();
 }
 
-Json jsonOf(const Location& location) {
+Json jsonOf(const rules::Location& location) {
     return {{"file", location.file},
             {"line", location.line},
             {"column", location.column},
@@ -19,28 +19,28 @@ Json jsonOf(const Location& location) {
             {"end_column", location.endColumn}};
 }
 
-Json jsonOf(const Finding::Frame& frame) {
+Json jsonOf(const rules::Finding::Frame& frame) {
     Json json = {{"function", frame.function}};
     json.update(jsonOf(frame.location));
     json["address"] = frame.address;
     return json;
 }
 
-Json jsonOf(const Finding::Related& related) {
+Json jsonOf(const rules::Finding::Related& related) {
     return {{"message", related.message},
             {"location", jsonOf(related.location)},
             {"is_declaration", related.isDeclaration}};
 }
 
-Json jsonOf(const Finding::Value& value) {
+Json jsonOf(const rules::Finding::Value& value) {
     return {{"name", value.name}, {"text", value.text}};
 }
 
-Json jsonOf(const Finding::Moment& moment) {
+Json jsonOf(const rules::Finding::Moment& moment) {
     return {{"location", jsonOf(moment.location)}, {"effects", moment.effects}};
 }
 
-Json jsonOf(const Subject& subject) {
+Json jsonOf(const rules::Subject& subject) {
     Json json = {{"object", subject.object}, {"space", subject.space},           {"address", subject.address},
                  {"size", subject.size},     {"offset", jsonOf(subject.offset)}, {"index", jsonOf(subject.index)},
                  {"write", subject.write}};
@@ -58,7 +58,7 @@ Json jsonOf(const Subject& subject) {
     return json;
 }
 
-Json jsonOf(const Occurrence& first) {
+Json jsonOf(const rules::Occurrence& first) {
     return {{"dpu", first.dpu},
             {"tasklet", first.tasklet},
             {"launch", first.launch},
@@ -66,22 +66,22 @@ Json jsonOf(const Occurrence& first) {
             {"execute_index", first.executeIndex}};
 }
 
-Json jsonOf(const Problem& problem) {
+Json jsonOf(const rules::Problem& problem) {
     return {{"kind", kProblemKinds.at(static_cast<std::size_t>(problem.kind))},
             {"file", problem.file},
             {"message", problem.message}};
 }
 
-Json jsonOf(const Finding& finding);
+Json jsonOf(const rules::Finding& finding);
 
-Json jsonOf(const Silencer& silencer) {
+Json jsonOf(const rules::Silencer& silencer) {
     return {{"used", silencer.used}, {"hint", jsonOf(silencer.hint)}};
 }
 
-Json silencedCounts(const Report& report) {
+Json silencedCounts(const rules::Report& report) {
     Json json;
-    for (const Silence silence : {Silence::Comment, Silence::Config, Silence::Baseline})
-        json[kSilenceNames.at(static_cast<std::size_t>(silence))] = report.countSilenced(silence);
+    for (const rules::Silence silence : {rules::Silence::Comment, rules::Silence::Config, rules::Silence::Baseline})
+        json[rules::kSilenceNames.at(static_cast<std::size_t>(silence))] = report.countSilenced(silence);
     return json;
 }
 
@@ -93,9 +93,9 @@ Json arrayOf(const std::vector<Item>& items) {
     return array;
 }
 
-Json jsonOf(const Finding& finding) {
+Json jsonOf(const rules::Finding& finding) {
     return {{"rule", finding.rule},
-            {"severity", nameOf(finding.severity)},
+            {"severity", rules::nameOf(finding.severity)},
             {"message", finding.message},
             {"label", finding.label},
             {"help", finding.help},
@@ -114,10 +114,10 @@ Json jsonOf(const Finding& finding) {
             {"kept", jsonOf(finding.kept)},
             {"fingerprint", finding.fingerprint},
             {"objects", finding.objects},
-            {"silenced_by", kSilenceNames.at(static_cast<std::size_t>(finding.silence))}};
+            {"silenced_by", rules::kSilenceNames.at(static_cast<std::size_t>(finding.silence))}};
 }
 
-Json withWork(Json json, const Profile::Work& work) {
+Json withWork(Json json, const rules::Profile::Work& work) {
     json.update({{"instructions", work.instructions},
                  {"dmas", work.dmas},
                  {"dma_bytes", work.dmaBytes},
@@ -125,13 +125,13 @@ Json withWork(Json json, const Profile::Work& work) {
     return json;
 }
 
-Json jsonOf(const std::string& path, const Profile::OfProgram& program) {
+Json jsonOf(const std::string& path, const rules::Profile::OfProgram& program) {
     Json tasklets = Json::array(), locks = Json::array();
     for (const auto& [id, tasklet] : program.tasklets)
         tasklets.push_back(withWork({{"id", id}, {"stack_size", tasklet.stackSize}}, tasklet));
     for (const auto& [name, lock] : program.locks)
         locks.push_back({{"name", name}, {"acquisitions", lock.acquisitions}, {"spin_instructions", lock.spins}});
-    const Profile::WramBudget& wram = program.wram;
+    const rules::Profile::WramBudget& wram = program.wram;
     return {{"file", path},
             {"launches", program.launches},
             {"tasklets", tasklets},
@@ -144,7 +144,7 @@ Json jsonOf(const std::string& path, const Profile::OfProgram& program) {
               {"free", wram.free()}}}};
 }
 
-Json jsonOf(const std::string& path, const Profile::OfFile& file) {
+Json jsonOf(const std::string& path, const rules::Profile::OfFile& file) {
     Json functions = Json::array(), lines = Json::array();
     for (const auto& [function, count] : file.entries)
         functions.push_back({{"name", function.second}, {"line", function.first}, {"count", count}});
@@ -153,7 +153,7 @@ Json jsonOf(const std::string& path, const Profile::OfFile& file) {
     return {{"file", path}, {"functions", functions}, {"lines", lines}};
 }
 
-Json jsonOf(const Profile& profile) {
+Json jsonOf(const rules::Profile& profile) {
     Json functions = Json::array(), programs = Json::array(), coverage = Json::array();
     for (const auto& [function, work] : profile.functions)
         functions.push_back(withWork(
@@ -167,7 +167,7 @@ Json jsonOf(const Profile& profile) {
 
 } // namespace
 
-std::string jsonReport(const Report& report) {
+std::string jsonReport(const rules::Report& report) {
     Json json = {{"version", kReportVersion},
                  {"findings", arrayOf(report.findings)},
                  {"problems", arrayOf(report.problems)},
@@ -181,7 +181,7 @@ std::string jsonReport(const Report& report) {
                    {"complete", report.complete()},
                    {"silenced", silencedCounts(report)}}}};
     if (!report.profile.empty()) {
-        const Profile::LineShare lines = report.profile.lineShare();
+        const rules::Profile::LineShare lines = report.profile.lineShare();
         json["summary"]["lines"] = {{"run", lines.run}, {"total", lines.total}};
         json["stats"] = jsonOf(report.profile);
     }
@@ -189,4 +189,4 @@ std::string jsonReport(const Report& report) {
     return json.dump(2, ' ', true, Json::error_handler_t::replace) + '\n';
 }
 
-} // namespace dpucheck
+} // namespace dpucheck::adapters

@@ -1,29 +1,29 @@
 #include "adapters/report/lcov_report.h"
 
-#include "adapters/report/terminal.h"
-#include "engine/text.h"
+#include "adapters/report/text/terminal.h"
+#include "base/text.h"
 
-namespace dpucheck {
+namespace dpucheck::adapters {
 namespace {
 
-std::string lcovRecord(const std::string& path, const Profile::OfFile& file) {
+std::string lcovRecord(const std::string& path, const rules::Profile::OfFile& file) {
     std::string declared, entered, lines;
     std::size_t functionsRun = 0;
     for (const auto& [function, count] : file.entries) {
         const std::string name = printable(function.second);
-        declared += concat("FN:", function.first, ',', name, '\n');
-        entered += concat("FNDA:", count, ',', name, '\n');
+        declared += base::concat("FN:", function.first, ',', name, '\n');
+        entered += base::concat("FNDA:", count, ',', name, '\n');
         functionsRun += count != 0 ? 1 : 0;
     }
     for (const auto& [line, count] : file.lines)
-        lines += concat("DA:", line, ',', count, '\n');
-    return concat("TN:\nSF:", path, '\n', declared, entered, "FNF:", file.entries.size(), "\nFNH:", functionsRun, '\n',
-                  lines, "LF:", file.lines.size(), "\nLH:", file.linesRun(), "\nend_of_record\n");
+        lines += base::concat("DA:", line, ',', count, '\n');
+    return base::concat("TN:\nSF:", path, '\n', declared, entered, "FNF:", file.entries.size(), "\nFNH:", functionsRun,
+                        '\n', lines, "LF:", file.lines.size(), "\nLH:", file.linesRun(), "\nend_of_record\n");
 }
 
 } // namespace
 
-LcovReport lcovReport(const Profile& profile, const std::filesystem::path& project) {
+LcovReport lcovReport(const rules::Profile& profile, const std::filesystem::path& project) {
     LcovReport report;
     for (const auto& [name, file] : profile.files) {
         if (file.lines.empty())
@@ -39,4 +39,4 @@ LcovReport lcovReport(const Profile& profile, const std::filesystem::path& proje
     return report;
 }
 
-} // namespace dpucheck
+} // namespace dpucheck::adapters

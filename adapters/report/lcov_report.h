@@ -1,10 +1,10 @@
 #pragma once
 
-#include "rules/profile.h"
+#include "rules/findings/profile.h"
 
 #include <filesystem>
 
-namespace dpucheck {
+namespace dpucheck::adapters {
 
 struct LcovReport {
     std::string text;
@@ -12,6 +12,6 @@ struct LcovReport {
 };
 
 /// The line and function counts as an lcov tracefile, with absolute paths.
-LcovReport lcovReport(const Profile& profile, const std::filesystem::path& project);
+LcovReport lcovReport(const rules::Profile& profile, const std::filesystem::path& project);
 
-} // namespace dpucheck
+} // namespace dpucheck::adapters

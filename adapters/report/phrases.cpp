@@ -1,12 +1,12 @@
 #include "adapters/report/phrases.h"
 
-#include "engine/text.h"
+#include "base/text.h"
 
 #include <algorithm>
 #include <cmath>
 #include <utility>
 
-namespace dpucheck {
+namespace dpucheck::adapters {
 namespace {
 
 constexpr std::size_t kInnerFrames = 6;
@@ -16,18 +16,18 @@ constexpr std::size_t kNamedDpus = 4;
 std::string joined(const std::vector<std::string>& parts) {
     std::string out;
     for (const std::string& part : parts)
-        out += concat(out.empty() ? "" : ", ", part);
+        out += base::concat(out.empty() ? "" : ", ", part);
     return out;
 }
 
 std::string amount(std::uint64_t number, std::string_view noun) {
-    return concat(grouped(number), ' ', noun, number == 1 ? "" : "s");
+    return base::concat(grouped(number), ' ', noun, number == 1 ? "" : "s");
 }
 
-std::string framePhrase(const Finding::Frame& frame) {
-    const Location& at = frame.location;
-    return concat(frame.function.empty() ? "unnamed code" : frame.function, " (",
-                  at.line != 0 ? concat(at.file, ':', at.line) : hex(frame.address), ')');
+std::string framePhrase(const rules::Finding::Frame& frame) {
+    const rules::Location& at = frame.location;
+    return base::concat(frame.function.empty() ? "unnamed code" : frame.function, " (",
+                        at.line != 0 ? base::concat(at.file, ':', at.line) : base::hex(frame.address), ')');
 }
 
 std::string taskletsPhrase(const std::set<int>& tasklets) {
@@ -38,11 +38,11 @@ std::string taskletsPhrase(const std::set<int>& tasklets) {
         int last = first;
         while (++at != tasklets.end() && *at == last + 1)
             ++last;
-        runs.push_back(first == last ? concat(first) : concat(first, '-', last));
+        runs.push_back(first == last ? base::concat(first) : base::concat(first, '-', last));
     }
     if (runs.empty())
         return {};
-    return concat(std::next(begin) == tasklets.end() ? "by tasklet " : "by tasklets ", joined(runs), ' ');
+    return base::concat(std::next(begin) == tasklets.end() ? "by tasklet " : "by tasklets ", joined(runs), ' ');
 }
 
 /// The simulator's "0000-00" is its first DPU, "DPU 0". Any other keeps the name that its trace file has.
@@ -52,33 +52,33 @@ std::string dpuName(const std::string& dpu) {
 
 std::string dpusPhrase(const std::set<std::string>& dpus) {
     if (dpus.size() == 1)
-        return concat("DPU ", dpuName(*dpus.begin()));
+        return base::concat("DPU ", dpuName(*dpus.begin()));
     if (dpus.empty() || dpus.size() > kNamedDpus)
         return amount(dpus.size(), "DPU");
-    return concat(amount(dpus.size(), "DPU"), " (", joined({dpus.begin(), dpus.end()}), ')');
+    return base::concat(amount(dpus.size(), "DPU"), " (", joined({dpus.begin(), dpus.end()}), ')');
 }
 
-std::string silencedPhrase(const Report& report) {
+std::string silencedPhrase(const rules::Report& report) {
     std::vector<std::string> parts;
     for (const auto& [silence, name] :
-         {std::pair(Silence::Comment, "comments"), std::pair(Silence::Config, "the config"),
-          std::pair(Silence::Baseline, "the baseline")})
+         {std::pair(rules::Silence::Comment, "comments"), std::pair(rules::Silence::Config, "the config"),
+          std::pair(rules::Silence::Baseline, "the baseline")})
         if (const std::size_t count = report.countSilenced(silence); count != 0)
-            parts.push_back(concat(grouped(count), parts.empty() ? " silenced by " : " by ", name));
-    return parts.empty() ? "" : concat("; ", joined(parts));
+            parts.push_back(base::concat(grouped(count), parts.empty() ? " silenced by " : " by ", name));
+    return parts.empty() ? "" : base::concat("; ", joined(parts));
 }
 
-std::string lineSharePhrase(const Profile& profile) {
+std::string lineSharePhrase(const rules::Profile& profile) {
     const auto [run, total] = profile.lineShare();
-    return total == 0
-               ? ""
-               : concat("; ", grouped(run), " of ", amount(total, "line"), " ran (", percentPhrase(run, total), ')');
+    return total == 0 ? ""
+                      : base::concat("; ", grouped(run), " of ", amount(total, "line"), " ran (",
+                                     percentPhrase(run, total), ')');
 }
 
 } // namespace
 
 std::string grouped(std::uint64_t number) {
-    std::string digits = concat(number);
+    std::string digits = base::concat(number);
     for (std::size_t at = digits.size(); at > 3; at -= 3)
         digits.insert(at - 3, 1, ',');
     return digits;
@@ -89,28 +89,28 @@ std::string percentPhrase(std::uint64_t part, std::uint64_t whole) {
         return part == 0 ? "0.0%" : "100.0%";
     const long tenths =
         std::clamp(std::lround(1000 * static_cast<double>(part) / static_cast<double>(whole)), 0L, 999L);
-    return concat(tenths / 10, '.', tenths % 10, '%');
+    return base::concat(tenths / 10, '.', tenths % 10, '%');
 }
 
-std::string placePhrase(const Location& location) {
+std::string placePhrase(const rules::Location& location) {
     std::string out = location.file;
     if (location.line != 0)
-        out += concat(':', location.line);
+        out += base::concat(':', location.line);
     if (location.line != 0 && location.column != 0)
-        out += concat(':', location.column);
+        out += base::concat(':', location.column);
     return out;
 }
 
-std::string valuesPhrase(const Finding& finding) {
+std::string valuesPhrase(const rules::Finding& finding) {
     std::string out;
-    for (const Finding::Value& value : finding.values)
-        out += concat(out.empty() ? "where " : ", ", value.name, " = ", value.text);
+    for (const rules::Finding::Value& value : finding.values)
+        out += base::concat(out.empty() ? "where " : ", ", value.name, " = ", value.text);
     return out;
 }
 
-std::string stackPhrase(const Finding& finding) {
+std::string stackPhrase(const rules::Finding& finding) {
     std::vector<std::pair<std::string, std::size_t>> runs;
-    for (const Finding::Frame& frame : finding.stack) {
+    for (const rules::Finding::Frame& frame : finding.stack) {
         std::string text = framePhrase(frame);
         if (runs.empty() || runs.back().first != text)
             runs.emplace_back(std::move(text), 0);
@@ -126,37 +126,40 @@ std::string stackPhrase(const Finding& finding) {
             continue;
         }
         if (hidden != 0)
-            parts.push_back(concat("through ", amount(std::exchange(hidden, 0), "more call")));
-        parts.push_back(concat(at == 0 ? "in " : "called from ", text, times > 1 ? concat(' ', times, " deep") : ""));
+            parts.push_back(base::concat("through ", amount(std::exchange(hidden, 0), "more call")));
+        parts.push_back(
+            base::concat(at == 0 ? "in " : "called from ", text, times > 1 ? base::concat(' ', times, " deep") : ""));
     }
     return joined(parts);
 }
 
-std::string countPhrase(const Finding& finding) {
+std::string countPhrase(const rules::Finding& finding) {
     if (finding.count == 0)
         return {};
-    return concat(finding.count == 1 ? "once" : amount(finding.count, "time"), ", ", taskletsPhrase(finding.tasklets),
-                  "on ", dpusPhrase(finding.dpus));
+    return base::concat(finding.count == 1 ? "once" : amount(finding.count, "time"), ", ",
+                        taskletsPhrase(finding.tasklets), "on ", dpusPhrase(finding.dpus));
 }
 
-std::string firstPhrase(const Finding& finding) {
+std::string firstPhrase(const rules::Finding& finding) {
     if (finding.count == 0)
         return {};
-    const Occurrence& first = finding.first;
-    return concat("first ", finding.dpus.size() > 1 ? concat("on DPU ", first.dpu, ' ') : "",
-                  first.launch != 0 ? concat("in launch ", first.launch) : "before any launch", ", at record ",
-                  first.record);
+    const rules::Occurrence& first = finding.first;
+    return base::concat("first ", finding.dpus.size() > 1 ? base::concat("on DPU ", first.dpu, ' ') : "",
+                        first.launch != 0 ? base::concat("in launch ", first.launch) : "before any launch",
+                        ", at record ", first.record);
 }
 
-std::string summaryPhrase(const Report& report) {
+std::string summaryPhrase(const rules::Report& report) {
     std::vector<std::string> parts;
-    for (const Severity severity : {Severity::Error, Severity::Warning, Severity::Info, Severity::Hint})
-        if (const auto count = std::ranges::count(report.findings, severity, &Finding::severity))
-            parts.push_back(amount(count, severity == Severity::Info ? "info finding" : nameOf(severity)));
-    const std::string totals =
-        concat(parts.empty() ? "no findings" : joined(parts), " in ", amount(report.traces, "trace"), ", ",
-               amount(report.instructions, "instruction"), silencedPhrase(report), lineSharePhrase(report.profile));
-    return report.complete() ? totals : concat("the check is incomplete: ", totals);
+    for (const rules::Severity severity :
+         {rules::Severity::Error, rules::Severity::Warning, rules::Severity::Info, rules::Severity::Hint})
+        if (const auto count = std::ranges::count(report.findings, severity, &rules::Finding::severity))
+            parts.push_back(
+                amount(count, severity == rules::Severity::Info ? "info finding" : rules::nameOf(severity)));
+    const std::string totals = base::concat(
+        parts.empty() ? "no findings" : joined(parts), " in ", amount(report.traces, "trace"), ", ",
+        amount(report.instructions, "instruction"), silencedPhrase(report), lineSharePhrase(report.profile));
+    return report.complete() ? totals : base::concat("the check is incomplete: ", totals);
 }
 
-} // namespace dpucheck
+} // namespace dpucheck::adapters

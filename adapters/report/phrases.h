@@ -2,9 +2,9 @@
 
 // The sentences of a report, without layout or colour. They may hold any bytes of the user's.
 
-#include "rules/report.h"
+#include "rules/findings/report.h"
 
-namespace dpucheck {
+namespace dpucheck::adapters {
 
 /// "1,234,567".
 std::string grouped(std::uint64_t number);
@@ -13,21 +13,21 @@ std::string grouped(std::uint64_t number);
 std::string percentPhrase(std::uint64_t part, std::uint64_t whole);
 
 /// "main.c:11:20", or as much of it as is known.
-std::string placePhrase(const Location& location);
+std::string placePhrase(const rules::Location& location);
 
 /// "where i = 5, n = 3"; empty without values.
-std::string valuesPhrase(const Finding& finding);
+std::string valuesPhrase(const rules::Finding& finding);
 
 /// "in scale (main.c:11), called from main (main.c:16)", with recursion folded; empty without a stack.
-std::string stackPhrase(const Finding& finding);
+std::string stackPhrase(const rules::Finding& finding);
 
 /// "once, by tasklet 0 on DPU 0" or "96 times, by tasklets 0-3 on 64 DPUs".
-std::string countPhrase(const Finding& finding);
+std::string countPhrase(const rules::Finding& finding);
 
 /// "first in launch 1, at record 957".
-std::string firstPhrase(const Finding& finding);
+std::string firstPhrase(const rules::Finding& finding);
 
 /// "1 error in 1 trace, 101 instructions", and with a profile "; 6 of 8 lines ran (75.0%)".
-std::string summaryPhrase(const Report& report);
+std::string summaryPhrase(const rules::Report& report);
 
-} // namespace dpucheck
+} // namespace dpucheck::adapters

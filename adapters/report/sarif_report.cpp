@@ -1,15 +1,15 @@
 #include "adapters/report/sarif_report.h"
 
 #include "adapters/report/phrases.h"
-#include "adapters/report/terminal.h"
-#include "engine/text.h"
+#include "adapters/report/text/terminal.h"
+#include "base/text.h"
 
 #include <algorithm>
 #include <cctype>
 #include <nlohmann/json.hpp>
 #include <sstream>
 
-namespace dpucheck {
+namespace dpucheck::adapters {
 namespace {
 
 using Json = nlohmann::ordered_json;
@@ -18,8 +18,8 @@ constexpr std::string_view kSarifSchema =
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
 constexpr const char* kSourceRoot = "%SRCROOT%";
 
-std::string_view sarifLevel(Severity severity) {
-    return severity >= Severity::Warning ? nameOf(severity) : "note";
+std::string_view sarifLevel(rules::Severity severity) {
+    return severity >= rules::Severity::Warning ? rules::nameOf(severity) : "note";
 }
 
 /// Viewers print these strings, some of them to a terminal.
@@ -27,7 +27,7 @@ std::string sarifText(const std::string& text) {
     std::istringstream lines(text);
     std::string safe;
     for (std::string line; std::getline(lines, line);)
-        safe += concat(safe.empty() ? "" : "\n", printable(line));
+        safe += base::concat(safe.empty() ? "" : "\n", printable(line));
     return safe;
 }
 
@@ -63,11 +63,11 @@ Json sarifArtifact(std::string_view file) {
 }
 
 /// The rule's `help`, unless it quotes a finding's values.
-std::string fixedHelpOf(const Rule& rule) {
+std::string fixedHelpOf(const rules::Rule& rule) {
     std::string help;
     if (rule.triggers.empty())
         return help;
-    for (const Template::Part& part : rule.triggers.front().help.parts) {
+    for (const rules::Template::Part& part : rule.triggers.front().help.parts) {
         if (part.value)
             return {};
         help += part.text;
@@ -75,21 +75,22 @@ std::string fixedHelpOf(const Rule& rule) {
     return help;
 }
 
-std::string sarifHelp(const RuleDocs& docs, const std::string& help, bool markdown) {
+std::string sarifHelp(const rules::RuleDocs& docs, const std::string& help, bool markdown) {
     std::string page = sarifText(docs.summary);
     for (const std::string& paragraph : {docs.explanation, help})
         if (!paragraph.empty())
-            page += concat("\n\n", sarifText(paragraph));
+            page += base::concat("\n\n", sarifText(paragraph));
     for (const auto& [heading, code] : {std::pair{"Example:", docs.example}, std::pair{"Repair:", docs.repair}})
         if (!code.empty())
-            page += concat("\n\n", heading, "\n\n", markdown ? "```c\n" : "", sarifText(code), markdown ? "\n```" : "");
+            page += base::concat("\n\n", heading, "\n\n", markdown ? "```c\n" : "", sarifText(code),
+                                 markdown ? "\n```" : "");
     return page;
 }
 
-Json sarifRule(const Rule& rule) {
-    RuleDocs docs = rule.docs();
+Json sarifRule(const rules::Rule& rule) {
+    rules::RuleDocs docs = rule.docs();
     if (docs.summary.empty())
-        docs.summary = concat("The project's rule ", rule.id, '.');
+        docs.summary = base::concat("The project's rule ", rule.id, '.');
     const std::string help = fixedHelpOf(rule);
     Json json = {{"id", rule.id},
                  {"shortDescription", {{"text", sarifText(docs.summary)}}},
@@ -102,12 +103,12 @@ Json sarifRule(const Rule& rule) {
     return json;
 }
 
-Json sarifInvocation(const Report& report) {
+Json sarifInvocation(const rules::Report& report) {
     Json notifications = Json::array();
-    for (const Problem& problem : report.problems) {
+    for (const rules::Problem& problem : report.problems) {
         Json json = {
-            {"level", problem.kind == Problem::Kind::Note ? "note" : "error"},
-            {"message", sarifMessage(concat(problem.file, problem.file.empty() ? "" : ": ", problem.message))}};
+            {"level", problem.kind == rules::Problem::Kind::Note ? "note" : "error"},
+            {"message", sarifMessage(base::concat(problem.file, problem.file.empty() ? "" : ": ", problem.message))}};
         notifications.push_back(std::move(json));
     }
     return {{"executionSuccessful", report.complete()}, {"toolExecutionNotifications", std::move(notifications)}};
@@ -115,16 +116,16 @@ Json sarifInvocation(const Report& report) {
 
 class SarifWriter {
 public:
-    SarifWriter(const Config& config, Checkout checkout) : checkout_(std::move(checkout)) {
-        for (const Rule& rule : config.rules)
+    SarifWriter(const rules::Config& config, Checkout checkout) : checkout_(std::move(checkout)) {
+        for (const rules::Rule& rule : config.rules)
             addRule(rule);
     }
 
-    Json run(const Report& report, std::string_view version) {
+    Json run(const rules::Report& report, std::string_view version) {
         Json results = Json::array();
-        for (const Finding& finding : report.findings)
+        for (const rules::Finding& finding : report.findings)
             results.push_back(result(finding));
-        for (const Finding& finding : report.silenced)
+        for (const rules::Finding& finding : report.silenced)
             if (finding.count >= finding.minCount)
                 results.push_back(result(finding));
         return {{"tool", {{"driver", {{"name", "dpucheck"}, {"version", version}, {"rules", rules_}}}}},
@@ -136,24 +137,24 @@ public:
     }
 
 private:
-    void addRule(const Rule& rule) {
+    void addRule(const rules::Rule& rule) {
         ruleIndices_[rule.id] = rules_.size();
         rules_.push_back(sarifRule(rule));
     }
 
     /// A merged report may have rules that this config lacks.
-    std::size_t ruleIndex(const Finding& finding) {
+    std::size_t ruleIndex(const rules::Finding& finding) {
         if (!ruleIndices_.contains(finding.rule)) {
-            Rule rule{.id = finding.rule, .severity = finding.severity};
-            if (rule.id == kUnusedSuppression)
+            rules::Rule rule{.id = finding.rule, .severity = finding.severity};
+            if (rule.id == rules::kUnusedSuppression)
                 rule.ownDocs.summary = "A suppression or an ignore comment that silenced nothing.";
             addRule(rule);
         }
         return ruleIndices_.at(finding.rule);
     }
 
-    Json location(const Location& inProject, const std::string& function = {}) {
-        const Location at = checkout_.locate(inProject);
+    Json location(const rules::Location& inProject, const std::string& function = {}) {
+        const rules::Location at = checkout_.locate(inProject);
         Json json = Json::object();
         if (!at.file.empty())
             json["physicalLocation"]["artifactLocation"] = sarifArtifact(at.file);
@@ -169,12 +170,12 @@ private:
         return json;
     }
 
-    Json stack(const Finding& finding) {
+    Json stack(const rules::Finding& finding) {
         Json frames = Json::array();
-        for (const Finding::Frame& frame : finding.stack) {
+        for (const rules::Finding::Frame& frame : finding.stack) {
             Json json = {{"location", location(frame.location, frame.function)}};
             json["location"]["message"] = sarifMessage(frame.function);
-            if (finding.first.tasklet != kNoTasklet)
+            if (finding.first.tasklet != engine::kNoTasklet)
                 json["threadId"] = finding.first.tasklet;
             frames.push_back(std::move(json));
         }
@@ -182,21 +183,22 @@ private:
     }
 
     /// Findings in one statement share a fingerprint, which would make a viewer take them for one.
-    std::string fingerprint(const Finding& finding) {
+    std::string fingerprint(const rules::Finding& finding) {
         const unsigned earlier = fingerprintUses_[finding.fingerprint]++;
-        return earlier == 0 ? finding.fingerprint : concat(finding.fingerprint, ':', earlier + 1);
+        return earlier == 0 ? finding.fingerprint : base::concat(finding.fingerprint, ':', earlier + 1);
     }
 
-    static Json suppressions(Silence silence) {
-        if (silence == Silence::None)
+    static Json suppressions(rules::Silence silence) {
+        if (silence == rules::Silence::None)
             return Json::array();
-        const char* why = silence == Silence::Comment  ? "An ignore comment names it."
-                          : silence == Silence::Config ? "The config suppresses it."
-                                                       : "It is in the baseline.";
-        return Json::array({{{"kind", silence == Silence::Comment ? "inSource" : "external"}, {"justification", why}}});
+        const char* why = silence == rules::Silence::Comment  ? "An ignore comment names it."
+                          : silence == rules::Silence::Config ? "The config suppresses it."
+                                                              : "It is in the baseline.";
+        return Json::array(
+            {{{"kind", silence == rules::Silence::Comment ? "inSource" : "external"}, {"justification", why}}});
     }
 
-    Json result(const Finding& finding) {
+    Json result(const rules::Finding& finding) {
         Json place = location(finding.location, finding.stack.empty() ? "" : finding.stack.front().function);
         if (!finding.label.empty())
             place["message"] = sarifMessage(finding.label);
@@ -211,13 +213,13 @@ private:
             json["occurrenceCount"] = finding.count;
         if (!finding.stack.empty())
             json["stacks"].push_back(stack(finding));
-        for (const Finding::Related& related : finding.related) {
+        for (const rules::Finding::Related& related : finding.related) {
             Json entry = location(related.location);
             entry["id"] = json["relatedLocations"].size() + 1;
             entry["message"] = sarifMessage(related.message);
             json["relatedLocations"].push_back(std::move(entry));
         }
-        json["properties"] = {{"severity", nameOf(finding.severity)},
+        json["properties"] = {{"severity", rules::nameOf(finding.severity)},
                               {"help", sarifText(finding.help)},
                               {"tasklets", finding.tasklets},
                               {"dpus", finding.dpus}};
@@ -232,11 +234,12 @@ private:
 
 } // namespace
 
-std::string sarifReport(const Report& report, const Config& config, Checkout checkout, std::string_view version) {
+std::string sarifReport(const rules::Report& report, const rules::Config& config, Checkout checkout,
+                        std::string_view version) {
     const Json log = {{"$schema", kSarifSchema},
                       {"version", "2.1.0"},
                       {"runs", Json::array({SarifWriter(config, std::move(checkout)).run(report, version)})}};
     return log.dump(2, ' ', true, Json::error_handler_t::replace) + '\n';
 }
 
-} // namespace dpucheck
+} // namespace dpucheck::adapters

@@ -3,7 +3,7 @@
 
 #include "adapters/source/expression.h"
 
-namespace dpucheck {
+namespace dpucheck::adapters {
 namespace {
 
 bool isAccess(const Node& node) {
@@ -144,4 +144,4 @@ const Node* functionOf(const Node& node) {
     return at;
 }
 
-} // namespace dpucheck
+} // namespace dpucheck::adapters

@@ -6,7 +6,7 @@
 
 #include <cstdint>
 
-namespace dpucheck {
+namespace dpucheck::adapters {
 
 /// What the instruction at a token does.
 enum class Focus : std::uint8_t {
@@ -33,4 +33,4 @@ bool isBody(const Node& node);
 
 const Node* functionOf(const Node& node);
 
-} // namespace dpucheck
+} // namespace dpucheck::adapters

@@ -1,11 +1,11 @@
 #include "adapters/source/fingerprint.h"
 
 #include "adapters/source/expression.h"
-#include "engine/text.h"
+#include "base/text.h"
 
 #include <algorithm>
 
-namespace dpucheck {
+namespace dpucheck::adapters {
 namespace {
 
 constexpr std::string_view kLayout = " \t\r\n\f\v\\";
@@ -51,7 +51,7 @@ const Node* statementAt(const SourceFile& file, Extent extent) {
     return token ? &statementOf(*token) : nullptr;
 }
 
-std::string fingerprintOfLine(const Finding& finding, const SourceFile& file) {
+std::string fingerprintOfLine(const rules::Finding& finding, const SourceFile& file) {
     const auto tokensOfLine = [&](std::uint32_t number) {
         std::string out;
         appendTokens(out, file.text(file.line(number)), file.code(file.line(number)));
@@ -61,7 +61,7 @@ std::string fingerprintOfLine(const Finding& finding, const SourceFile& file) {
     std::size_t ordinal = 0;
     for (std::uint32_t number = 1; number < finding.location.line; ++number)
         ordinal += tokensOfLine(number) == tokens ? 1 : 0;
-    return digestOf({finding.rule, finding.location.file, tokens, concat(ordinal)});
+    return digestOf({finding.rule, finding.location.file, tokens, base::concat(ordinal)});
 }
 
 } // namespace
@@ -72,7 +72,7 @@ std::string tokensOf(std::string_view text) {
     return out;
 }
 
-std::string fingerprintOf(const Finding& finding, const SourceFile& file, Extent extent) {
+std::string fingerprintOf(const rules::Finding& finding, const SourceFile& file, Extent extent) {
     const Node* statement = statementAt(file, extent);
     if (!statement || !statement->parent) // It did not parse.
         return fingerprintOfLine(finding, file);
@@ -87,41 +87,41 @@ std::string fingerprintOf(const Finding& finding, const SourceFile& file, Extent
         return function || node.type != "function_definition";
     });
     return digestOf({finding.rule, finding.location.file, function ? nameOfFunction(file, *function) : "", tokens,
-                     concat(ordinal)});
+                     base::concat(ordinal)});
 }
 
-std::string fingerprintOf(const Finding& finding) {
-    const Location& at = finding.location;
+std::string fingerprintOf(const rules::Finding& finding) {
+    const rules::Location& at = finding.location;
     if (finding.stack.empty())
-        return digestOf({finding.rule, at.file, concat(at.line), finding.subject.object});
-    const Finding::Frame& frame = finding.stack.front();
-    return digestOf(
-        {finding.rule, at.file, frame.function, at.line != 0 ? concat(at.line, ':', at.column) : hex(frame.address)});
+        return digestOf({finding.rule, at.file, base::concat(at.line), finding.subject.object});
+    const rules::Finding::Frame& frame = finding.stack.front();
+    return digestOf({finding.rule, at.file, frame.function,
+                     at.line != 0 ? base::concat(at.line, ':', at.column) : base::hex(frame.address)});
 }
 
-std::string objectOf(const Hit& hit) {
-    const Subject& subject = hit.subject;
+std::string objectOf(const rules::Hit& hit) {
+    const rules::Subject& subject = hit.subject;
     if (!hit.program || subject.space != "wram")
         return subject.object;
-    const auto holds = [&](const Program::Stack& stack) {
+    const auto holds = [&](const engine::Program::Stack& stack) {
         return subject.address >= stack.base && subject.address - stack.base < stack.size;
     };
     if (subject.object.empty())
         return std::string(std::ranges::any_of(hit.program->stacks, holds) ? kOnStack : "");
-    const auto declares = [&](const Function& function) {
-        return std::ranges::count(function.locals, subject.object, &Local::name) != 0;
+    const auto declares = [&](const engine::Function& function) {
+        return std::ranges::count(function.locals, subject.object, &engine::Local::name) != 0;
     };
     const bool isLocal =
         !hit.program->findGlobal(subject.object) && std::ranges::any_of(hit.program->functions, declares);
-    return isLocal ? concat(subject.object, ' ', kOnStack) : subject.object;
+    return isLocal ? base::concat(subject.object, ' ', kOnStack) : subject.object;
 }
 
 std::string digestOf(std::initializer_list<std::string_view> parts) {
     std::uint64_t hash = kFnvBasis;
     for (const std::string_view part : parts)
-        for (const char byte : concat(part.size(), ':', part))
+        for (const char byte : base::concat(part.size(), ':', part))
             hash = (hash ^ static_cast<unsigned char>(byte)) * kFnvPrime;
-    return hex(hash, 16).substr(2);
+    return base::hex(hash, 16).substr(2);
 }
 
-} // namespace dpucheck
+} // namespace dpucheck::adapters

@@ -1,20 +1,20 @@
 #include "adapters/source/fit.h"
 
-#include "engine/text.h"
+#include "base/text.h"
 
 #include <algorithm>
 #include <set>
 
-namespace dpucheck {
+namespace dpucheck::adapters {
 namespace {
 
 using Declarations = std::set<std::pair<std::uint32_t, std::string_view>>;
 
-bool isIn(const SourcePoint& point, const Program& program, const std::string& recorded) {
+bool isIn(const engine::SourcePoint& point, const engine::Program& program, const std::string& recorded) {
     return point.line != 0 && point.file < program.files.size() && program.files[point.file] == recorded;
 }
 
-Declarations declarationsIn(const Program& program, const std::string& recorded) {
+Declarations declarationsIn(const engine::Program& program, const std::string& recorded) {
     Declarations declarations;
     const auto add = [&](const auto& item) {
         // The compiler makes up names such as `__vla_expr0` and `main.buffer`.
@@ -23,7 +23,7 @@ Declarations declarationsIn(const Program& program, const std::string& recorded)
             declarations.emplace(item.declared.line, item.name);
     };
     std::ranges::for_each(program.globals, add);
-    for (const Function& function : program.functions) {
+    for (const engine::Function& function : program.functions) {
         add(function);
         std::ranges::for_each(function.locals, add);
     }
@@ -31,7 +31,7 @@ Declarations declarationsIn(const Program& program, const std::string& recorded)
 }
 
 /// Whether a macro on the line could declare a name that the line does not spell.
-bool mayHideNames(const SourceFile& file, std::string_view line, const Program& program) {
+bool mayHideNames(const SourceFile& file, std::string_view line, const engine::Program& program) {
     static const std::set<std::string_view> kKeywords = {"if", "for", "while", "switch", "return", "sizeof"};
     return std::ranges::any_of(wordsOf(line), [&](std::string_view word) {
         if (const auto* body = file.macro(word))
@@ -43,7 +43,7 @@ bool mayHideNames(const SourceFile& file, std::string_view line, const Program& 
     });
 }
 
-bool hasCodeAt(const SourceFile& file, const SourcePoint& point) {
+bool hasCodeAt(const SourceFile& file, const engine::SourcePoint& point) {
     if (file.codeOfLine(point.line).empty())
         return false;
     const Extent line = file.line(point.line);
@@ -56,24 +56,24 @@ bool hasCodeAt(const SourceFile& file, const SourcePoint& point) {
            (at == 0 || !isWordByte(code[at]) || !isWordByte(code[at - 1]));
 }
 
-std::string misplacedCode(const SourceFile& file, const Program& program, const std::string& recorded) {
-    for (const Slot& slot : program.code)
-        for (const Scope& scope : slot.scopes)
+std::string misplacedCode(const SourceFile& file, const engine::Program& program, const std::string& recorded) {
+    for (const engine::Slot& slot : program.code)
+        for (const engine::Scope& scope : slot.scopes)
             if (!scope.runtime && isIn(scope.at, program, recorded) && !hasCodeAt(file, scope.at))
-                return concat("the code of line ", scope.at.line, " has moved");
+                return base::concat("the code of line ", scope.at.line, " has moved");
     return {};
 }
 
 } // namespace
 
-Fit fitOf(const SourceFile& file, const Program& program, const std::string& recorded) {
+Fit fitOf(const SourceFile& file, const engine::Program& program, const std::string& recorded) {
     Fit fit;
     const Declarations declarations = declarationsIn(program, recorded);
     for (const auto& [number, name] : declarations) {
         const std::string_view line = file.code(file.line(number));
         const std::vector<std::string_view> words = wordsOf(line);
         if (std::ranges::find(words, name) == words.end() && !mayHideNames(file, line, program)) {
-            fit.misfit = concat('`', name, "` is no longer declared on line ", number);
+            fit.misfit = base::concat('`', name, "` is no longer declared on line ", number);
             break;
         }
     }
@@ -90,4 +90,4 @@ Fit fitOf(const SourceFile& file, const Program& program, const std::string& rec
     return fit;
 }
 
-} // namespace dpucheck
+} // namespace dpucheck::adapters

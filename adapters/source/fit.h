@@ -1,9 +1,9 @@
 #pragma once
 
 #include "adapters/source/source_file.h"
-#include "engine/program.h"
+#include "engine/program/program.h"
 
-namespace dpucheck {
+namespace dpucheck::adapters {
 
 /// How a file compares with what the debug information says of it. DWARF 4 has no checksums and file times mean
 /// nothing after a checkout, so this goes by content.
@@ -13,6 +13,6 @@ struct Fit {
 };
 
 /// `recorded` is an entry of Program::files.
-Fit fitOf(const SourceFile& file, const Program& program, const std::string& recorded);
+Fit fitOf(const SourceFile& file, const engine::Program& program, const std::string& recorded);
 
-} // namespace dpucheck
+} // namespace dpucheck::adapters

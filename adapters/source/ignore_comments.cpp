@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-namespace dpucheck {
+namespace dpucheck::adapters {
 namespace {
 
 constexpr std::string_view kMarker = "dpucheck:";
@@ -79,4 +79,4 @@ std::vector<IgnoreComment> ignoreCommentsIn(const SourceFile& file) {
     return found;
 }
 
-} // namespace dpucheck
+} // namespace dpucheck::adapters

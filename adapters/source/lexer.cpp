@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-namespace dpucheck {
+namespace dpucheck::adapters {
 namespace {
 
 constexpr std::string_view kUtf8Mark = "\xef\xbb\xbf";
@@ -173,4 +173,4 @@ std::string withoutConditionals(std::string code) {
     return code;
 }
 
-} // namespace dpucheck
+} // namespace dpucheck::adapters

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-namespace dpucheck {
+namespace dpucheck::adapters {
 
 /// The bytes [begin, end) of a file.
 struct Extent {
@@ -41,4 +41,4 @@ std::string forParser(std::string code);
 /// The same without `#if` and its kin, so that a statement that they split is whole again.
 std::string withoutConditionals(std::string code);
 
-} // namespace dpucheck
+} // namespace dpucheck::adapters

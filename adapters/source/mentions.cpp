@@ -2,7 +2,7 @@
 
 #include <set>
 
-namespace dpucheck {
+namespace dpucheck::adapters {
 namespace {
 
 using Names = std::vector<std::string_view>;
@@ -61,8 +61,8 @@ const Node* tokenNear(const SourceFile& file, SourceFile::Position position) {
 
 } // namespace
 
-Mentions mentionsIn(const SourceFile& file, SourceFile::Position position, Focus focus) {
-    Mentions mentions;
+engine::Mentions mentionsIn(const SourceFile& file, SourceFile::Position position, Focus focus) {
+    engine::Mentions mentions;
     const Node* token = file.tokenAt(position);
     if (const Node* expression = token ? expressionAt(*token, focus) : nullptr) {
         mentions.access = expanded(file, accessNames(file, *expression, focus));
@@ -78,4 +78,4 @@ Mentions mentionsIn(const SourceFile& file, SourceFile::Position position, Focus
     return mentions;
 }
 
-} // namespace dpucheck
+} // namespace dpucheck::adapters

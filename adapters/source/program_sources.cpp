@@ -3,11 +3,11 @@
 #include "adapters/source/program_sources.h"
 
 #include "adapters/source/fit.h"
-#include "engine/text.h"
+#include "base/text.h"
 
 #include <algorithm>
 
-namespace dpucheck {
+namespace dpucheck::adapters {
 namespace fs = std::filesystem;
 namespace {
 
@@ -18,23 +18,23 @@ std::pair<std::ptrdiff_t, std::ptrdiff_t> nearness(const fs::path& file, const f
 }
 
 /// Those with code or a variable of the user's.
-std::set<std::uint32_t> userFilesOf(const Program& program) {
+std::set<std::uint32_t> userFilesOf(const engine::Program& program) {
     std::set<std::uint32_t> files;
-    const auto add = [&](const SourcePoint& point, bool runtime) {
+    const auto add = [&](const engine::SourcePoint& point, bool runtime) {
         if (!runtime && point.line != 0 && point.file < program.files.size())
             files.insert(point.file);
     };
-    for (const Slot& slot : program.code)
-        for (const Scope& scope : slot.scopes)
+    for (const engine::Slot& slot : program.code)
+        for (const engine::Scope& scope : slot.scopes)
             add(scope.at, scope.runtime);
-    for (const Global& global : program.globals)
+    for (const engine::Global& global : program.globals)
         add(global.declared, global.runtime);
     return files;
 }
 
 } // namespace
 
-ProgramSources::ProgramSources(const SourceTree& tree, const Program& program, fs::path executable)
+ProgramSources::ProgramSources(const SourceTree& tree, const engine::Program& program, fs::path executable)
     : tree_(tree), program_(program), executable_(std::move(executable)) {
     std::error_code ignored;
     executable_ = fs::absolute(executable_, ignored).lexically_normal();
@@ -97,21 +97,22 @@ const std::vector<IgnoreComment>& ProgramSources::ignoreComments() const {
     return ignoreComments_;
 }
 
-std::vector<Problem> ProgramSources::problems() const {
+std::vector<rules::Problem> ProgramSources::problems() const {
     const std::lock_guard lock(mutex_);
-    std::vector<Problem> notes;
+    std::vector<rules::Problem> notes;
     for (const auto& [recorded, source] : sources_) {
         if (!source.file)
-            notes.push_back({Problem::Kind::Note, source.name,
+            notes.push_back({rules::Problem::Kind::Note, source.name,
                              "this source file was not found under the project, so its lines cannot be shown; run "
                              "the check from the folder that holds it, or give --path-map FROM=TO"});
         else if (!source.trusted())
-            notes.push_back({Problem::Kind::Note, source.name,
-                             concat("this source file was edited after the program was built (", source.misfit,
-                                    "), so findings may be on the wrong lines; rebuild and run the program again")});
+            notes.push_back(
+                {rules::Problem::Kind::Note, source.name,
+                 base::concat("this source file was edited after the program was built (", source.misfit,
+                              "), so findings may be on the wrong lines; rebuild and run the program again")});
     }
     std::ranges::sort(notes);
     return notes;
 }
 
-} // namespace dpucheck
+} // namespace dpucheck::adapters

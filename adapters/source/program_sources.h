@@ -2,25 +2,25 @@
 
 #include "adapters/source/ignore_comments.h"
 #include "adapters/source/source_tree.h"
-#include "rules/report.h"
+#include "rules/findings/report.h"
 
-namespace dpucheck {
+namespace dpucheck::adapters {
 
 enum class Focus : std::uint8_t;
 
 /// The C sources of one executable. A file is looked for, read and parsed only when it is needed. Thread-safe.
-class ProgramSources final : public SourceEvidence {
+class ProgramSources final : public engine::SourceEvidence {
 public:
     /// `tree` and `program` must outlive it. Of equally good files, the one nearest to `executable` is taken.
-    ProgramSources(const SourceTree& tree, const Program& program, std::filesystem::path executable);
+    ProgramSources(const SourceTree& tree, const engine::Program& program, std::filesystem::path executable);
 
-    std::optional<Mentions> mentionsAt(Pc pc) const override;
+    std::optional<engine::Mentions> mentionsAt(engine::Pc pc) const override;
     /// The finding of one hit, placed on the source; its DPU is `hit.first.dpu`.
-    Finding place(const Hit& hit) const;
+    rules::Finding place(const rules::Hit& hit) const;
     /// How findings name `program.files[file]`.
     const std::string& displayPath(std::uint32_t file) const { return source(file).name; }
     /// Notes on the files needed so far that are missing or were edited, sorted. Ask after placing the hits.
-    std::vector<Problem> problems() const;
+    std::vector<rules::Problem> problems() const;
     /// Those in the user's files, unless edited since the build. A file that has none is not parsed.
     const std::vector<IgnoreComment>& ignoreComments() const;
 
@@ -37,14 +37,14 @@ private:
     const Source& source(std::uint32_t file) const;
     std::vector<std::filesystem::path> candidatesFor(std::uint32_t file) const;
     Source find(std::uint32_t file) const;
-    Spot spotOfLine(const SourcePoint& point) const;
-    Spot spotOfName(const SourcePoint& point, std::string_view name) const;
-    Spot spotOfCode(Pc pc, const Scope& scope, Focus focus) const;
-    Spot spotOfPlace(const Place& place, const Hit* hit) const;
-    std::vector<Finding::Frame> stackOf(const Hit& hit) const;
+    Spot spotOfLine(const engine::SourcePoint& point) const;
+    Spot spotOfName(const engine::SourcePoint& point, std::string_view name) const;
+    Spot spotOfCode(engine::Pc pc, const engine::Scope& scope, Focus focus) const;
+    Spot spotOfPlace(const rules::Place& place, const rules::Hit* hit) const;
+    std::vector<rules::Finding::Frame> stackOf(const rules::Hit& hit) const;
 
     const SourceTree& tree_;
-    const Program& program_;
+    const engine::Program& program_;
     std::filesystem::path executable_;
     mutable std::mutex mutex_;
     mutable std::map<std::string, Source> sources_; ///< By recorded path.
@@ -52,4 +52,4 @@ private:
     mutable std::vector<IgnoreComment> ignoreComments_;
 };
 
-} // namespace dpucheck
+} // namespace dpucheck::adapters

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <fstream>
 
-namespace dpucheck {
+namespace dpucheck::adapters {
 namespace {
 
 constexpr std::uintmax_t kMaxSourceBytes = 64 << 20;
@@ -99,4 +99,4 @@ const std::vector<std::string_view>* SourceFile::macro(std::string_view name) co
     return found == macros_.end() ? nullptr : &found->second;
 }
 
-} // namespace dpucheck
+} // namespace dpucheck::adapters

@@ -7,7 +7,7 @@
 #include <memory>
 #include <mutex>
 
-namespace dpucheck {
+namespace dpucheck::adapters {
 
 /// The text of one C file, parsed when its syntax is first asked for. Thread-safe.
 class SourceFile {
@@ -52,4 +52,4 @@ private:
     mutable std::unique_ptr<Syntax> syntax_;
 };
 
-} // namespace dpucheck
+} // namespace dpucheck::adapters

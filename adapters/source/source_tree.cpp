@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-namespace dpucheck {
+namespace dpucheck::adapters {
 namespace fs = std::filesystem;
 namespace {
 
@@ -64,4 +64,4 @@ std::shared_ptr<const SourceFile> SourceTree::open(const fs::path& file) const {
     return entry->second;
 }
 
-} // namespace dpucheck
+} // namespace dpucheck::adapters

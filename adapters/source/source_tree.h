@@ -7,7 +7,7 @@
 #include <optional>
 #include <string>
 
-namespace dpucheck {
+namespace dpucheck::adapters {
 
 class SourceFile;
 
@@ -35,4 +35,4 @@ private:
     mutable std::map<std::filesystem::path, std::shared_ptr<const SourceFile>> opened_;
 };
 
-} // namespace dpucheck
+} // namespace dpucheck::adapters

@@ -1,5 +1,6 @@
 #include "adapters/source/syntax.h"
 
+#include "base/error.h"
 #include "engine/basics.h"
 
 #include <algorithm>
@@ -8,13 +9,13 @@
 
 extern "C" const TSLanguage* tree_sitter_c();
 
-namespace dpucheck {
+namespace dpucheck::adapters {
 namespace {
 
 std::deque<Node> parse(const std::string& code) {
     const std::unique_ptr<TSParser, void (*)(TSParser*)> parser(ts_parser_new(), ts_parser_delete);
     if (!ts_parser_set_language(parser.get(), tree_sitter_c()))
-        throw Error("this build's tree-sitter library does not accept its C grammar; rebuild with scripts/build");
+        throw base::Error("this build's tree-sitter library does not accept its C grammar; rebuild with scripts/build");
     const std::unique_ptr<TSTree, void (*)(TSTree*)> tree(
         ts_parser_parse_string(parser.get(), nullptr, code.data(), code.size()), ts_tree_delete);
 
@@ -76,4 +77,4 @@ const Node* Syntax::tokenAt(std::size_t offset) const {
     return node->extent.begin == offset && node->parent ? node : nullptr;
 }
 
-} // namespace dpucheck
+} // namespace dpucheck::adapters

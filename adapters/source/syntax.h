@@ -4,7 +4,7 @@
 
 #include <deque>
 
-namespace dpucheck {
+namespace dpucheck::adapters {
 
 /// A node of tree-sitter's C grammar, tokens included.
 struct Node {
@@ -47,4 +47,4 @@ private:
     std::deque<Node> nodes_;
 };
 
-} // namespace dpucheck
+} // namespace dpucheck::adapters

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-namespace dpucheck {
+namespace dpucheck::adapters {
 namespace {
 
 bool isMacro(const SourceFile& file, std::string_view name) {
@@ -38,23 +38,24 @@ bool changesIn(const SourceFile& file, const Node& top, std::string_view name) {
     return changes;
 }
 
-bool isConfirmedIndex(const Node& identifier, const VariableValue& value, const Node& expression, const Hit& hit) {
+bool isConfirmedIndex(const Node& identifier, const engine::VariableValue& value, const Node& expression,
+                      const rules::Hit& hit) {
     return identifier.parent == &expression && identifier.isIn("subscript_expression", "index") &&
            hit.subject.index == value.number;
 }
 
 } // namespace
 
-std::vector<Finding::Value> valuesIn(const SourceFile& file, const Node& expression, const Hit& hit) {
+std::vector<rules::Finding::Value> valuesIn(const SourceFile& file, const Node& expression, const rules::Hit& hit) {
     const Node* function = functionOf(expression);
-    std::vector<Finding::Value> values;
+    std::vector<rules::Finding::Value> values;
     walk(expression, [&](const Node& node) {
         if (node.type != "identifier")
             return node.type != "sizeof_expression";
         const std::string_view name = file.code(node.extent);
-        const auto value = std::ranges::find(hit.variables, name, &VariableValue::name);
+        const auto value = std::ranges::find(hit.variables, name, &engine::VariableValue::name);
         if (value == hit.variables.end() || node.role == "declarator" || changesIn(file, expression, name) ||
-            std::ranges::find(values, name, &Finding::Value::name) != values.end())
+            std::ranges::find(values, name, &rules::Finding::Value::name) != values.end())
             return false;
         if (value->exact || isConfirmedIndex(node, *value, expression, hit) ||
             (function && !changesIn(file, *function, name)))
@@ -64,4 +65,4 @@ std::vector<Finding::Value> valuesIn(const SourceFile& file, const Node& express
     return values;
 }
 
-} // namespace dpucheck
+} // namespace dpucheck::adapters

@@ -1,11 +1,12 @@
 #include "adapters/trace/trace_decoder.h"
 
-#include "engine/text.h"
+#include "base/error.h"
+#include "base/text.h"
 
 #include <algorithm>
 #include <utility>
 
-namespace dpucheck {
+namespace dpucheck::adapters {
 namespace {
 
 enum class Kind : std::uint8_t {
@@ -34,12 +35,12 @@ constexpr std::size_t kMaxNesting = 64;
 constexpr unsigned kWordBytes = 4;
 
 /// An error that already says all there is to say.
-struct Explained : Error {
-    using Error::Error;
+struct Explained : base::Error {
+    using base::Error::Error;
 };
 
 [[noreturn]] void damaged(std::string_view what) {
-    throw Error(concat(what, "; the trace is damaged, so record it again"));
+    throw base::Error(base::concat(what, "; the trace is damaged, so record it again"));
 }
 
 std::uint64_t field(std::span<const std::byte> record, std::size_t offset, std::size_t size) {
@@ -76,7 +77,7 @@ constexpr HostForm kHostBoot{0x7de320000000, {{{0, 4, 20}, {4, 4, 16}}}};
 
 std::uint32_t checkedSize(std::uint32_t value, std::uint32_t limit, std::string_view what) {
     if (value == 0 || value > limit)
-        damaged(concat("a DPU has 1 to ", limit, " ", what, ", not ", value));
+        damaged(base::concat("a DPU has 1 to ", limit, " ", what, ", not ", value));
     return value;
 }
 
@@ -100,8 +101,8 @@ void TraceDecoder::feed(std::span<const std::byte> bytes) {
 void TraceDecoder::flush() {
     try {
         sendCopy();
-    } catch (const Error& error) {
-        throw Error(concat("record ", index_ - 1, ": ", error.what()));
+    } catch (const base::Error& error) {
+        throw base::Error(base::concat("record ", index_ - 1, ": ", error.what()));
     }
 }
 
@@ -116,8 +117,8 @@ void TraceDecoder::decodeAll(std::span<const std::byte> bytes) {
                 decode(bytes.first<kRecordBytes>());
             } catch (const Explained&) {
                 throw;
-            } catch (const Error& error) {
-                throw Error(concat("record ", index_, ": ", error.what()));
+            } catch (const base::Error& error) {
+                throw base::Error(base::concat("record ", index_, ": ", error.what()));
             }
         }
         index_ += taken;
@@ -127,14 +128,14 @@ void TraceDecoder::decodeAll(std::span<const std::byte> bytes) {
 
 /// Only the machine knows which step of a run it fails at, so its errors name the record themselves.
 std::size_t TraceDecoder::runSteps(std::span<const std::byte> bytes) {
-    const std::span steps(reinterpret_cast<const Step*>(bytes.data()), bytes.size() / kRecordBytes);
+    const std::span steps(reinterpret_cast<const engine::Step*>(bytes.data()), bytes.size() / kRecordBytes);
     const std::uint64_t before = machine_->instructions();
     const std::size_t taken = machine_->run(steps, index_);
-    if (machine_->state() != Machine::State::Deadlocked) {
+    if (machine_->state() != engine::Machine::State::Deadlocked) {
         spins_ = false;
     } else if (!spins_ && !machine_->inActivity()) {
-        const std::uint64_t executed =
-            std::ranges::count_if(steps.first(taken), [](const Step& step) { return !(step.bits & Step::kRepeated); });
+        const std::uint64_t executed = std::ranges::count_if(
+            steps.first(taken), [](const engine::Step& step) { return !(step.bits & engine::Step::kRepeated); });
         spins_ = executed > machine_->instructions() - before;
     }
     return taken;
@@ -146,7 +147,7 @@ void TraceDecoder::decode(Record record) {
     const std::span<const Kind> kinds = version_ == 1 ? std::span<const Kind>(kKindsOfFormat1) : kKindsOfFormat4;
     const std::uint64_t number = field(record, 0, 1);
     if (number >= kinds.size())
-        damaged(concat("unknown kind of record ", number));
+        damaged(base::concat("unknown kind of record ", number));
     const Kind kind = kinds[number];
     if (kind != Kind::Prelude && !machine_)
         damaged("the header is incomplete");
@@ -160,7 +161,7 @@ void TraceDecoder::decode(Record record) {
     case Kind::HostInstruction: readHostInstruction(record); break;
     case Kind::Transfer: {
         const std::uint64_t bits = field(record, 9, 1);
-        const Space space = version_ == 4 && (bits & 2) != 0 ? Space::Wram : Space::Mram;
+        const engine::Space space = version_ == 4 && (bits & 2) != 0 ? engine::Space::Wram : engine::Space::Mram;
         machine_->transfer(space, field(record, 1, 4), field(record, 5, 4), (bits & 1) != 0, index_);
         break;
     }
@@ -171,9 +172,10 @@ void TraceDecoder::decode(Record record) {
             damaged("the program's path has no end");
         path_.append(reinterpret_cast<const char*>(&record[1]), 8);
         break;
-    case Kind::SetPc: machine_->setPc(field(record, 1, 1) & Step::kThreadMask, field(record, 2, 2)); break;
+    case Kind::SetPc: machine_->setPc(field(record, 1, 1) & engine::Step::kThreadMask, field(record, 2, 2)); break;
     case Kind::SetRegister:
-        machine_->setRegister(field(record, 1, 1) & Step::kThreadMask, field(record, 6, 1) & 0x1f, field(record, 2, 4));
+        machine_->setRegister(field(record, 1, 1) & engine::Step::kThreadMask, field(record, 6, 1) & 0x1f,
+                              field(record, 2, 4));
         break;
     case Kind::Execute:
     case Kind::Ignored: break;
@@ -186,8 +188,8 @@ void TraceDecoder::readVersion(Record record) {
         throw Explained("not a DPU trace; name the trace-XXXX-YY files that the simulator writes to $UPMEM_TRACE_DIR");
     if (version != (kind == kPreludeOfFormat1 ? 1 : 4))
         throw Explained(
-            concat("trace format ", version,
-                   " is not supported; record it with SDK 2020.3 (format 1), or 2021.3 or later (format 4)"));
+            base::concat("trace format ", version,
+                         " is not supported; record it with SDK 2020.3 (format 1), or 2021.3 or later (format 4)"));
     version_ = version;
 }
 
@@ -199,10 +201,10 @@ void TraceDecoder::readPrelude(Record record) {
     machine_ = nullptr;
     preludeKey_ = key == kEnd ? 0 : key + 1;
     switch (key) {
-    case kThreads: chip_.threads = checkedSize(value, kMaxTasklets, "threads"); break;
-    case kIram: chip_.iramSlots = checkedSize(value, kIramSlots, "IRAM slots"); break;
-    case kMram: chip_.mramBytes = checkedSize(value, kMramBytes, "bytes of MRAM"); break;
-    case kWram: chip_.wramBytes = checkedSize(value, kWramBytes, "bytes of WRAM"); break;
+    case kThreads: chip_.threads = checkedSize(value, engine::kMaxTasklets, "threads"); break;
+    case kIram: chip_.iramSlots = checkedSize(value, engine::kIramSlots, "IRAM slots"); break;
+    case kMram: chip_.mramBytes = checkedSize(value, engine::kMramBytes, "bytes of MRAM"); break;
+    case kWram: chip_.wramBytes = checkedSize(value, engine::kWramBytes, "bytes of WRAM"); break;
     case kEnd:
         activities_.clear();
         path_.clear();
@@ -215,13 +217,13 @@ void TraceDecoder::readPrelude(Record record) {
 
 void TraceDecoder::readEvent(Record record) {
     const std::uint64_t number = field(record, 2, 1);
-    if (number > static_cast<unsigned>(Activity::DebugAction))
-        damaged(concat("unknown event ", number));
-    const auto activity = static_cast<Activity>(number);
+    if (number > static_cast<unsigned>(engine::Activity::DebugAction))
+        damaged(base::concat("unknown event ", number));
+    const auto activity = static_cast<engine::Activity>(number);
     if (field(record, 1, 1) != 0) {
         if (activities_.size() == kMaxNesting)
             damaged("events begin and never end");
-        if (activity == Activity::LoadProgram)
+        if (activity == engine::Activity::LoadProgram)
             loading_ = {path_.substr(0, path_.find('\0')), {}};
         path_.clear();
         activities_.push_back(activity);
@@ -232,7 +234,7 @@ void TraceDecoder::readEvent(Record record) {
         damaged("an event ends that has not begun");
     activities_.pop_back();
     machine_->end();
-    if (activity == Activity::LoadProgram)
+    if (activity == engine::Activity::LoadProgram)
         client_.load(loading_);
 }
 
@@ -240,9 +242,10 @@ void TraceDecoder::readIramWrite(Record record) {
     const std::uint64_t word = field(record, 1, 6);
     const std::uint32_t slot = field(record, 7, 2);
     if (slot >= chip_.iramSlots)
-        damaged(concat("IRAM has no slot ", slot));
-    machine_->writeIram(slot, word, version_ == 1 || (field(record, 9, 1) & Step::kThreadMask) >= chip_.threads);
-    if (!activities_.empty() && activities_.back() == Activity::LoadProgram) {
+        damaged(base::concat("IRAM has no slot ", slot));
+    machine_->writeIram(slot, word,
+                        version_ == 1 || (field(record, 9, 1) & engine::Step::kThreadMask) >= chip_.threads);
+    if (!activities_.empty() && activities_.back() == engine::Activity::LoadProgram) {
         loading_.words.resize(std::max<std::size_t>(loading_.words.size(), slot + 1));
         loading_.words[slot] = word;
     }
@@ -273,7 +276,7 @@ void TraceDecoder::readHostInstruction(Record record) {
 
 void TraceDecoder::sendCopy() {
     if (const std::optional<HostCopy> copy = std::exchange(copy_, std::nullopt))
-        machine_->transfer(Space::Wram, copy->address, copy->size, copy->toDpu, copy->record);
+        machine_->transfer(engine::Space::Wram, copy->address, copy->size, copy->toDpu, copy->record);
 }
 
-} // namespace dpucheck
+} // namespace dpucheck::adapters

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-namespace dpucheck {
+namespace dpucheck::adapters {
 
 /// What a trace says of a program that the host loaded.
 struct LoadedCode {
@@ -21,7 +21,7 @@ public:
     public:
         virtual ~Client() = default;
         /// A DPU was allocated. The machine before, if any, is no longer used.
-        virtual Machine& allocate(const Chip& chip) = 0;
+        virtual engine::Machine& allocate(const engine::Chip& chip) = 0;
         /// A load has ended: find the program and give it to the machine.
         virtual void load(const LoadedCode& code) = 0;
     };
@@ -39,14 +39,14 @@ public:
     /// A path has been recorded, and its load has not begun.
     bool beforeLoad() const { return !path_.empty(); }
     /// The program went on executing after its deadlock was proven, so its launch never returns.
-    bool spins() const { return spins_ && machine_ && machine_->state() == Machine::State::Deadlocked; }
+    bool spins() const { return spins_ && machine_ && machine_->state() == engine::Machine::State::Deadlocked; }
 
 private:
-    static constexpr std::size_t kRecordBytes = sizeof(Step);
+    static constexpr std::size_t kRecordBytes = sizeof(engine::Step);
     using Record = std::span<const std::byte, kRecordBytes>;
 
     struct HostCopy {
-        Address address = 0;
+        engine::Address address = 0;
         std::uint32_t size = 0;
         bool toDpu = false;
         std::uint64_t record = 0;
@@ -63,7 +63,7 @@ private:
     void sendCopy();
 
     Client& client_;
-    Machine* machine_ = nullptr; ///< Null until a prelude has ended.
+    engine::Machine* machine_ = nullptr; ///< Null until a prelude has ended.
     std::uint64_t index_ = 0;
     std::array<std::byte, kRecordBytes> partial_{};
     std::size_t partialSize_ = 0;
@@ -72,12 +72,12 @@ private:
 
     unsigned version_ = 0;
     unsigned preludeKey_ = 0; ///< The next one.
-    Chip chip_;
-    std::vector<Activity> activities_;
+    engine::Chip chip_;
+    std::vector<engine::Activity> activities_;
     std::string path_;
     LoadedCode loading_;
     std::optional<std::uint64_t> firstOfPair_; ///< Format 1 records each host load and store twice.
     std::optional<HostCopy> copy_;
 };
 
-} // namespace dpucheck
+} // namespace dpucheck::adapters

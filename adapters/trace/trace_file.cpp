@@ -1,7 +1,8 @@
 #include "adapters/trace/trace_file.h"
 
+#include "base/error.h"
+#include "base/text.h"
 #include "engine/basics.h"
-#include "engine/text.h"
 
 #include <archive.h>
 #include <condition_variable>
@@ -12,7 +13,7 @@
 #include <unistd.h>
 #include <vector>
 
-namespace dpucheck {
+namespace dpucheck::adapters {
 namespace {
 
 constexpr std::size_t kBlockBytes = 128 * 1024;
@@ -23,7 +24,7 @@ public:
         if (file != "-") {
             owned_.number = open(file.c_str(), O_RDONLY | O_CLOEXEC);
             if (owned_.number < 0)
-                throw Error(concat("cannot open the trace: ", std::generic_category().message(errno)));
+                throw base::Error(base::concat("cannot open the trace: ", std::generic_category().message(errno)));
         }
         archive* reader = archive_.get();
         archive_read_support_filter_xz(reader);
@@ -68,8 +69,9 @@ private:
 
     [[noreturn]] void fail() const {
         const char* cause = archive_error_string(archive_.get());
-        throw Error(concat("the file is damaged or cut short (", cause ? cause : "it cannot be decompressed",
-                           "); copy or record the trace again"));
+        throw base::Error(base::concat("the file is damaged or cut short (",
+                                       cause ? cause : "it cannot be decompressed",
+                                       "); copy or record the trace again"));
     }
 
     Descriptor owned_;
@@ -143,4 +145,4 @@ void readTraceFile(const std::filesystem::path& file, bool spareCore, const Trac
         bytes = stream.next();
 }
 
-} // namespace dpucheck
+} // namespace dpucheck::adapters

@@ -1,14 +1,15 @@
 #include "adapters/trace/trace_writer.h"
 
+#include "base/error.h"
+#include "base/text.h"
 #include "engine/basics.h"
-#include "engine/text.h"
 
 #include <archive.h>
 #include <archive_entry.h>
 #include <cstdio>
 #include <utility>
 
-namespace dpucheck {
+namespace dpucheck::adapters {
 
 TraceWriter::TraceWriter(std::filesystem::path file, std::string name)
     : file_(std::move(file)), name_(std::move(name)), archive_(archive_write_new(), archive_write_free) {
@@ -57,7 +58,8 @@ void TraceWriter::require(bool success) const {
         return;
     const char* detail = archive_error_string(archive_.get());
     const std::string cause = cause_ != 0 ? std::generic_category().message(cause_) : detail ? detail : "zstd failed";
-    throw Error(concat(name_, ": cannot write the trace: ", cause, "; make room, or keep the traces elsewhere"));
+    throw base::Error(
+        base::concat(name_, ": cannot write the trace: ", cause, "; make room, or keep the traces elsewhere"));
 }
 
-} // namespace dpucheck
+} // namespace dpucheck::adapters

@@ -7,7 +7,7 @@
 
 struct archive;
 
-namespace dpucheck {
+namespace dpucheck::adapters {
 
 /// Compresses a trace into a zstd file. It holds no file open between writes, so there can be one for each DPU.
 /// Every method throws Error.
@@ -35,4 +35,4 @@ private:
     std::unique_ptr<archive, int (*)(archive*)> archive_;
 };
 
-} // namespace dpucheck
+} // namespace dpucheck::adapters

@@ -1,17 +1,18 @@
 #include "check/check.h"
 
 #include "adapters/trace/trace_file.h"
+#include "base/error.h"
+#include "base/text.h"
 #include "check/cut_short.h"
 #include "check/trace_names.h"
 #include "check/trace_replay.h"
-#include "engine/text.h"
 
 #include <algorithm>
 #include <atomic>
 #include <thread>
 #include <utility>
 
-namespace dpucheck {
+namespace dpucheck::check {
 namespace {
 
 namespace fs = std::filesystem;
@@ -72,36 +73,36 @@ void onThreads(std::size_t count, const std::function<void()>& work) {
 
 class Checker::Impl {
 public:
-    Impl(std::shared_ptr<const Config> rules, CheckOptions given)
+    Impl(std::shared_ptr<const rules::Config> rules, CheckOptions given)
         : config(std::move(rules)), options(std::move(given)), finder(*config, options) {}
 
     std::unique_ptr<TraceReplay> start(const fs::path& trace) {
         return std::make_unique<TraceReplay>(*config, options, finder, trace);
     }
 
-    Report checkFile(const fs::path& trace, bool spareCore, const std::stop_token& stop, ProgressMeter& meter) {
+    rules::Report checkFile(const fs::path& trace, bool spareCore, const std::stop_token& stop, ProgressMeter& meter) {
         const std::unique_ptr<TraceReplay> replay = start(trace);
         std::uint64_t metered = 0;
         try {
-            readTraceFile(trace, spareCore, [&](std::span<const std::byte> bytes, std::uint64_t stored) {
+            adapters::readTraceFile(trace, spareCore, [&](std::span<const std::byte> bytes, std::uint64_t stored) {
                 if (stop.stop_requested())
                     replay->fail("the check was stopped before the end of the trace");
                 replay->feed(bytes);
                 meter.add(stored - std::exchange(metered, stored));
                 return !replay->failed();
             });
-        } catch (const Error& error) {
+        } catch (const base::Error& error) {
             replay->fail(error.what());
         }
         return replay->report();
     }
 
-    std::shared_ptr<const Config> config;
+    std::shared_ptr<const rules::Config> config;
     CheckOptions options;
     ProgramFinder finder;
 };
 
-Checker::Checker(std::shared_ptr<const Config> config, CheckOptions options)
+Checker::Checker(std::shared_ptr<const rules::Config> config, CheckOptions options)
     : impl_(std::make_unique<Impl>(std::move(config), std::move(options))) {}
 
 Checker::~Checker() = default;
@@ -110,26 +111,26 @@ std::unique_ptr<TraceCheck> Checker::start(const fs::path& trace) {
     return impl_->start(trace);
 }
 
-Report Checker::check(std::span<const fs::path> traces, const std::stop_token& stop, const Progress& progress) {
+rules::Report Checker::check(std::span<const fs::path> traces, const std::stop_token& stop, const Progress& progress) {
     const std::size_t jobs = std::max(impl_->options.jobs, 1U);
     const std::size_t threads = std::clamp<std::size_t>(traces.size(), 1, jobs);
     ProgressMeter meter(traces, progress);
     std::atomic<std::size_t> next = 0;
     std::mutex mutex;
-    Report sum;
+    rules::Report sum;
     onThreads(threads, [&] {
         for (std::size_t index = 0; !stop.stop_requested() && (index = next++) < traces.size();) {
-            Report report = impl_->checkFile(traces[index], 2 * threads <= jobs, stop, meter);
+            rules::Report report = impl_->checkFile(traces[index], 2 * threads <= jobs, stop, meter);
             const std::lock_guard lock(mutex);
             sum.absorb(std::move(report));
         }
     });
 
-    const ProjectFiles& project = impl_->finder.project();
+    const adapters::ProjectFiles& project = impl_->finder.project();
     if (next < traces.size())
         sum.problems.push_back({.message = "the check was stopped before the last trace"});
     else if (traces.empty())
-        sum.problems.push_back({.file = project.root(), .message = concat("no trace found; ", kHowToRecord)});
+        sum.problems.push_back({.file = project.root(), .message = base::concat("no trace found; ", kHowToRecord)});
     else if (sum.traces == 0 && sum.complete())
         for (const fs::path& trace : traces)
             sum.problems.push_back({.file = traceDisplayName(project, trace), .message = std::string(kNothingRan)});
@@ -137,8 +138,8 @@ Report Checker::check(std::span<const fs::path> traces, const std::stop_token& s
     return sum;
 }
 
-void Checker::conclude(Report& report) {
-    std::vector<Problem>& problems = report.problems;
+void Checker::conclude(rules::Report& report) {
+    std::vector<rules::Problem>& problems = report.problems;
     excuseTracesCutByDeadlock(problems);
     if (report.traces == 0 && report.complete())
         problems.push_back({.message = std::string(kNothingRan)});
@@ -152,4 +153,4 @@ std::vector<fs::path> Checker::executables() const {
     return impl_->finder.watched();
 }
 
-} // namespace dpucheck
+} // namespace dpucheck::check

@@ -3,8 +3,8 @@
 // The one pipeline from traces to a report. The command line and the language server both use it.
 
 #include "adapters/baseline.h"
-#include "rules/config.h"
-#include "rules/report.h"
+#include "rules/config/config.h"
+#include "rules/findings/report.h"
 
 #include <filesystem>
 #include <functional>
@@ -12,7 +12,7 @@
 #include <span>
 #include <stop_token>
 
-namespace dpucheck {
+namespace dpucheck::check {
 
 struct CheckOptions {
     std::filesystem::path project;               ///< Absolute.
@@ -23,12 +23,12 @@ struct CheckOptions {
     unsigned history = 0; ///< How many source lines to show before each finding.
     unsigned jobs = 1;
     std::uint64_t maxInstructions = 0; ///< For each DPU; 0 is no limit.
-    Baseline baseline;
+    adapters::Baseline baseline;
 };
 
 /// The traces that `named` stands for (files, folders, globs, "-"), sorted. With none named: the config's, else
 /// those in $UPMEM_TRACE_DIR, else the trace files under the project. Throws Error for a name that leads to nothing.
-std::vector<std::filesystem::path> findTraces(std::span<const std::string> named, const Config& config,
+std::vector<std::filesystem::path> findTraces(std::span<const std::string> named, const rules::Config& config,
                                               const std::filesystem::path& project);
 
 /// Whether a file is named as the simulator names its traces, compressed or not.
@@ -49,7 +49,7 @@ public:
     /// Takes uncompressed bytes, cut anywhere.
     virtual void feed(std::span<const std::byte> bytes) = 0;
     /// The report if the trace ended here. More bytes may follow.
-    virtual Report report() = 0;
+    virtual rules::Report report() = 0;
     virtual Standing standing() const = 0;
 };
 
@@ -59,16 +59,16 @@ public:
     /// Bytes of the trace files, as stored.
     using Progress = std::function<void(std::uint64_t done, std::uint64_t total)>;
 
-    Checker(std::shared_ptr<const Config> config, CheckOptions options);
+    Checker(std::shared_ptr<const rules::Config> config, CheckOptions options);
     ~Checker();
 
     /// `trace` names the DPU, and says where to look for the program.
     std::unique_ptr<TraceCheck> start(const std::filesystem::path& trace);
     /// Checks whole files on up to `jobs` threads. The report of a stopped check is incomplete.
-    Report check(std::span<const std::filesystem::path> traces, const std::stop_token& stop = {},
-                 const Progress& progress = {});
+    rules::Report check(std::span<const std::filesystem::path> traces, const std::stop_token& stop = {},
+                        const Progress& progress = {});
     /// Makes the sum of the reports of single traces into that of a run. `check` ends with it.
-    void conclude(Report& report);
+    void conclude(rules::Report& report);
     /// The executables that were read or looked for in vain; a change to one outdates the report.
     std::vector<std::filesystem::path> executables() const;
 
@@ -77,4 +77,4 @@ private:
     std::unique_ptr<Impl> impl_;
 };
 
-} // namespace dpucheck
+} // namespace dpucheck::check

@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <map>
 
-namespace dpucheck {
+namespace dpucheck::check {
 namespace {
 
 constexpr std::string_view kSpins =
@@ -12,32 +12,34 @@ constexpr std::string_view kSpins =
 
 } // namespace
 
-bool showsDeadlock(const Report& report) {
-    return std::ranges::any_of(report.findings, [](const Finding& finding) {
-        return finding.rule == "deadlock" && finding.severity == Severity::Error;
+bool showsDeadlock(const rules::Report& report) {
+    return std::ranges::any_of(report.findings, [](const rules::Finding& finding) {
+        return finding.rule == "deadlock" && finding.severity == rules::Severity::Error;
     });
 }
 
-Problem spinningNote(std::string trace) {
-    return {Problem::Kind::Note, std::move(trace), std::string(kSpins)};
+rules::Problem spinningNote(std::string trace) {
+    return {rules::Problem::Kind::Note, std::move(trace), std::string(kSpins)};
 }
 
-void excuseTracesCutByDeadlock(std::vector<Problem>& problems) {
-    const auto folderOf = [](const Problem& problem) { return std::filesystem::path(problem.file).parent_path(); };
-    const auto isMark = [](const Problem& problem) { return problem.message == kSpins; };
+void excuseTracesCutByDeadlock(std::vector<rules::Problem>& problems) {
+    const auto folderOf = [](const rules::Problem& problem) {
+        return std::filesystem::path(problem.file).parent_path();
+    };
+    const auto isMark = [](const rules::Problem& problem) { return problem.message == kSpins; };
     std::ranges::sort(problems);
-    std::map<std::filesystem::path, Problem> marks;
-    for (const Problem& problem : problems)
+    std::map<std::filesystem::path, rules::Problem> marks;
+    for (const rules::Problem& problem : problems)
         if (isMark(problem))
             marks.emplace(folderOf(problem), problem);
     std::erase_if(problems, isMark);
     for (const auto& [folder, mark] : marks) {
-        const auto isCut = [&, &here = folder](const Problem& problem) {
-            return problem.kind == Problem::Kind::Unfinished && folderOf(problem) == here;
+        const auto isCut = [&, &here = folder](const rules::Problem& problem) {
+            return problem.kind == rules::Problem::Kind::Unfinished && folderOf(problem) == here;
         };
         if (std::erase_if(problems, isCut) != 0)
             problems.push_back(mark);
     }
 }
 
-} // namespace dpucheck
+} // namespace dpucheck::check

@@ -1,14 +1,15 @@
+#include "base/error.h"
 #include "check/check.h"
 #include "check/trace_names.h"
 
 #include "adapters/project_files.h"
-#include "engine/text.h"
-#include "rules/glob.h"
+#include "base/glob.h"
+#include "base/text.h"
 
 #include <algorithm>
 #include <cstdlib>
 
-namespace dpucheck {
+namespace dpucheck::check {
 namespace {
 
 namespace fs = std::filesystem;
@@ -24,18 +25,18 @@ public:
         std::error_code error;
         const bool exists = fs::exists(name, error);
         if (error)
-            throw Error(concat(name.string(), origin, ": cannot be read: ", error.message()));
-        if (!exists && !hasWildcards(name.string()))
-            throw Error(concat(name.string(), origin, ": no such file or folder; ", kHowToRecord));
+            throw base::Error(base::concat(name.string(), origin, ": cannot be read: ", error.message()));
+        if (!exists && !base::hasWildcards(name.string()))
+            throw base::Error(base::concat(name.string(), origin, ": no such file or folder; ", kHowToRecord));
         const std::size_t before = traces_.size();
-        for (const fs::path& path : exists ? std::vector{name} : expandGlob(name)) {
+        for (const fs::path& path : exists ? std::vector{name} : base::expandGlob(name)) {
             if (fs::is_directory(path, error))
                 addFolder(path);
             else
                 addFile(path);
         }
         if (traces_.size() == before)
-            throw Error(concat(name.string(), origin, ": no trace there; ", kHowToRecord));
+            throw base::Error(base::concat(name.string(), origin, ": no trace there; ", kHowToRecord));
     }
 
     void addFile(const fs::path& file) { traces_.push_back(fs::absolute(file).lexically_normal()); }
@@ -53,7 +54,7 @@ private:
             if (isTraceName(at->path()) && !at->is_directory(ignored))
                 addFile(at->path());
         if (error)
-            throw Error(concat(folder.string(), ": cannot list all of the folder: ", error.message()));
+            throw base::Error(base::concat(folder.string(), ": cannot list all of the folder: ", error.message()));
     }
 
     std::vector<fs::path> traces_;
@@ -61,7 +62,8 @@ private:
 
 } // namespace
 
-std::vector<fs::path> findTraces(std::span<const std::string> named, const Config& config, const fs::path& project) {
+std::vector<fs::path> findTraces(std::span<const std::string> named, const rules::Config& config,
+                                 const fs::path& project) {
     TraceList list;
     const char* fromEnvironment = std::getenv("UPMEM_TRACE_DIR");
     if (!named.empty()) {
@@ -73,7 +75,7 @@ std::vector<fs::path> findTraces(std::span<const std::string> named, const Confi
     } else if (fromEnvironment && *fromEnvironment) {
         list.add(fromEnvironment, " (from $UPMEM_TRACE_DIR)");
     } else {
-        const ProjectFiles files(project);
+        const adapters::ProjectFiles files(project);
         for (const fs::path& file : files.all())
             if (isTraceName(file))
                 list.addFile(file);
@@ -81,4 +83,4 @@ std::vector<fs::path> findTraces(std::span<const std::string> named, const Confi
     return std::move(list).sorted();
 }
 
-} // namespace dpucheck
+} // namespace dpucheck::check

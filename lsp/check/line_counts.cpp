@@ -1,34 +1,34 @@
 #include "check/line_counts.h"
 
-#include "engine/instruction.h"
+#include "engine/isa/instruction.h"
 
 #include <algorithm>
 
-namespace dpucheck {
+namespace dpucheck::check {
 namespace {
 
 class LineCounter {
 public:
-    LineCounter(const Program& program, const Usage& usage) : code_(program.code), usage_(usage) {
+    LineCounter(const engine::Program& program, const engine::Usage& usage) : code_(program.code), usage_(usage) {
         for (std::size_t pc = 0; pc < code_.size(); ++pc)
             addInstruction(pc);
         for (const auto& [path, call] : calls_) {
             const std::uint64_t count = std::max<std::uint64_t>(call.count, call.ran ? 1 : 0);
             if (call.caller != nullptr)
                 raiseLine(*call.caller, count);
-            if (const Scope& callee = *call.callee; !callee.runtime && callee.declared.line != 0)
+            if (const engine::Scope& callee = *call.callee; !callee.runtime && callee.declared.line != 0)
                 files_[callee.declared.file].entries[{callee.declared.line, std::string(callee.function)}] += count;
         }
     }
 
     /// By index in Program::files.
-    const std::map<std::uint32_t, Profile::OfFile>& files() const { return files_; }
+    const std::map<std::uint32_t, rules::Profile::OfFile>& files() const { return files_; }
 
 private:
     /// A function, or one call that was inlined into it.
     struct Body {
-        const Scope* caller = nullptr;
-        const Scope* callee = nullptr;
+        const engine::Scope* caller = nullptr;
+        const engine::Scope* callee = nullptr;
         std::uint64_t count = 0;
         bool ran = false; ///< The optimiser can lead some paths past its first instruction.
     };
@@ -36,23 +36,23 @@ private:
     using InlinePath = std::vector<std::tuple<std::string_view, std::uint32_t, std::uint32_t>>;
 
     /// The failed attempts to take a lock are not passes through its line.
-    std::uint64_t passes(Pc pc) const {
+    std::uint64_t passes(engine::Pc pc) const {
         const std::uint64_t count = usage_.code[pc].instructions;
-        const Instruction instruction = decode(code_[pc].word);
-        if (instruction.opcode != Opcode::Acquire || instruction.target != pc || pc + 1U >= code_.size())
+        const engine::Instruction instruction = engine::decode(code_[pc].word);
+        if (instruction.opcode != engine::Opcode::Acquire || instruction.target != pc || pc + 1U >= code_.size())
             return count;
         return std::min(count, std::max<std::uint64_t>(usage_.code[pc + 1].instructions, 1));
     }
 
-    void raiseLine(const Scope& scope, std::uint64_t count) {
+    void raiseLine(const engine::Scope& scope, std::uint64_t count) {
         if (scope.runtime || scope.at.line == 0)
             return;
         std::uint64_t& most = files_[scope.at.file].lines[scope.at.line];
         most = std::max(most, count);
     }
 
-    void addInstruction(Pc pc) {
-        const Slot& slot = code_[pc];
+    void addInstruction(engine::Pc pc) {
+        const engine::Slot& slot = code_[pc];
         if (slot.scopes.empty() || slot.function == nullptr)
             return;
         const std::uint64_t count = passes(pc);
@@ -61,10 +61,10 @@ private:
             raiseLine(slot.scopes.front(), count);
 
         InlinePath path;
-        const Scope* caller = nullptr;
+        const engine::Scope* caller = nullptr;
         for (std::size_t level = slot.scopes.size(); level-- > 0;) {
-            const Scope& scope = slot.scopes[level];
-            const SourcePoint site = caller != nullptr ? caller->at : SourcePoint{};
+            const engine::Scope& scope = slot.scopes[level];
+            const engine::SourcePoint site = caller != nullptr ? caller->at : engine::SourcePoint{};
             path.emplace_back(scope.function, site.line, site.column);
             const Body first{caller, &scope, caller != nullptr ? count : usage_.code[pc].calls};
             calls_.try_emplace({slot.function->code.begin, path}, first).first->second.ran |= count != 0;
@@ -72,20 +72,20 @@ private:
         }
     }
 
-    const std::vector<Slot>& code_;
-    const Usage& usage_;
-    std::map<std::pair<Pc, InlinePath>, Body> calls_;
-    std::map<std::uint32_t, Profile::OfFile> files_;
+    const std::vector<engine::Slot>& code_;
+    const engine::Usage& usage_;
+    std::map<std::pair<engine::Pc, InlinePath>, Body> calls_;
+    std::map<std::uint32_t, rules::Profile::OfFile> files_;
 };
 
 } // namespace
 
-std::map<std::string, Profile::OfFile> countLines(const Executable& executable, const Usage& usage) {
+std::map<std::string, rules::Profile::OfFile> countLines(const Executable& executable, const engine::Usage& usage) {
     const LineCounter counter(*executable.program, usage);
-    std::map<std::string, Profile::OfFile> files;
+    std::map<std::string, rules::Profile::OfFile> files;
     for (const auto& [index, file] : counter.files())
         files[executable.sources.displayPath(index)].add(file);
     return files;
 }
 
-} // namespace dpucheck
+} // namespace dpucheck::check

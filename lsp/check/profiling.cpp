@@ -4,37 +4,37 @@
 
 #include <algorithm>
 
-namespace dpucheck {
+namespace dpucheck::check {
 namespace {
 
-Profile::FunctionName nameOfFunction(const Executable& executable, const Scope& scope) {
+rules::Profile::FunctionName nameOfFunction(const Executable& executable, const engine::Scope& scope) {
     if (scope.runtime || scope.declared.line == 0)
         return {"", 0, std::string(scope.function)};
     return {executable.sources.displayPath(scope.declared.file), scope.declared.line, std::string(scope.function)};
 }
 
-void addFunctions(Profile& profile, const Executable& executable, const Usage& usage) {
-    const std::vector<Slot>& code = executable.program->code;
+void addFunctions(rules::Profile& profile, const Executable& executable, const engine::Usage& usage) {
+    const std::vector<engine::Slot>& code = executable.program->code;
     for (std::size_t pc = 0; pc < code.size(); ++pc) {
-        const Slot& slot = code[pc];
-        const Usage::AtPc& counts = usage.code[pc];
-        const Scope* user = slot.userScope();
+        const engine::Slot& slot = code[pc];
+        const engine::Usage::AtPc& counts = usage.code[pc];
+        const engine::Scope* user = slot.userScope();
         if (slot.scopes.empty() || (user == nullptr && counts.instructions == 0))
             continue;
         profile.functions[nameOfFunction(executable, user != nullptr ? *user : slot.scopes.back())].add(
             {counts.instructions, counts.dmas, counts.dmaBytes});
         if (slot.function != nullptr && slot.function->code.begin == pc) {
-            Profile::OfFunction& function = profile.functions[nameOfFunction(executable, slot.scopes.back())];
+            rules::Profile::OfFunction& function = profile.functions[nameOfFunction(executable, slot.scopes.back())];
             function.calls += counts.calls;
             function.add({.stackPeak = counts.stackPeak});
         }
     }
 }
 
-Profile::OfProgram profileOfProgram(const Program& program, const Usage& usage) {
-    Profile::OfProgram result{.launches = usage.launches};
+rules::Profile::OfProgram profileOfProgram(const engine::Program& program, const engine::Usage& usage) {
+    rules::Profile::OfProgram result{.launches = usage.launches};
     for (std::uint32_t id = 0; id < usage.tasklets.size(); ++id) {
-        const Usage::OfTasklet& work = usage.tasklets.at(id);
+        const engine::Usage::OfTasklet& work = usage.tasklets.at(id);
         const std::uint32_t stackSize = program.stacks.at(id).size;
         if (stackSize != 0 || work.instructions != 0)
             result.tasklets[id] = {{work.instructions, work.dmas, work.dmaBytes, work.stackPeak}, stackSize};
@@ -50,8 +50,9 @@ Profile::OfProgram profileOfProgram(const Program& program, const Usage& usage) 
 
 } // namespace
 
-Profile profileOf(const Executable& executable, const ProjectFiles& project, const Usage& usage) {
-    Profile profile;
+rules::Profile profileOf(const Executable& executable, const adapters::ProjectFiles& project,
+                         const engine::Usage& usage) {
+    rules::Profile profile;
     if (usage.launches == 0)
         return profile;
     addFunctions(profile, executable, usage);
@@ -60,4 +61,4 @@ Profile profileOf(const Executable& executable, const ProjectFiles& project, con
     return profile;
 }
 
-} // namespace dpucheck
+} // namespace dpucheck::check

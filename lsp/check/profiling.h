@@ -2,11 +2,12 @@
 
 #include "check/program_finder.h"
 #include "engine/usage.h"
-#include "rules/profile.h"
+#include "rules/findings/profile.h"
 
-namespace dpucheck {
+namespace dpucheck::check {
 
 /// Puts what the engine counted by instruction under the names of the source.
-Profile profileOf(const Executable& executable, const ProjectFiles& project, const Usage& usage);
+rules::Profile profileOf(const Executable& executable, const adapters::ProjectFiles& project,
+                         const engine::Usage& usage);
 
-} // namespace dpucheck
+} // namespace dpucheck::check

@@ -1,19 +1,20 @@
 #include "check/program_finder.h"
 
 #include "adapters/elf/program_reader.h"
-#include "engine/instruction.h"
-#include "engine/text.h"
-#include "rules/glob.h"
+#include "base/error.h"
+#include "base/glob.h"
+#include "base/text.h"
+#include "engine/isa/instruction.h"
 
 #include <algorithm>
 
-namespace dpucheck {
+namespace dpucheck::check {
 namespace {
 
 namespace fs = std::filesystem;
 
-SourceTree::PathMap pathMapOf(const Config& config, const CheckOptions& options) {
-    SourceTree::PathMap map = options.pathMap;
+adapters::SourceTree::PathMap pathMapOf(const rules::Config& config, const CheckOptions& options) {
+    adapters::SourceTree::PathMap map = options.pathMap;
     map.insert(map.end(), config.pathMap.begin(), config.pathMap.end());
     return map;
 }
@@ -46,19 +47,19 @@ std::vector<fs::path> filesIn(const fs::path& folder) {
 
 } // namespace
 
-Executable::Executable(const SourceTree& tree, const fs::path& file)
-    : path(file), program(readProgram(file)), sources(tree, *program, file) {}
+Executable::Executable(const adapters::SourceTree& tree, const fs::path& file)
+    : path(file), program(adapters::readProgram(file)), sources(tree, *program, file) {}
 
-ProgramFinder::ProgramFinder(const Config& config, const CheckOptions& options)
+ProgramFinder::ProgramFinder(const rules::Config& config, const CheckOptions& options)
     : pathMap_(pathMapOf(config, options)), project_(options.project), tree_(project_, pathMap_) {
     for (const fs::path& program : options.programs)
         named_.push_back(fs::absolute(program).lexically_normal());
     for (const fs::path& program : config.programs)
-        for (const fs::path& file : hasWildcards(program.string()) ? expandGlob(program) : Paths{program})
+        for (const fs::path& file : base::hasWildcards(program.string()) ? base::expandGlob(program) : Paths{program})
             configured_.push_back(file.lexically_normal());
 }
 
-ProgramFinder::Result ProgramFinder::find(const fs::path& trace, const LoadedCode& code) {
+ProgramFinder::Result ProgramFinder::find(const fs::path& trace, const adapters::LoadedCode& code) {
     const fs::path folder = trace == "-" ? project_.root() : fs::absolute(trace).lexically_normal().parent_path();
     const std::lock_guard lock(mutex_);
     auto key = std::tuple(folder, code.path, code.words);
@@ -67,9 +68,10 @@ ProgramFinder::Result ProgramFinder::find(const fs::path& trace, const LoadedCod
     return results_[std::move(key)] = search(folder, code);
 }
 
-ProgramFinder::Result ProgramFinder::search(const fs::path& folder, const LoadedCode& code) {
+ProgramFinder::Result ProgramFinder::search(const fs::path& folder, const adapters::LoadedCode& code) {
     if (code.words.empty())
-        return Problem{.message = "a program is loaded that has no code; the trace is damaged, so record it again"};
+        return rules::Problem{.message =
+                                  "a program is loaded that has no code; the trace is damaged, so record it again"};
     const fs::path name = fs::path(code.path).filename();
     Paths expected; // Where the program would be if it had not been rebuilt.
     const auto amongExpected = [&](Paths paths) {
@@ -96,15 +98,17 @@ ProgramFinder::Result ProgramFinder::search(const fs::path& folder, const Loaded
     return found ? Result(found) : explain(expected, code);
 }
 
-const Executable* ProgramFinder::firstMatch(Paths candidates, const fs::path& folder, const LoadedCode& code) {
-    std::erase_if(candidates, [&](const fs::path& path) { return !isLoadedFrom(code.words, fileAt(path).code); });
+const Executable* ProgramFinder::firstMatch(Paths candidates, const fs::path& folder,
+                                            const adapters::LoadedCode& code) {
+    std::erase_if(candidates,
+                  [&](const fs::path& path) { return !engine::isLoadedFrom(code.words, fileAt(path).code); });
     rank(candidates, code.path, folder);
     for (const fs::path& path : candidates) {
         File& file = fileAt(path);
         try {
             if (!file.executable && file.error.empty())
                 file.executable = std::make_unique<Executable>(tree_, path);
-        } catch (const Error& error) {
+        } catch (const base::Error& error) {
             file.error = error.what();
         }
         if (file.executable)
@@ -113,26 +117,27 @@ const Executable* ProgramFinder::firstMatch(Paths candidates, const fs::path& fo
     return nullptr;
 }
 
-Problem ProgramFinder::explain(const Paths& expected, const LoadedCode& code) {
+rules::Problem ProgramFinder::explain(const Paths& expected, const adapters::LoadedCode& code) {
     for (const auto& [path, file] : files_)
-        if (isLoadedFrom(code.words, file.code))
-            return {.message = concat("cannot use its program ", project_.display(path), ": ", file.error)};
+        if (engine::isLoadedFrom(code.words, file.code))
+            return {.message = base::concat("cannot use its program ", project_.display(path), ": ", file.error)};
     for (const fs::path& path : expected) {
         const File& file = fileAt(path);
         std::error_code ignored;
         if (!file.code.empty())
-            return {.kind = Problem::Kind::StaleProgram,
-                    .message = concat("the code in the trace is not that of ", project_.display(path),
-                                      ", which was rebuilt or is another build; run the program again to record a new "
-                                      "trace, or name the executable that ran with --program")};
+            return {.kind = rules::Problem::Kind::StaleProgram,
+                    .message =
+                        base::concat("the code in the trace is not that of ", project_.display(path),
+                                     ", which was rebuilt or is another build; run the program again to record a new "
+                                     "trace, or name the executable that ran with --program")};
         if (fs::is_regular_file(path, ignored))
-            return {.message = concat("cannot use its program ", project_.display(path), ": ", file.error)};
+            return {.message = base::concat("cannot use its program ", project_.display(path), ": ", file.error)};
     }
     const std::string program = code.path.empty() ? "that was loaded from memory" : code.path;
-    return {.message = concat("cannot find the program ", program,
-                              ": no executable beside the trace or in the project has its code; name it with "
-                              "--program, or under `programs` in ",
-                              kConfigFileName)};
+    return {.message = base::concat("cannot find the program ", program,
+                                    ": no executable beside the trace or in the project has its code; name it with "
+                                    "--program, or under `programs` in ",
+                                    rules::kConfigFileName)};
 }
 
 /// The longest prefix wins.
@@ -154,28 +159,28 @@ ProgramFinder::File& ProgramFinder::fileAt(const fs::path& path) {
     File& file = entry->second;
     if (isNew) {
         try {
-            file.code = readCode(path);
+            file.code = adapters::readCode(path);
             file.watched = true;
-        } catch (const Error& error) {
+        } catch (const base::Error& error) {
             file.error = error.what();
         }
     }
     return file;
 }
 
-std::vector<Problem> ProgramFinder::problems() {
+std::vector<rules::Problem> ProgramFinder::problems() {
     const std::lock_guard lock(mutex_);
-    std::vector<Problem> problems;
+    std::vector<rules::Problem> problems;
     for (const fs::path& path : named_)
         if (const File& file = fileAt(path); !file.error.empty())
-            problems.push_back({Problem::Kind::Unchecked, project_.display(path), file.error});
+            problems.push_back({rules::Problem::Kind::Unchecked, project_.display(path), file.error});
 
     // Another executable had the code, but a pass would seem to vouch for the one that the user named.
     const bool othersUsed = std::ranges::any_of(results_, [](const auto& entry) { return entry.second.index() == 0; });
     const bool namedUsed = std::ranges::any_of(named_, [&](const fs::path& path) { return !!fileAt(path).executable; });
     if (problems.empty() && othersUsed && !namedUsed)
         for (const fs::path& path : named_)
-            problems.push_back({Problem::Kind::StaleProgram, project_.display(path),
+            problems.push_back({rules::Problem::Kind::StaleProgram, project_.display(path),
                                 "no trace has the code of this executable, so it was rebuilt or is another program; "
                                 "run it to record a new trace, or leave out --program"});
 
@@ -194,4 +199,4 @@ std::vector<fs::path> ProgramFinder::watched() const {
     return paths;
 }
 
-} // namespace dpucheck
+} // namespace dpucheck::check

@@ -8,29 +8,29 @@
 #include <mutex>
 #include <variant>
 
-namespace dpucheck {
+namespace dpucheck::check {
 
 /// A program with its sources.
 struct Executable {
-    Executable(const SourceTree& tree, const std::filesystem::path& file);
+    Executable(const adapters::SourceTree& tree, const std::filesystem::path& file);
 
     std::filesystem::path path;
-    std::unique_ptr<const Program> program;
-    ProgramSources sources;
+    std::unique_ptr<const engine::Program> program;
+    adapters::ProgramSources sources;
 };
 
 /// Finds the executable whose code a trace loaded. Reads each file once. Thread-safe.
 class ProgramFinder {
 public:
     /// A problem's file is left empty.
-    using Result = std::variant<const Executable*, Problem>;
+    using Result = std::variant<const Executable*, rules::Problem>;
 
-    ProgramFinder(const Config& config, const CheckOptions& options);
+    ProgramFinder(const rules::Config& config, const CheckOptions& options);
 
-    const ProjectFiles& project() const { return project_; }
-    Result find(const std::filesystem::path& trace, const LoadedCode& code);
+    const adapters::ProjectFiles& project() const { return project_; }
+    Result find(const std::filesystem::path& trace, const adapters::LoadedCode& code);
     /// About the programs that the options name, and the sources of all that were used.
-    std::vector<Problem> problems();
+    std::vector<rules::Problem> problems();
     std::vector<std::filesystem::path> watched() const;
 
 private:
@@ -42,17 +42,18 @@ private:
         bool watched = false;
     };
 
-    Result search(const std::filesystem::path& folder, const LoadedCode& code);
-    const Executable* firstMatch(Paths candidates, const std::filesystem::path& folder, const LoadedCode& code);
-    Problem explain(const Paths& expected, const LoadedCode& code);
+    Result search(const std::filesystem::path& folder, const adapters::LoadedCode& code);
+    const Executable* firstMatch(Paths candidates, const std::filesystem::path& folder,
+                                 const adapters::LoadedCode& code);
+    rules::Problem explain(const Paths& expected, const adapters::LoadedCode& code);
     std::filesystem::path mapped(const std::string& recorded) const;
     File& fileAt(const std::filesystem::path& path);
 
-    SourceTree::PathMap pathMap_;
+    adapters::SourceTree::PathMap pathMap_;
     Paths named_;
     Paths configured_;
-    ProjectFiles project_;
-    SourceTree tree_;
+    adapters::ProjectFiles project_;
+    adapters::SourceTree tree_;
 
     mutable std::mutex mutex_;
     std::map<std::filesystem::path, File> files_;
@@ -60,4 +61,4 @@ private:
     std::map<std::tuple<std::filesystem::path, std::string, std::vector<std::uint64_t>>, Result> results_;
 };
 
-} // namespace dpucheck
+} // namespace dpucheck::check

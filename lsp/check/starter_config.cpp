@@ -1,12 +1,13 @@
 #include "check/starter_config.h"
 
-#include "engine/text.h"
-#include "rules/config.h"
+#include "base/error.h"
+#include "base/text.h"
+#include "rules/config/config.h"
 
 #include <cerrno>
 #include <cstdio>
 
-namespace dpucheck {
+namespace dpucheck::check {
 
 std::string_view starterConfig() {
     return R"(version: 1                      # All else is optional. Paths are relative to this file.
@@ -34,13 +35,14 @@ rules:                          # See them with `dpucheck-lsp --list-rules` and 
 }
 
 std::filesystem::path writeStarterConfig(const std::filesystem::path& folder) {
-    std::filesystem::path path = folder / kConfigFileName;
+    std::filesystem::path path = folder / rules::kConfigFileName;
     const auto failure = [&](int code) {
-        return Error(concat(path.string(), ": cannot be written: ", std::generic_category().message(code)));
+        return base::Error(base::concat(path.string(), ": cannot be written: ", std::generic_category().message(code)));
     };
     std::FILE* file = std::fopen(path.c_str(), "wx");
     if (!file && errno == EEXIST)
-        throw Error(concat(path.string(), ": already exists and is left as it is; edit it, or remove it first"));
+        throw base::Error(
+            base::concat(path.string(), ": already exists and is left as it is; edit it, or remove it first"));
     if (!file)
         throw failure(errno);
     const std::string_view text = starterConfig();
@@ -53,4 +55,4 @@ std::filesystem::path writeStarterConfig(const std::filesystem::path& folder) {
     return path;
 }
 
-} // namespace dpucheck
+} // namespace dpucheck::check

@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <string_view>
 
-namespace dpucheck {
+namespace dpucheck::check {
 
 /// A config that changes nothing, with examples that work once their `#` is taken off.
 std::string_view starterConfig();
@@ -12,4 +12,4 @@ std::string_view starterConfig();
 /// cannot be written.
 std::filesystem::path writeStarterConfig(const std::filesystem::path& folder);
 
-} // namespace dpucheck
+} // namespace dpucheck::check

@@ -1,10 +1,11 @@
 #include "check/trace_follower.h"
 
 #include "adapters/trace/trace_file.h"
+#include "base/error.h"
 
 #include <fstream>
 
-namespace dpucheck {
+namespace dpucheck::check {
 namespace {
 
 constexpr std::size_t kBlockBytes = std::size_t{64} << 10;
@@ -52,11 +53,12 @@ bool TraceFollower::update(const std::stop_token& stop, const Progress& progress
     return offset_ > before;
 }
 
-Report TraceFollower::report() {
-    Report report = check_ ? check_->report() : Report{};
+rules::Report TraceFollower::report() {
+    rules::Report report = check_ ? check_->report() : rules::Report{};
     if (!failure_.empty()) {
-        std::erase_if(report.problems, [](const Problem& other) { return other.kind == Problem::Kind::Unfinished; });
-        report.problems.push_back({Problem::Kind::Unchecked, file_, failure_});
+        std::erase_if(report.problems,
+                      [](const rules::Problem& other) { return other.kind == rules::Problem::Kind::Unfinished; });
+        report.problems.push_back({rules::Problem::Kind::Unchecked, file_, failure_});
     }
     return report;
 }
@@ -83,13 +85,13 @@ void TraceFollower::restart(const std::stop_token& stop, const Progress& progres
     failure_.clear();
     try {
         check_ = checker_.start(file_);
-        readTraceFile(file_, false, [&](std::span<const std::byte> bytes, std::uint64_t stored) {
+        adapters::readTraceFile(file_, false, [&](std::span<const std::byte> bytes, std::uint64_t stored) {
             feed(bytes);
             if (progress)
                 progress(stored);
             return !stop.stop_requested();
         });
-    } catch (const Error& error) {
+    } catch (const base::Error& error) {
         failure_ = error.what();
     }
 }
@@ -108,4 +110,4 @@ void TraceFollower::feed(std::span<const std::byte> bytes) {
     }
 }
 
-} // namespace dpucheck
+} // namespace dpucheck::check

@@ -2,7 +2,7 @@
 
 #include "check/check.h"
 
-namespace dpucheck {
+namespace dpucheck::check {
 
 /// Checks a trace file that may still be growing, replaying each byte once. It starts afresh when the file no longer
 /// begins with the bytes it has replayed: when it was truncated, replaced or rewritten, or is compressed.
@@ -18,7 +18,7 @@ public:
     /// replayed next time. A file that cannot be read becomes a problem in the report.
     bool update(const std::stop_token& stop = {}, const Progress& progress = {});
     /// As TraceCheck::report: the caller sums the reports and concludes them.
-    Report report();
+    rules::Report report();
 
 private:
     bool continues(std::istream& stream) const;
@@ -34,4 +34,4 @@ private:
     std::string failure_;
 };
 
-} // namespace dpucheck
+} // namespace dpucheck::check

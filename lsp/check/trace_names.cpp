@@ -1,16 +1,16 @@
 #include "check/trace_names.h"
 
+#include "base/glob.h"
 #include "check/check.h"
-#include "rules/glob.h"
 
-namespace dpucheck {
+namespace dpucheck::check {
 namespace {
 
 constexpr std::string_view kPrefix = "trace-";
 constexpr std::size_t kDpuLetters = 7;
 
 bool startsAsTrace(const std::string& name) {
-    return name.starts_with(kPrefix) && matchesGlob("trace-[0-9a-f][0-9a-f][0-9a-f][0-9a-f]-[0-9][0-9]*", name);
+    return name.starts_with(kPrefix) && base::matchesGlob("trace-[0-9a-f][0-9a-f][0-9a-f][0-9a-f]-[0-9][0-9]*", name);
 }
 
 } // namespace
@@ -30,8 +30,8 @@ std::string dpuNameOf(const std::filesystem::path& trace) {
     return startsAsTrace(name) ? name.substr(kPrefix.size(), kDpuLetters) : name;
 }
 
-std::string traceDisplayName(const ProjectFiles& project, const std::filesystem::path& trace) {
+std::string traceDisplayName(const adapters::ProjectFiles& project, const std::filesystem::path& trace) {
     return trace == "-" ? "standard input" : project.display(std::filesystem::absolute(trace));
 }
 
-} // namespace dpucheck
+} // namespace dpucheck::check

@@ -4,7 +4,7 @@
 
 #include <string>
 
-namespace dpucheck {
+namespace dpucheck::check {
 
 constexpr std::string_view kHowToRecord =
     "run the host program on the simulator with UPMEM_TRACE_DIR set to an existing folder, and name that folder";
@@ -13,6 +13,6 @@ constexpr std::string_view kHowToRecord =
 std::string dpuNameOf(const std::filesystem::path& trace);
 
 /// How problems name a trace.
-std::string traceDisplayName(const ProjectFiles& project, const std::filesystem::path& trace);
+std::string traceDisplayName(const adapters::ProjectFiles& project, const std::filesystem::path& trace);
 
-} // namespace dpucheck
+} // namespace dpucheck::check

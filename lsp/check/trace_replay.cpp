@@ -1,29 +1,30 @@
 #include "check/trace_replay.h"
 
+#include "base/error.h"
+#include "base/text.h"
 #include "check/cut_short.h"
 #include "check/profiling.h"
 #include "check/trace_names.h"
-#include "engine/text.h"
 
 #include <algorithm>
 
-namespace dpucheck {
+namespace dpucheck::check {
 namespace {
 
 /// Passes through the decoder, which would add a record's index to an Error.
 struct NoProgram : std::exception {
-    explicit NoProgram(Problem why) : problem(std::move(why)) {}
-    Problem problem;
+    explicit NoProgram(rules::Problem why) : problem(std::move(why)) {}
+    rules::Problem problem;
 };
 
 } // namespace
 
-TraceReplay::TraceReplay(const Config& config, const CheckOptions& options, ProgramFinder& finder,
+TraceReplay::TraceReplay(const rules::Config& config, const CheckOptions& options, ProgramFinder& finder,
                          const std::filesystem::path& trace)
     : config_(config), options_(options), finder_(finder), trace_(trace),
       name_(traceDisplayName(finder.project(), trace)),
       judge_(config, dpuNameOf(trace),
-             [this](const Program& program, std::uint32_t file) {
+             [this](const engine::Program& program, std::uint32_t file) {
                  return executables_.at(&program)->sources.displayPath(file);
              }),
       decoder_(*this) {}
@@ -36,7 +37,7 @@ void TraceReplay::guarded(const Work& work) {
         work();
     } catch (const NoProgram& missing) {
         failure_ = {missing.problem.kind, name_, missing.problem.message};
-    } catch (const Error& error) {
+    } catch (const base::Error& error) {
         fail(error.what());
     }
 }
@@ -50,15 +51,16 @@ void TraceReplay::feedUpToLimit(std::span<const std::byte> bytes) {
     while (!bytes.empty()) {
         const std::uint64_t steps =
             std::clamp<std::uint64_t>(options_.maxInstructions - instructions(), 1, bytes.size());
-        const std::size_t taken = std::min<std::size_t>(steps * sizeof(Step), bytes.size());
+        const std::size_t taken = std::min<std::size_t>(steps * sizeof(engine::Step), bytes.size());
         decoder_.feed(bytes.first(taken));
         bytes = bytes.subspan(taken);
-        const bool wantsMore = machine_ && machine_->state() == Machine::State::Running;
+        const bool wantsMore = machine_ && machine_->state() == engine::Machine::State::Running;
         overLimit_ =
             instructions() > options_.maxInstructions || (instructions() == options_.maxInstructions && wantsMore);
         if (overLimit_)
-            throw Error(concat("stopped at the limit of ", counted(options_.maxInstructions, "instruction"),
-                               "; raise --max-instructions, or give the program less input"));
+            throw base::Error(base::concat("stopped at the limit of ",
+                                           base::counted(options_.maxInstructions, "instruction"),
+                                           "; raise --max-instructions, or give the program less input"));
     }
 }
 
@@ -71,40 +73,41 @@ TraceCheck::Standing TraceReplay::standing() const {
         return overLimit_ ? Standing::OverLimit : Standing::Sound;
     if (decoder_.spins())
         return Standing::Spinning;
-    const Machine::State state = machine_->state();
-    return state == Machine::State::Faulted || state == Machine::State::Deadlocked ? Standing::Aborted
-                                                                                   : Standing::Sound;
+    const engine::Machine::State state = machine_->state();
+    return state == engine::Machine::State::Faulted || state == engine::Machine::State::Deadlocked ? Standing::Aborted
+                                                                                                   : Standing::Sound;
 }
 
 void TraceReplay::fail(std::string message) {
     if (!failed())
-        failure_ = {Problem::Kind::Unchecked, name_, std::move(message)};
+        failure_ = {rules::Problem::Kind::Unchecked, name_, std::move(message)};
 }
 
-Machine& TraceReplay::allocate(const Chip& chip) {
+engine::Machine& TraceReplay::allocate(const engine::Chip& chip) {
     if (machine_) {
         earlierInstructions_ += machine_->instructions();
-        if (machine_->state() == Machine::State::Running || machine_->inActivity())
-            problems_.push_back({Problem::Kind::Unchecked, name_,
-                                 concat("record ", decoder_.records(),
-                                        ": the DPU is allocated again in mid-run; let the host wait for each launch "
-                                        "to end before it frees the DPU")});
+        if (machine_->state() == engine::Machine::State::Running || machine_->inActivity())
+            problems_.push_back(
+                {rules::Problem::Kind::Unchecked, name_,
+                 base::concat("record ", decoder_.records(),
+                              ": the DPU is allocated again in mid-run; let the host wait for each launch "
+                              "to end before it frees the DPU")});
     }
     unload();
     machine_.reset();
-    machine_ =
-        std::make_unique<Machine>(chip, ReplayOptions{.verify = options_.verify, .history = options_.history}, judge_);
+    machine_ = std::make_unique<engine::Machine>(
+        chip, engine::ReplayOptions{.verify = options_.verify, .history = options_.history}, judge_);
     return *machine_;
 }
 
-void TraceReplay::load(const LoadedCode& code) {
+void TraceReplay::load(const adapters::LoadedCode& code) {
     const ProgramFinder::Result found = finder_.find(trace_, code);
-    if (const Problem* problem = std::get_if<Problem>(&found))
+    if (const rules::Problem* problem = std::get_if<rules::Problem>(&found))
         throw NoProgram(*problem);
     const Executable& executable = *std::get<const Executable*>(found);
     const bool isNew = executables_.emplace(executable.program.get(), &executable).second;
     if (isNew && !executable.program->hasDebugInfo)
-        problems_.push_back({Problem::Kind::Note, finder_.project().display(executable.path),
+        problems_.push_back({rules::Problem::Kind::Note, finder_.project().display(executable.path),
                              "no debug information, so findings have a function and an address only; compile with -g "
                              "to see them on the source"});
     unload();
@@ -117,8 +120,8 @@ void TraceReplay::noteWhatRan() {
         noteCommentsRun(*loaded_, *machine_, commentsRun_);
 }
 
-Profile TraceReplay::profileOfLoaded() const {
-    return loaded_ && options_.profile ? profileOf(*loaded_, finder_.project(), machine_->usage()) : Profile{};
+rules::Profile TraceReplay::profileOfLoaded() const {
+    return loaded_ && options_.profile ? profileOf(*loaded_, finder_.project(), machine_->usage()) : rules::Profile{};
 }
 
 void TraceReplay::unload() {
@@ -127,12 +130,12 @@ void TraceReplay::unload() {
     loaded_ = nullptr;
 }
 
-Report TraceReplay::judged() const {
-    Report found;
+rules::Report TraceReplay::judged() const {
+    rules::Report found;
     Silencing silencing(config_, finder_.project());
-    for (const Hit& hit : judge_.hits()) {
+    for (const rules::Hit& hit : judge_.hits()) {
         const Executable& executable = *executables_.at(hit.program);
-        Finding& finding = found.findings.emplace_back(executable.sources.place(hit));
+        rules::Finding& finding = found.findings.emplace_back(executable.sources.place(hit));
         finding.silence = silencing.judge(hit, finding, executable);
     }
     options_.baseline.silence(found.findings);
@@ -144,10 +147,10 @@ Report TraceReplay::judged() const {
 
 std::optional<std::string> TraceReplay::unfinished() const {
     if (decoder_.records() == 0 && !decoder_.inRecord())
-        return concat("the trace is empty; ", kHowToRecord);
-    const Machine::State state = machine_ ? machine_->state() : Machine::State::Idle;
+        return base::concat("the trace is empty; ", kHowToRecord);
+    const engine::Machine::State state = machine_ ? machine_->state() : engine::Machine::State::Idle;
     // A deadlocked run never ends by itself, so its trace is cut wherever the host was stopped.
-    if (state == Machine::State::Deadlocked && !decoder_.inPrelude())
+    if (state == engine::Machine::State::Deadlocked && !decoder_.inPrelude())
         return std::nullopt;
     std::string_view where;
     if (decoder_.inRecord())
@@ -156,19 +159,19 @@ std::optional<std::string> TraceReplay::unfinished() const {
         where = "in its header";
     else if (decoder_.beforeLoad() || machine_->inActivity())
         where = "while the host is setting up the DPU";
-    else if (state == Machine::State::Running)
+    else if (state == engine::Machine::State::Running)
         where = "in mid-run";
     else
         return std::nullopt;
-    return concat("the trace stops ", where, ", after ", counted(decoder_.records(), "record"),
-                  "; the host is still running, was stopped, freed the DPU while it ran, or could not write it "
-                  "all. Let it finish, or record the trace again");
+    return base::concat("the trace stops ", where, ", after ", base::counted(decoder_.records(), "record"),
+                        "; the host is still running, was stopped, freed the DPU while it ran, or could not write it "
+                        "all. Let it finish, or record the trace again");
 }
 
-Report TraceReplay::report() {
+rules::Report TraceReplay::report() {
     guarded([&] { decoder_.flush(); });
     noteWhatRan();
-    Report found = judged();
+    rules::Report found = judged();
     found.instructions = instructions();
     found.traces = found.instructions != 0 ? 1 : 0;
     found.dpus = {dpuNameOf(trace_)};
@@ -178,13 +181,13 @@ Report TraceReplay::report() {
     if (failure_)
         found.problems.push_back(*failure_);
     else if (const auto why = unfinished())
-        found.problems.push_back({Problem::Kind::Unfinished, name_, *why});
+        found.problems.push_back({rules::Problem::Kind::Unfinished, name_, *why});
 
-    Report merged; // Several instructions can be one place in the source.
+    rules::Report merged; // Several instructions can be one place in the source.
     merged.absorb(std::move(found));
     if (standing() == Standing::Spinning && showsDeadlock(merged))
         merged.problems.push_back(spinningNote(name_));
     return merged;
 }
 
-} // namespace dpucheck
+} // namespace dpucheck::check

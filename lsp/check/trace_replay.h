@@ -1,19 +1,19 @@
 #pragma once
 
 #include "check/silencing.h"
-#include "rules/judge.h"
+#include "rules/judge/judge.h"
 
-namespace dpucheck {
+namespace dpucheck::check {
 
 /// Takes one trace through the decoder, the machine and the rules.
-class TraceReplay final : public TraceCheck, private TraceDecoder::Client {
+class TraceReplay final : public TraceCheck, private adapters::TraceDecoder::Client {
 public:
     /// `config`, `options` and `finder` must outlive it.
-    TraceReplay(const Config& config, const CheckOptions& options, ProgramFinder& finder,
+    TraceReplay(const rules::Config& config, const CheckOptions& options, ProgramFinder& finder,
                 const std::filesystem::path& trace);
 
     void feed(std::span<const std::byte> bytes) override;
-    Report report() override;
+    rules::Report report() override;
     Standing standing() const override;
 
     /// Ends the check for a cause outside the bytes. The first cause counts.
@@ -21,8 +21,8 @@ public:
     bool failed() const { return failure_.has_value(); }
 
 private:
-    Machine& allocate(const Chip& chip) override;
-    void load(const LoadedCode& code) override;
+    engine::Machine& allocate(const engine::Chip& chip) override;
+    void load(const adapters::LoadedCode& code) override;
 
     template <typename Work>
     void guarded(const Work& work);
@@ -31,28 +31,28 @@ private:
     /// Call while the machine still knows what the loaded program did.
     void noteWhatRan();
     void unload();
-    Profile profileOfLoaded() const;
+    rules::Profile profileOfLoaded() const;
     /// The hits, placed on the source and silenced, with the silencers.
-    Report judged() const;
+    rules::Report judged() const;
     /// Why the trace cannot end here, if it cannot.
     std::optional<std::string> unfinished() const;
 
-    const Config& config_;
+    const rules::Config& config_;
     const CheckOptions& options_;
     ProgramFinder& finder_;
     bool overLimit_ = false;
     std::filesystem::path trace_;
     std::string name_;
-    std::map<const Program*, const Executable*> executables_;
+    std::map<const engine::Program*, const Executable*> executables_;
     const Executable* loaded_ = nullptr;
     CommentsRun commentsRun_;
-    Judge judge_;
-    std::unique_ptr<Machine> machine_;
-    TraceDecoder decoder_;
+    rules::Judge judge_;
+    std::unique_ptr<engine::Machine> machine_;
+    adapters::TraceDecoder decoder_;
     std::uint64_t earlierInstructions_ = 0; ///< Of earlier allocations.
-    Profile earlierProfile_;                ///< Of earlier loads.
-    std::vector<Problem> problems_;
-    std::optional<Problem> failure_;
+    rules::Profile earlierProfile_;         ///< Of earlier loads.
+    std::vector<rules::Problem> problems_;
+    std::optional<rules::Problem> failure_;
 };
 
-} // namespace dpucheck
+} // namespace dpucheck::check

@@ -1,7 +1,8 @@
 #include "cli/arguments.h"
 
+#include "base/error.h"
+#include "base/text.h"
 #include "engine/basics.h"
-#include "engine/text.h"
 
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
@@ -13,7 +14,7 @@
 #include <unistd.h>
 #include <utility>
 
-namespace dpucheck {
+namespace dpucheck::cli {
 namespace {
 
 constexpr unsigned kMaxJobs = 512;
@@ -62,7 +63,7 @@ public:
         } catch (const CLI::CallForHelp&) {
             return {.command = Arguments::Command::Print, .text = app_.help()};
         } catch (const CLI::CallForVersion& version) {
-            return {.command = Arguments::Command::Print, .text = concat(version.what(), '\n')};
+            return {.command = Arguments::Command::Print, .text = base::concat(version.what(), '\n')};
         } catch (const CLI::ParseError& error) {
             refuse(error.what());
         }
@@ -77,7 +78,7 @@ public:
         for (const std::string& entry : pathMap_) {
             const std::size_t equals = entry.find('=');
             if (equals == 0 || equals == std::string::npos || equals + 1 == entry.size())
-                refuse(concat("--path-map needs FROM=TO, not `", entry, '`'));
+                refuse(base::concat("--path-map needs FROM=TO, not `", entry, '`'));
             result_.pathMap.emplace_back(entry.substr(0, equals), entry.substr(equals + 1));
         }
         return result_;
@@ -87,14 +88,16 @@ private:
     /// An option, and the commands that take it.
     using Takers = std::pair<CLI::Option*, std::vector<std::string>>;
 
-    [[noreturn]] static void refuse(std::string_view why) { throw Error(concat(why, "; see dpucheck-lsp --help")); }
+    [[noreturn]] static void refuse(std::string_view why) {
+        throw base::Error(base::concat(why, "; see dpucheck-lsp --help"));
+    }
 
     template <typename Number>
     static Number positive(std::string_view option, const std::string& text, std::string_view what, Number most) {
         Number number{};
         const char* end = text.data() + text.size();
         if (std::from_chars(text.data(), end, number).ptr != end || !(number > 0 && number <= most))
-            refuse(concat(option, " needs ", what, " above 0, not `", text, '`'));
+            refuse(base::concat(option, " needs ", what, " above 0, not `", text, '`'));
         return number;
     }
 
@@ -215,7 +218,7 @@ private:
             if (option->count() == 0 && !(option == oneshot_ && result_.dropIn))
                 continue;
             if (!chosen.empty())
-                refuse(concat(chosen, " excludes ", option->get_name()));
+                refuse(base::concat(chosen, " excludes ", option->get_name()));
             chosen = option->get_name();
             result_.command = command;
         }
@@ -224,8 +227,8 @@ private:
                 continue;
             std::string names;
             for (const std::string& name : commands)
-                names += concat(names.empty() ? "" : " or ", name);
-            refuse(concat(option->get_name(), " requires ", names));
+                names += base::concat(names.empty() ? "" : " or ", name);
+            refuse(base::concat(option->get_name(), " requires ", names));
         }
     }
 
@@ -262,16 +265,16 @@ private:
         if (result_.launch && !result_.host.empty())
             refuse("--launch excludes -- HOST, since it takes the place of a host");
         if (result_.runsProgram() && !result_.traces.empty())
-            refuse(concat(run, " makes its own traces, so `", result_.traces.front(), "` would not be checked"));
+            refuse(base::concat(run, " makes its own traces, so `", result_.traces.front(), "` would not be checked"));
         if (result_.runsProgram() && result_.watch)
-            refuse(concat("-w excludes ", run));
+            refuse(base::concat("-w excludes ", run));
         if (result_.watch && (result_.output || result_.writeBaseline))
             refuse("-w excludes --output and --write-baseline, since it prints findings as they come");
         if (result_.watch && std::ranges::count(result_.traces, "-") != 0)
             refuse("-w follows files, not standard input");
         for (const char* name : {"--keep-traces", "--timeout"})
             if (app_.count(name) != 0 && !result_.runsProgram())
-                refuse(concat(name, " requires -- HOST or --launch"));
+                refuse(base::concat(name, " requires -- HOST or --launch"));
         if (timeout_)
             result_.timeout = positive("--timeout", *timeout_, "a number of seconds", kLongestTimeout);
         if (maxInstructions_)
@@ -291,7 +294,7 @@ private:
         if (!history_)
             return;
         result_.history =
-            positive("--history", *history_, concat("a whole number up to ", kMaxHistory, " and"), kMaxHistory);
+            positive("--history", *history_, base::concat("a whole number up to ", kMaxHistory, " and"), kMaxHistory);
         if (result_.format > Arguments::Format::Json)
             refuse("--history is shown in the formats text and json");
     }
@@ -305,7 +308,7 @@ private:
             std::uint16_t port = 0;
             if (std::from_chars(text.data(), text.data() + text.size(), port).ptr != text.data() + text.size() ||
                 port == 0)
-                refuse(concat("a port is a number from 1 to 65535, not `", text, '`'));
+                refuse(base::concat("a port is a number from 1 to 65535, not `", text, '`'));
             result_.port = port;
             return true;
         };
@@ -345,4 +348,4 @@ Arguments parseArguments(int count, const char* const* words) {
     return Parser().parse(count, words);
 }
 
-} // namespace dpucheck
+} // namespace dpucheck::cli

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-namespace dpucheck {
+namespace dpucheck::cli {
 
 enum ExitStatus : std::uint8_t { kPassed = 0, kFindings = 1, kUnchecked = 2 };
 
@@ -62,4 +62,4 @@ struct Arguments {
 /// Throws Error for a usage error.
 Arguments parseArguments(int count, const char* const* words);
 
-} // namespace dpucheck
+} // namespace dpucheck::cli

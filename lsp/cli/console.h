@@ -1,11 +1,11 @@
 #pragma once
 
-#include "rules/config.h"
-#include "rules/report.h"
+#include "rules/config/config.h"
+#include "rules/findings/report.h"
 
 #include <span>
 
-namespace dpucheck {
+namespace dpucheck::cli {
 
 bool takesEscapes(int descriptor);
 bool wantsColour(int descriptor);
@@ -16,7 +16,7 @@ void printOutput(std::string_view text);
 /// These three go to standard error.
 void printError(std::string_view message);
 /// What many traces have in common is said once.
-void printProblems(std::span<const Problem> problems);
-void printMistakes(std::span<const Mistake> mistakes);
+void printProblems(std::span<const rules::Problem> problems);
+void printMistakes(std::span<const rules::Mistake> mistakes);
 
-} // namespace dpucheck
+} // namespace dpucheck::cli

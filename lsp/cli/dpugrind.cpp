@@ -1,33 +1,36 @@
 #include "cli/dpugrind.h"
 
-#include "engine/text.h"
+#include "base/error.h"
+#include "base/text.h"
 
 #include <charconv>
 
-namespace dpucheck {
+namespace dpucheck::cli {
 namespace {
 
 int taskletNamed(const std::string& text) {
     int tasklet = -1;
     const char* end = text.data() + text.size();
     if (std::from_chars(text.data(), end, tasklet).ptr != end || tasklet < 0 ||
-        tasklet >= static_cast<int>(kMaxTasklets))
-        throw Error(concat("-t needs a tasklet's number, from 0 to ", kMaxTasklets - 1, ", not `", text, '`'));
+        tasklet >= static_cast<int>(engine::kMaxTasklets))
+        throw base::Error(
+            base::concat("-t needs a tasklet's number, from 0 to ", engine::kMaxTasklets - 1, ", not `", text, '`'));
     return tasklet;
 }
 
 } // namespace
 
-std::shared_ptr<const Config> withDpugrindOptions(std::shared_ptr<const Config> config, const Arguments& arguments) {
+std::shared_ptr<const rules::Config> withDpugrindOptions(std::shared_ptr<const rules::Config> config,
+                                                         const Arguments& arguments) {
     if (!arguments.thread && !arguments.restrictMram)
         return config;
-    auto changed = std::make_shared<Config>(*config);
+    auto changed = std::make_shared<rules::Config>(*config);
     if (arguments.thread)
         changed->onlyTasklet = taskletNamed(*arguments.thread);
-    for (Rule& rule : changed->rules)
+    for (rules::Rule& rule : changed->rules)
         if (arguments.restrictMram && rule.id == "restricted-mram")
             rule.enabled = true;
     return changed;
 }
 
-} // namespace dpucheck
+} // namespace dpucheck::cli

@@ -2,39 +2,40 @@
 
 #include "adapters/report/json_reader.h"
 #include "adapters/report/json_report.h"
-#include "engine/text.h"
+#include "base/error.h"
+#include "base/text.h"
 
 #include <algorithm>
 #include <filesystem>
 #include <fstream>
 #include <map>
 
-namespace dpucheck {
+namespace dpucheck::cli {
 namespace {
 
 namespace fs = std::filesystem;
 
 /// A verdict on a whole run, which one shard cannot give.
-bool saysNothingRan(const Problem& problem) {
+bool saysNothingRan(const rules::Problem& problem) {
     return problem.message.starts_with("no program ran");
 }
 
-Report readShard(const std::string& file) {
+rules::Report readShard(const std::string& file) {
     std::ifstream stream(file, std::ios::binary);
     if (std::error_code error; !stream || fs::is_directory(file, error))
-        throw Error("cannot be read; check that it exists and is a readable file");
+        throw base::Error("cannot be read; check that it exists and is a readable file");
     try {
-        return readJsonReport(stream);
-    } catch (const Error& error) {
-        throw Error(concat(error.what(), "; write each shard's report with --oneshot --format json"));
+        return adapters::readJsonReport(stream);
+    } catch (const base::Error& error) {
+        throw base::Error(base::concat(error.what(), "; write each shard's report with --oneshot --format json"));
     }
 }
 
 /// The same for two reports of one shard. Reports that name no DPU can be equal though their shards differ.
-std::string shardIdentity(const Report& shard, const std::string& file) {
+std::string shardIdentity(const rules::Report& shard, const std::string& file) {
     if (!shard.dpus.empty() ||
-        std::ranges::any_of(shard.findings, [](const Finding& one) { return !one.dpus.empty(); }))
-        return jsonReport(shard);
+        std::ranges::any_of(shard.findings, [](const rules::Finding& one) { return !one.dpus.empty(); }))
+        return adapters::jsonReport(shard);
     std::error_code error;
     const fs::path real = fs::canonical(file, error);
     return error ? file : real.string();
@@ -42,16 +43,16 @@ std::string shardIdentity(const Report& shard, const std::string& file) {
 
 } // namespace
 
-Report mergeReports(std::span<const std::string> files, bool needsProfile) {
-    Report sum;
+rules::Report mergeReports(std::span<const std::string> files, bool needsProfile) {
+    rules::Report sum;
     bool profiled = true;
     std::map<std::string, std::string> seen;
     for (const std::string& file : files) {
         try {
-            Report shard = readShard(file);
+            rules::Report shard = readShard(file);
             if (const auto [earlier, isNew] = seen.emplace(shardIdentity(shard, file), file); !isNew)
-                throw Error(concat("this is the same shard as ", earlier->second,
-                                   "; name each report once, and give each shard traces of its own"));
+                throw base::Error(base::concat("this is the same shard as ", earlier->second,
+                                               "; name each report once, and give each shard traces of its own"));
             if (shard.traces != 0 && shard.profile.empty()) {
                 profiled = false;
                 if (needsProfile)
@@ -59,14 +60,14 @@ Report mergeReports(std::span<const std::string> files, bool needsProfile) {
                         {.file = file, .message = "this report has no `stats`; check each shard with --stats"});
             }
             sum.absorb(std::move(shard));
-        } catch (const Error& error) {
+        } catch (const base::Error& error) {
             sum.absorb({.problems = {{.file = file, .message = error.what()}}});
         }
     }
     if (!profiled)
         sum.profile = {};
-    const auto isOtherFailure = [](const Problem& problem) {
-        return problem.kind != Problem::Kind::Note && !saysNothingRan(problem);
+    const auto isOtherFailure = [](const rules::Problem& problem) {
+        return problem.kind != rules::Problem::Kind::Note && !saysNothingRan(problem);
     };
     if (sum.traces != 0 || std::ranges::any_of(sum.problems, isOtherFailure))
         std::erase_if(sum.problems, saysNothingRan);
@@ -76,4 +77,4 @@ Report mergeReports(std::span<const std::string> files, bool needsProfile) {
     return sum;
 }
 
-} // namespace dpucheck
+} // namespace dpucheck::cli

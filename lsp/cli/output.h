@@ -1,15 +1,15 @@
 #pragma once
 
 #include "cli/arguments.h"
-#include "rules/config.h"
-#include "rules/report.h"
+#include "rules/config/config.h"
+#include "rules/findings/report.h"
 
-namespace dpucheck {
+namespace dpucheck::cli {
 
 /// Writes the report in the chosen format, to standard output or to `--output`. Throws Error if it does not arrive.
-void writeReport(const Report& report, const Arguments& arguments, const Config& config);
+void writeReport(const rules::Report& report, const Arguments& arguments, const rules::Config& config);
 
 /// Writes the lcov file, and says on standard error what it lacks. Throws Error if it does not arrive.
-void writeCoverage(const Report& report, const std::string& file, const Config& config);
+void writeCoverage(const rules::Report& report, const std::string& file, const rules::Config& config);
 
-} // namespace dpucheck
+} // namespace dpucheck::cli

@@ -1,13 +1,13 @@
 #include "cli/progress_bar.h"
 
-#include "adapters/write_file.h"
+#include "base/text.h"
+#include "base/write_file.h"
 #include "cli/console.h"
-#include "engine/text.h"
 
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-namespace dpucheck {
+namespace dpucheck::cli {
 namespace {
 
 constexpr std::chrono::milliseconds kQuietTime{500};
@@ -19,14 +19,15 @@ constexpr std::string_view kEraseLine = "\r\x1b[K";
 std::string progressLine(std::uint64_t done, std::uint64_t total, std::chrono::duration<double> elapsed) {
     // A pipe has no size.
     if (done >= total)
-        return concat("Checking: ", done / kMegabyte, " MB read");
+        return base::concat("Checking: ", done / kMegabyte, " MB read");
     std::string cells(done * kBarCells / total, '=');
     cells += '>';
     cells.resize(kBarCells, ' ');
-    std::string line = concat("Checking [", cells, "] ", done * 100 / total, "% of ", total / kMegabyte + 1, " MB");
+    std::string line =
+        base::concat("Checking [", cells, "] ", done * 100 / total, "% of ", total / kMegabyte + 1, " MB");
     if (done != 0) {
         const double left = elapsed.count() * static_cast<double>(total - done) / static_cast<double>(done);
-        line += concat(", ", static_cast<std::uint64_t>(left) + 1, " s left");
+        line += base::concat(", ", static_cast<std::uint64_t>(left) + 1, " s left");
     }
     return line;
 }
@@ -37,10 +38,10 @@ ProgressBar::ProgressBar() : started_(std::chrono::steady_clock::now()), due_(st
 
 ProgressBar::~ProgressBar() {
     if (shown_)
-        writeToDescriptor(STDERR_FILENO, kEraseLine);
+        base::writeToDescriptor(STDERR_FILENO, kEraseLine);
 }
 
-Checker::Progress ProgressBar::listener() {
+check::Checker::Progress ProgressBar::listener() {
     if (!takesEscapes(STDERR_FILENO))
         return {};
     return [this](std::uint64_t done, std::uint64_t total) { update(done, total); };
@@ -56,7 +57,7 @@ void ProgressBar::update(std::uint64_t done, std::uint64_t total) {
     // A line that wraps cannot be erased.
     if (winsize size{}; ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col != 0 && line.size() >= size.ws_col)
         line.resize(size.ws_col - 1);
-    writeToDescriptor(STDERR_FILENO, concat(kEraseLine, line));
+    base::writeToDescriptor(STDERR_FILENO, base::concat(kEraseLine, line));
 }
 
-} // namespace dpucheck
+} // namespace dpucheck::cli

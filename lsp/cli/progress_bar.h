@@ -4,7 +4,7 @@
 
 #include <chrono>
 
-namespace dpucheck {
+namespace dpucheck::cli {
 
 /// One line on standard error, if that is a terminal. It appears once work has lasted a moment, and goes with the bar.
 class ProgressBar {
@@ -15,7 +15,7 @@ public:
     ~ProgressBar();
 
     /// Empty if there is no terminal. For one thread at a time.
-    Checker::Progress listener();
+    check::Checker::Progress listener();
 
 private:
     void update(std::uint64_t done, std::uint64_t total);
@@ -25,4 +25,4 @@ private:
     bool shown_ = false;
 };
 
-} // namespace dpucheck
+} // namespace dpucheck::cli

@@ -1,13 +1,13 @@
 #include "cli/run_host.h"
 
-#include "check/live/live_run.h"
+#include "live/live_run.h"
 
-namespace dpucheck {
+namespace dpucheck::cli {
 
-Report runHost(const Arguments& arguments, Checker& checker) {
-    return checkLiveRun(arguments.launch ? commandOfLaunch(*arguments.launch) : commandOfHost(arguments.host),
-                        {.keepTraces = arguments.keepTraces, .timeout = arguments.timeout, .jobs = arguments.jobs},
-                        checker);
+rules::Report runHost(const Arguments& arguments, check::Checker& checker) {
+    return live::checkLiveRun(
+        arguments.launch ? live::commandOfLaunch(*arguments.launch) : live::commandOfHost(arguments.host),
+        {.keepTraces = arguments.keepTraces, .timeout = arguments.timeout, .jobs = arguments.jobs}, checker);
 }
 
-} // namespace dpucheck
+} // namespace dpucheck::cli

@@ -3,10 +3,10 @@
 #include "check/check.h"
 #include "cli/arguments.h"
 
-namespace dpucheck {
+namespace dpucheck::cli {
 
 /// Runs the host of `-- HOST`, or the executable of `--launch`, on the simulator and checks it as it runs. The report
 /// is concluded. Throws Error if the run cannot begin.
-Report runHost(const Arguments& arguments, Checker& checker);
+rules::Report runHost(const Arguments& arguments, check::Checker& checker);
 
-} // namespace dpucheck
+} // namespace dpucheck::cli

@@ -1,10 +1,11 @@
 #include "cli/watch.h"
 
-#include "adapters/report/dpugrind_report.h"
-#include "adapters/report/text_report.h"
+#include "adapters/report/text/dpugrind_report.h"
+#include "adapters/report/text/text_report.h"
+#include "base/error.h"
+#include "base/text.h"
 #include "check/trace_follower.h"
 #include "cli/console.h"
-#include "engine/text.h"
 
 #include <csignal>
 #include <fstream>
@@ -13,7 +14,7 @@
 #include <unistd.h>
 #include <utility>
 
-namespace dpucheck {
+namespace dpucheck::cli {
 namespace {
 
 namespace fs = std::filesystem;
@@ -51,7 +52,7 @@ std::optional<FileGlance> glanceAt(const fs::path& file) {
     if (stat(file.c_str(), &status) != 0)
         return std::nullopt;
     if (!S_ISREG(status.st_mode))
-        throw Error(concat(file.string(), ": -w follows one regular file; name a trace, or leave out -w"));
+        throw base::Error(base::concat(file.string(), ": -w follows one regular file; name a trace, or leave out -w"));
     return FileGlance{{status.st_dev, status.st_ino},
                       {status.st_mtim.tv_sec, status.st_mtim.tv_nsec},
                       status.st_size,
@@ -61,7 +62,8 @@ std::optional<FileGlance> glanceAt(const fs::path& file) {
 /// One run of the host. It has a Checker of its own, since the program may have been rebuilt for it.
 class WatchedRun {
 public:
-    WatchedRun(const Arguments& arguments, const std::shared_ptr<const Config>& config, const CheckOptions& options)
+    WatchedRun(const Arguments& arguments, const std::shared_ptr<const rules::Config>& config,
+               const check::CheckOptions& options)
         : arguments_(arguments), project_(config->folder), checker_(config, options),
           follower_(checker_, arguments.traces.front()) {}
 
@@ -72,15 +74,15 @@ public:
                 stop.request_stop();
         });
         stopped_ = stop.stop_requested();
-        Report news = reportSoFar();
+        rules::Report news = reportSoFar();
         news.conclude();
-        std::erase_if(news.findings, [&](const Finding& finding) {
+        std::erase_if(news.findings, [&](const rules::Finding& finding) {
             const bool isPlaced = finding.location.line != 0 || finding.stack.empty();
             return !findings_.emplace(finding.rule, finding.location, isPlaced ? 0 : finding.stack.front().address)
                         .second;
         });
-        std::erase_if(news.problems, [&](const Problem& problem) {
-            return problem.kind == Problem::Kind::Unfinished || !problems_.insert(problem).second;
+        std::erase_if(news.problems, [&](const rules::Problem& problem) {
+            return problem.kind == rules::Problem::Kind::Unfinished || !problems_.insert(problem).second;
         });
         printOutput(findingsText(news));
         printProblems(news.problems);
@@ -88,10 +90,10 @@ public:
 
     bool wasStopped() const { return stopped_; }
 
-    Report concluded() {
-        Report report = reportSoFar();
+    rules::Report concluded() {
+        rules::Report report = reportSoFar();
         if (stopped_)
-            report.problems.push_back({Problem::Kind::Unfinished, arguments_.traces.front(),
+            report.problems.push_back({rules::Problem::Kind::Unfinished, arguments_.traces.front(),
                                        "the check was stopped before the end of the trace"});
         checker_.conclude(report);
         return report;
@@ -99,43 +101,43 @@ public:
 
 private:
     /// No suppression is called unused, since more of the trace may come.
-    Report reportSoFar() {
-        Report report = follower_.report();
+    rules::Report reportSoFar() {
+        rules::Report report = follower_.report();
         report.silencers.clear();
         return report;
     }
 
-    std::string findingsText(const Report& report) const {
+    std::string findingsText(const rules::Report& report) const {
         if (arguments_.format == Arguments::Format::Dpugrind)
-            return dpugrindReport(report, arguments_.printTraceCount);
-        std::string text =
-            textReport(report, {.project = project_, .colour = wantsColour(STDOUT_FILENO), .problems = false});
+            return adapters::dpugrindReport(report, arguments_.printTraceCount);
+        std::string text = adapters::textReport(
+            report, {.project = project_, .colour = wantsColour(STDOUT_FILENO), .problems = false});
         text.pop_back();
         return text.substr(0, text.rfind('\n') + 1); // Without the summary line.
     }
 
     const Arguments& arguments_;
     fs::path project_;
-    Checker checker_;
-    TraceFollower follower_;
-    std::set<std::tuple<std::string, Location, std::uint32_t>> findings_; ///< Those printed.
-    std::set<Problem> problems_;
+    check::Checker checker_;
+    check::TraceFollower follower_;
+    std::set<std::tuple<std::string, rules::Location, std::uint32_t>> findings_; ///< Those printed.
+    std::set<rules::Problem> problems_;
     bool stopped_ = false;
 };
 
 void tellWatcher(const std::string& file, const char* message) {
-    const Problem note{Problem::Kind::Note, file, message};
+    const rules::Problem note{rules::Problem::Kind::Note, file, message};
     printProblems({&note, 1});
 }
 
 } // namespace
 
-Report watchTrace(const Arguments& arguments, const std::shared_ptr<const Config>& config,
-                  const CheckOptions& options) {
+rules::Report watchTrace(const Arguments& arguments, const std::shared_ptr<const rules::Config>& config,
+                         const check::CheckOptions& options) {
     if (arguments.traces.size() != 1 || arguments.traces.front() == "-")
-        throw Error("-w follows one trace file; name it with -i FILE");
+        throw base::Error("-w follows one trace file; name it with -i FILE");
     if (arguments.format != Arguments::Format::Text && arguments.format != Arguments::Format::Dpugrind)
-        throw Error("-w prints findings one by one; use it with --format text or dpugrind");
+        throw base::Error("-w prints findings one by one; use it with --format text or dpugrind");
     const std::string& file = arguments.traces.front();
     endWatchOnSignals();
     if (!glanceAt(file))
@@ -173,4 +175,4 @@ Report watchTrace(const Arguments& arguments, const std::shared_ptr<const Config
     return run->concluded();
 }
 
-} // namespace dpucheck
+} // namespace dpucheck::cli

@@ -2,16 +2,17 @@
 
 #include "server/server.h"
 
+#include "base/error.h"
+#include "base/text.h"
 #include "check/starter_config.h"
-#include "engine/text.h"
-#include "server/folders.h"
-#include "server/hover.h"
-#include "server/quick_fixes.h"
-#include "server/uri.h"
+#include "server/features/hover.h"
+#include "server/features/quick_fixes.h"
+#include "server/protocol/uri.h"
+#include "server/workspace/folders.h"
 
 #include <nlohmann/json.hpp>
 
-namespace dpucheck {
+namespace dpucheck::server {
 namespace {
 
 namespace fs = std::filesystem;
@@ -132,7 +133,7 @@ private:
         sources_.open(*file, textAt(params, {"textDocument", "uri"}), textAt(params, {"textDocument", "text"}));
         // With no folder open, a config still says where the file's project is.
         if (folders_.empty())
-            if (const std::optional<fs::path> config = findConfig(file->parent_path()))
+            if (const std::optional<fs::path> config = rules::findConfig(file->parent_path()))
                 folders_.add(config->parent_path());
         client_.forget(sources_.uri(*file));
         folders_.textChanged(*file);
@@ -214,7 +215,7 @@ private:
         else if (command == kRecheck)
             folders_.forEach(&Workspace::recheck);
         else
-            throw RpcError(ErrorCode::InvalidParams, concat("unknown command `", command, "`"));
+            throw RpcError(ErrorCode::InvalidParams, base::concat("unknown command `", command, "`"));
         idle(params, reply);
     }
 
@@ -222,20 +223,21 @@ private:
         const std::optional<fs::path> project = folders_.projectOf(resolved(pathArgument(arguments)));
         if (!project)
             throw RpcError(ErrorCode::InvalidParams,
-                           concat("open a folder first: ", kConfigFileName, " belongs in one"));
-        const fs::path file = *project / kConfigFileName;
+                           base::concat("open a folder first: ", rules::kConfigFileName, " belongs in one"));
+        const fs::path file = *project / rules::kConfigFileName;
         if (std::error_code error; !fs::exists(file, error))
-            writeStarterConfig(*project);
+            check::writeStarterConfig(*project);
         return sources_.uri(file);
     }
 
     void checkTrace(const Json& arguments) {
         const fs::path trace = pathArgument(arguments);
         if (!trace.is_absolute())
-            throw RpcError(ErrorCode::InvalidParams, concat(kCheckTrace, " takes the URI or absolute path of a trace"));
+            throw RpcError(ErrorCode::InvalidParams,
+                           base::concat(kCheckTrace, " takes the URI or absolute path of a trace"));
         try {
-            findTraces(std::vector{trace.string()}, Config{}, trace.parent_path());
-        } catch (const Error& error) {
+            check::findTraces(std::vector{trace.string()}, rules::Config{}, trace.parent_path());
+        } catch (const base::Error& error) {
             throw RpcError(ErrorCode::InvalidParams, error.what());
         }
         folders_.responsibleFor(resolved(trace)).checkTrace(resolved(trace));
@@ -262,4 +264,4 @@ int serve(const Endpoint& endpoint) {
     return Server(endpoint).run();
 }
 
-} // namespace dpucheck
+} // namespace dpucheck::server

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <string>
 
-namespace dpucheck {
+namespace dpucheck::server {
 
 /// How to reach the editor. As the LSP specification has it, the editor listens and the server connects.
 struct Endpoint {
@@ -18,4 +18,4 @@ struct Endpoint {
 /// Throws Error if the editor cannot be reached.
 int serve(const Endpoint& endpoint);
 
-} // namespace dpucheck
+} // namespace dpucheck::server

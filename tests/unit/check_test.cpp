@@ -12,13 +12,13 @@ namespace {
 constexpr const char* kProject = TEST_DATA "/ring";
 constexpr const char* kTrace = TEST_DATA "/ring/trace-0000-00.xz";
 
-Checker ringChecker() {
-    return Checker(loadConfig(std::nullopt, kProject).config, {.project = kProject});
+check::Checker ringChecker() {
+    return check::Checker(rules::loadConfig(std::nullopt, kProject).config, {.project = kProject});
 }
 
 std::vector<std::byte> ringBytes() {
     std::vector<std::byte> all;
-    readTraceFile(kTrace, false, [&](std::span<const std::byte> bytes, std::uint64_t) {
+    adapters::readTraceFile(kTrace, false, [&](std::span<const std::byte> bytes, std::uint64_t) {
         all.insert(all.end(), bytes.begin(), bytes.end());
         return true;
     });
@@ -28,8 +28,8 @@ std::vector<std::byte> ringBytes() {
 } // namespace
 
 TEST_CASE("a trace may be cut anywhere") {
-    Checker checker = ringChecker();
-    const Report whole = checker.check(std::vector<std::filesystem::path>{kTrace});
+    check::Checker checker = ringChecker();
+    const rules::Report whole = checker.check(std::vector<std::filesystem::path>{kTrace});
     REQUIRE(whole.complete());
     REQUIRE(whole.findings.size() == 1);
     const std::vector<std::byte> bytes = ringBytes();
@@ -37,16 +37,16 @@ TEST_CASE("a trace may be cut anywhere") {
         const auto check = checker.start(kTrace);
         for (std::size_t at = 0; at < bytes.size(); at += size)
             check->feed(std::span(bytes).subspan(at, std::min(size, bytes.size() - at)));
-        CHECK(jsonReport(check->report()) == jsonReport(whole));
+        CHECK(adapters::jsonReport(check->report()) == adapters::jsonReport(whole));
     }
 }
 
 TEST_CASE("a growing trace is unfinished until its run ends") {
-    Checker checker = ringChecker();
+    check::Checker checker = ringChecker();
     const std::vector<std::byte> bytes = ringBytes();
     const auto check = checker.start(kTrace);
     check->feed(std::span(bytes).first(bytes.size() / 2));
-    CHECK(check->report().problems.at(0).kind == Problem::Kind::Unfinished);
+    CHECK(check->report().problems.at(0).kind == rules::Problem::Kind::Unfinished);
     check->feed(std::span(bytes).subspan(bytes.size() / 2));
     CHECK(check->report().complete());
     CHECK(std::ranges::count(checker.executables(), std::filesystem::path(kProject) / "program.elf") == 1);
@@ -60,7 +60,7 @@ TEST_CASE("a stopped check is incomplete") {
 
 TEST_CASE("traces are known by their names") {
     for (const char* name : {"trace-0000-00", "a/trace-001a-07.xz", "trace-0000-00.zst"})
-        CHECK(isTraceName(name));
+        CHECK(check::isTraceName(name));
     for (const char* name : {"trace-format.md", "trace-0000-00.txt", "trace-0000-000", "my-trace-0000-00"})
-        CHECK_FALSE(isTraceName(name));
+        CHECK_FALSE(check::isTraceName(name));
 }

@@ -1,6 +1,6 @@
-#include "engine/text.h"
+#include "base/glob.h"
+#include "base/text.h"
 #include "judge_fixture.h"
-#include "rules/glob.h"
 
 using namespace dpucheck;
 using namespace dpucheck::test;
@@ -10,8 +10,8 @@ namespace {
 /// "line:column-end message" for each mistake.
 std::string mistakesIn(const std::string& text, const ConfigFiles& files = {}) {
     std::string all;
-    for (const Mistake& m : loadTexts(text, files).mistakes)
-        all += concat(m.line, ':', m.column, '-', m.endColumn, ' ', m.message, '\n');
+    for (const rules::Mistake& m : loadTexts(text, files).mistakes)
+        all += base::concat(m.line, ':', m.column, '-', m.endColumn, ' ', m.message, '\n');
     return all;
 }
 
@@ -22,26 +22,26 @@ bool refuses(const std::string& text, const std::string& reason) {
 } // namespace
 
 TEST_CASE("the built-in rules load without a mistake, and are documented") {
-    const ConfigResult result = loadConfig(std::nullopt, "/project/");
+    const rules::ConfigResult result = rules::loadConfig(std::nullopt, "/project/");
     CHECK(mistakesIn("") == "");
     CHECK(result.config->folder == "/project");
-    for (const Rule& rule : result.config->rules)
+    for (const rules::Rule& rule : result.config->rules)
         CHECK_MESSAGE(!rule.docs().summary.empty(), rule.id);
 }
 
 TEST_CASE("settings are relative to their file, and the including file has the last word") {
-    const ConfigResult result = loadTexts(
+    const rules::ConfigResult result = loadTexts(
         "version: 1\ntraces: [traces/]\npath-map: {/ci: .}\nfail-on: never\ninclude: team/a.yaml\nrules: {r: hint}\n"
         "suppress:\n  - {rule: r, function: 'log_*', reason: Fine}\n",
         {{"/project/team/a.yaml", "programs: bin\nfail-on: error\nrules: {r: {event: call, message: m}}"}});
     REQUIRE(result.mistakes.empty());
-    const Config& config = *result.config;
+    const rules::Config& config = *result.config;
     CHECK(config.traces.at(0) == "/project/traces");
     CHECK(config.programs.at(0) == "/project/team/bin");
     CHECK(config.pathMap.at(0).second == "/project");
     CHECK(!config.failOn);
     CHECK(config.files.size() == 2);
-    CHECK(config.findRule("r")->severity == Severity::Hint);
+    CHECK(config.findRule("r")->severity == rules::Severity::Hint);
     CHECK(config.suppressions.at(0).functions.at(0) == "log_*");
     CHECK(config.suppressions.at(0).origin.line == 8);
 }
@@ -92,8 +92,8 @@ TEST_CASE("limits are refused in words") {
     std::string aliases = "a0: &a0 [x]\n";
     std::string macros = "macros:\n  m0: tasklet > 1\n";
     for (int i = 1; i < 60; ++i) {
-        aliases += concat('a', i, ": &a", i, " [*a", i - 1, ", *a", i - 1, "]\n");
-        macros += concat("  m", i, ": m", i - 1, " or m", i - 1, '\n');
+        aliases += base::concat('a', i, ": &a", i, " [*a", i - 1, ", *a", i - 1, "]\n");
+        macros += base::concat("  m", i, ": m", i - 1, " or m", i - 1, '\n');
     }
     CHECK(refuses(aliases, "aliases expand"));
     CHECK(refuses(macros, "once its macros are written out"));
@@ -103,12 +103,12 @@ TEST_CASE("limits are refused in words") {
 }
 
 TEST_CASE("globs of paths") {
-    CHECK(matchesPath("third_party/**", "third_party/a/b.c"));
-    CHECK(matchesPath("./third_party/", "third_party/a/b.c"));
-    CHECK(matchesPath("src/**/*.c", "src/a.c"));
-    CHECK(matchesPath("*.h", "src/a.h"));
-    CHECK(!matchesPath("src/*.c", "src/a/b.c"));
-    CHECK(!matchesPath("src/**", "other/src/b.c"));
+    CHECK(base::matchesPath("third_party/**", "third_party/a/b.c"));
+    CHECK(base::matchesPath("./third_party/", "third_party/a/b.c"));
+    CHECK(base::matchesPath("src/**/*.c", "src/a.c"));
+    CHECK(base::matchesPath("*.h", "src/a.h"));
+    CHECK(!base::matchesPath("src/*.c", "src/a/b.c"));
+    CHECK(!base::matchesPath("src/**", "other/src/b.c"));
     const std::filesystem::path here = std::filesystem::path(TEST_DATA).lexically_normal();
-    CHECK(expandGlob(here / "../**/config_t*.cpp").size() == 1);
+    CHECK(base::expandGlob(here / "../**/config_t*.cpp").size() == 1);
 }

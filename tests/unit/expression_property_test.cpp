@@ -1,6 +1,6 @@
 // Seeded properties of the expression parser.
 
-#include "engine/text.h"
+#include "base/text.h"
 #include "judge_fixture.h"
 
 #include <algorithm>
@@ -22,8 +22,8 @@ struct Sample {
     Level level = Level::Atom;
     std::int64_t value = 0;
 
-    std::string at(Level least) const { return level < least ? concat('(', text, ')') : text; }
-    std::string above(Level other) const { return level <= other ? concat('(', text, ')') : text; }
+    std::string at(Level least) const { return level < least ? base::concat('(', text, ')') : text; }
+    std::string above(Level other) const { return level <= other ? base::concat('(', text, ')') : text; }
 };
 
 /// `apply` is exact; its result is then cut to 64 bits.
@@ -47,11 +47,12 @@ constexpr std::array<Infix, 10> kArithmetic = {{
 }};
 
 Sample joined(const Sample& left, std::string_view symbol, const Sample& right, Level level, Wide value) {
-    return {concat(left.at(level), ' ', symbol, ' ', right.above(level)), level, static_cast<std::int64_t>(value)};
+    return {base::concat(left.at(level), ' ', symbol, ' ', right.above(level)), level,
+            static_cast<std::int64_t>(value)};
 }
 
 Sample chosen(const Sample& condition, const Sample& a, const Sample& b) {
-    return {concat("if(", condition.text, ", ", a.text, ", ", b.text, ')'), Level::Atom,
+    return {base::concat("if(", condition.text, ", ", a.text, ", ", b.text, ')'), Level::Atom,
             condition.value != 0 ? a.value : b.value};
 }
 
@@ -120,7 +121,7 @@ private:
                                                                             {"in", listed},
                                                                             {"not in", !listed}}};
         const auto& [symbol, holds] = outcomes[below(outcomes.size())];
-        const Sample list{concat('[', b.text, ", ", c.text, ']')};
+        const Sample list{base::concat('[', b.text, ", ", c.text, ']')};
         return joined(a, symbol, symbol.ends_with("in") ? list : b, Level::Comparison, holds ? 1 : 0);
     }
 
@@ -128,8 +129,8 @@ private:
 };
 
 std::string outcomeOf(const std::string& when, const std::string& message) {
-    Trial trial(
-        concat("rules:\n  r:\n    event: access\n    when: |\n      ", when, "\n    message: |\n      ", message));
+    Trial trial(base::concat("rules:\n  r:\n    event: access\n    when: |\n      ", when, "\n    message: |\n      ",
+                             message));
     trial.step(trial.program.access(SampleProgram::kHelper, 0, 8));
     return trial.outcome();
 }
@@ -144,8 +145,8 @@ TEST_CASE("random trees, printed and parsed back, evaluate like a reference") {
         CAPTURE(condition.text);
         CAPTURE(number.text);
         const std::string when = condition.value != 0 ? condition.text : "not " + condition.at(Level::Not);
-        CHECK(outcomeOf(when, concat('{', number.text, "} {", condition.text, '}')) ==
-              concat(number.value, condition.value != 0 ? " true x1" : " false x1"));
+        CHECK(outcomeOf(when, base::concat('{', number.text, "} {", condition.text, '}')) ==
+              base::concat(number.value, condition.value != 0 ? " true x1" : " false x1"));
     }
 }
 
@@ -163,9 +164,9 @@ TEST_CASE("a config with random bytes in it is loaded whole or refused whole") {
             text.replace(at, random() % 2, 1, byte);
         }
         CAPTURE(text);
-        const ConfigResult result = loadTexts(text);
+        const rules::ConfigResult result = loadTexts(text);
         loaded += result.mistakes.empty() ? 1 : 0;
-        for (const Mistake& mistake : result.mistakes) {
+        for (const rules::Mistake& mistake : result.mistakes) {
             CHECK(result.config->findRule("r") == nullptr);
             CHECK(mistake.line <= std::ranges::count(text, '\n') + std::ranges::count(text, '\r') + 1);
             CHECK_FALSE(mistake.message.empty());

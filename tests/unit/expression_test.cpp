@@ -12,7 +12,7 @@ std::string shown(const std::string& text, int offset = 20, std::uint32_t size =
     Trial trial("lists: {tables: [factors, bias], sizes: [4, 0x8]}\nmacros: {wide: access.size >= 4}\n"
                 "rules:\n  r:\n    event: access\n    message: |\n      " +
                 text);
-    AccessEvent event = trial.program.access(SampleProgram::kHelper, 0, offset);
+    engine::AccessEvent event = trial.program.access(SampleProgram::kHelper, 0, offset);
     event.size = size;
     trial.step(event);
     return trial.judge.hits().at(0).message;
@@ -60,7 +60,7 @@ TEST_CASE("any sequence of tokens is either an expression or a mistake inside it
         CAPTURE(text);
         const auto result = loadTexts("rules:\n  r:\n    event: call\n    message: m\n    when: |\n      " + text);
         CHECK(result.mistakes.empty() == (result.config->findRule("r") != nullptr));
-        for (const Mistake& mistake : result.mistakes) {
+        for (const rules::Mistake& mistake : result.mistakes) {
             CHECK(mistake.line == 6);
             CHECK(mistake.column < mistake.endColumn);
             CHECK(mistake.endColumn <= mistake.lineText.size() + 2);

@@ -10,7 +10,8 @@ std::string fingerprint(const std::string& text, const std::string& blamed = "a[
                         const char* file = "main.c") {
     const std::size_t begin = text.rfind(blamed);
     REQUIRE(begin != std::string::npos);
-    return fingerprintOf({.rule = rule, .location = {file, 1}}, SourceFile(text), {begin, begin + blamed.size()});
+    return adapters::fingerprintOf({.rule = rule, .location = {file, 1}}, adapters::SourceFile(text),
+                                   {begin, begin + blamed.size()});
 }
 
 constexpr const char* kPlain = "void f(int i) { sum += a[i]; }";

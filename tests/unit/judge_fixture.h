@@ -2,8 +2,8 @@
 
 // A small made-up program and replay, for testing rules on events written by hand.
 
-#include "rules/facts.h"
-#include "rules/judge.h"
+#include "rules/fields/facts.h"
+#include "rules/judge/judge.h"
 
 #include <doctest/doctest.h>
 
@@ -12,24 +12,24 @@ namespace dpucheck::test {
 using ConfigFiles = std::map<std::string, std::string>;
 
 /// Loads `/project/.dpucheck.yaml` from memory.
-inline ConfigResult loadTexts(const std::string& text, ConfigFiles files = {}) {
+inline rules::ConfigResult loadTexts(const std::string& text, ConfigFiles files = {}) {
     files["/project/.dpucheck.yaml"] = text;
-    return loadConfig(".dpucheck.yaml", "/project", [&](const std::filesystem::path& path) {
+    return rules::loadConfig(".dpucheck.yaml", "/project", [&](const std::filesystem::path& path) {
         const auto found = files.find(path.string());
         return found == files.end() ? std::nullopt : std::optional(found->second);
     });
 }
 
 /// `main` (main.c) calls `scale` (lib/scale.c), which has `helper` inlined and calls the runtime's `memcpy`.
-struct SampleProgram : Program {
-    static constexpr Pc kMain = 0, kScale = 1, kHelper = 2, kMemcpy = 3;
+struct SampleProgram : engine::Program {
+    static constexpr engine::Pc kMain = 0, kScale = 1, kHelper = 2, kMemcpy = 3;
 
     SampleProgram() {
         files = {"main.c", "lib/scale.c"};
-        const Type& integer = types.emplace_back(Type{Type::Kind::Signed, 4, nullptr, {}});
-        const Type& array = types.emplace_back(Type{Type::Kind::Array, 20, &integer, {}});
-        globals.push_back({{"factors", &array, 20, {0, 5, 0}}, Space::Wram, 0xd8});
-        globals.push_back({{"total", &integer, 4, {0, 6, 0}}, Space::Wram, 0xec});
+        const engine::Type& integer = types.emplace_back(engine::Type{engine::Type::Kind::Signed, 4, nullptr, {}});
+        const engine::Type& array = types.emplace_back(engine::Type{engine::Type::Kind::Array, 20, &integer, {}});
+        globals.push_back({{"factors", &array, 20, {0, 5, 0}}, engine::Space::Wram, 0xd8});
+        globals.push_back({{"total", &integer, 4, {0, 6, 0}}, engine::Space::Wram, 0xec});
         locks.push_back({"guard", 0, 1});
         code = {{0, nullptr, {{"main", {0, 16, 1}, false}}},
                 {0, nullptr, {{"scale", {1, 11, 1}, false}}},
@@ -38,35 +38,36 @@ struct SampleProgram : Program {
     }
 
     /// Four bytes at `offset` of a global.
-    AccessEvent access(Pc pc, std::size_t global, int offset, bool write = false) const {
-        AccessEvent event;
-        event.site = makeSite(0, pc);
+    engine::AccessEvent access(engine::Pc pc, std::size_t global, int offset, bool write = false) const {
+        engine::AccessEvent event;
+        event.site = engine::makeSite(0, pc);
         event.tasklet = 0;
         event.isCurrent = true;
-        event.object.kind = Object::Kind::Global;
+        event.object.kind = engine::Object::Kind::Global;
         event.object.variable = &globals[global];
         event.object.address = globals[global].address;
         event.object.size = globals[global].size;
         event.address = event.object.address + offset;
         event.size = 4;
         event.write = write;
-        event.touched[0] = {Space::Wram, event.address, event.address + 4};
+        event.touched[0] = {engine::Space::Wram, event.address, event.address + 4};
         return event;
     }
 };
 
-struct SampleScene : Scene {
-    std::vector<Pc> callStack(Site site) const override {
-        if (pcOf(site) == SampleProgram::kMemcpy)
+struct SampleScene : rules::Scene {
+    std::vector<engine::Pc> callStack(engine::Site site) const override {
+        if (engine::pcOf(site) == SampleProgram::kMemcpy)
             return {SampleProgram::kMemcpy, SampleProgram::kScale, SampleProgram::kMain};
-        return pcOf(site) == SampleProgram::kMain ? std::vector<Pc>{pcOf(site)}
-                                                  : std::vector<Pc>{pcOf(site), SampleProgram::kMain};
+        return engine::pcOf(site) == SampleProgram::kMain
+                   ? std::vector<engine::Pc>{engine::pcOf(site)}
+                   : std::vector<engine::Pc>{engine::pcOf(site), SampleProgram::kMain};
     }
     bool holds(int tasklet, std::string_view mutex) const override {
         return tasklet == 1 && (mutex.empty() || mutex == "guard");
     }
-    std::vector<VariableValue> variables(int) const override { return {}; }
-    std::vector<HistoryLine> history(int) const override { return {}; }
+    std::vector<engine::VariableValue> variables(int) const override { return {}; }
+    std::vector<engine::HistoryLine> history(int) const override { return {}; }
     std::uint32_t launch() const override { return 1; }
     std::uint64_t record() const override { return now; }
     std::uint64_t executeIndex() const override { return now; }
@@ -78,26 +79,27 @@ struct SampleScene : Scene {
 struct Trial {
     enum class Rules : std::uint8_t { OwnOnly, BuiltInToo };
 
-    explicit Trial(const std::string& yaml, Judge::Gating gating = Judge::Gating::On, Rules rules = Rules::OwnOnly)
+    explicit Trial(const std::string& yaml, rules::Judge::Gating gating = rules::Judge::Gating::On,
+                   Rules rules = Rules::OwnOnly)
         : config(configOf(yaml, rules)),
           judge(
-              config, "0000-00", [](const Program& of, std::uint32_t file) { return of.files[file]; }, gating) {
+              config, "0000-00", [](const engine::Program& of, std::uint32_t file) { return of.files[file]; }, gating) {
         judge.programLoaded(program);
         judge.launchStarted();
     }
 
-    static Config configOf(const std::string& yaml, Rules rules) {
-        const ConfigResult result = loadTexts(yaml);
-        for (const Mistake& mistake : result.mistakes)
+    static rules::Config configOf(const std::string& yaml, Rules rules) {
+        const rules::ConfigResult result = loadTexts(yaml);
+        for (const rules::Mistake& mistake : result.mistakes)
             FAIL(mistake.file, ":", mistake.line, ": ", mistake.message, " in ", mistake.lineText);
-        Config loaded = *result.config;
-        for (Rule& rule : loaded.rules)
+        rules::Config loaded = *result.config;
+        for (rules::Rule& rule : loaded.rules)
             rule.enabled = rule.enabled && (!rule.builtin || rules == Rules::BuiltInToo);
         return loaded;
     }
 
     /// Delivers the event as that of a new instruction.
-    void step(const Event& event) {
+    void step(const engine::Event& event) {
         ++scene.now;
         judge.judge(event, scene);
     }
@@ -105,15 +107,15 @@ struct Trial {
     /// "message x count" for each hit.
     std::string outcome() const {
         std::string text;
-        for (const Hit& hit : judge.hits())
+        for (const rules::Hit& hit : judge.hits())
             text += (text.empty() ? "" : "; ") + hit.message + " x" + std::to_string(hit.count);
         return text;
     }
 
     SampleProgram program;
     SampleScene scene;
-    Config config;
-    Judge judge;
+    rules::Config config;
+    rules::Judge judge;
 };
 
 } // namespace dpucheck::test

@@ -10,7 +10,7 @@ namespace fs = std::filesystem;
 namespace {
 
 const std::string kSource = "int table[5];\nint main(void) {\n    return table[5]; // oops\n}\n";
-const Location kAccess{"dpu/main.c", 3, 12, 3, 20};
+const rules::Location kAccess{"dpu/main.c", 3, 12, 3, 20};
 
 /// A project folder, and a program built elsewhere from kSource.
 struct Checkout {
@@ -32,21 +32,21 @@ struct Checkout {
         std::ofstream(root / file) << text;
     }
 
-    Finding place(const SourceTree::PathMap& pathMap = {}) {
-        const ProjectFiles files(root);
-        const SourceTree tree(files, pathMap);
-        const ProgramSources sources(tree, program, root / "near/bin/program");
-        Finding finding = sources.place(hit);
+    rules::Finding place(const adapters::SourceTree::PathMap& pathMap = {}) {
+        const adapters::ProjectFiles files(root);
+        const adapters::SourceTree tree(files, pathMap);
+        const adapters::ProgramSources sources(tree, program, root / "near/bin/program");
+        rules::Finding finding = sources.place(hit);
         hasMentions = sources.mentionsAt(1).has_value();
         problems = sources.problems();
         return finding;
     }
 
     fs::path root;
-    Program program;
-    Hit hit;
+    engine::Program program;
+    rules::Hit hit;
     bool hasMentions = false;
-    std::vector<Problem> problems;
+    std::vector<rules::Problem> problems;
 };
 
 } // namespace
@@ -55,16 +55,16 @@ TEST_CASE_FIXTURE(Checkout, "the project's list skips tool folders and links to 
     for (const char* file : {"b.c", "a/z.c", ".git/HEAD", "x/node_modules/y.c"})
         write(file, "");
     fs::create_directory_symlink(root, root / "a/loop");
-    CHECK(ProjectFiles(root / "").all() == std::vector{root / "a/z.c", root / "b.c"});
+    CHECK(adapters::ProjectFiles(root / "").all() == std::vector{root / "a/z.c", root / "b.c"});
 }
 
 TEST_CASE_FIXTURE(Checkout, "a hit lands on its expression in the file with the longest suffix") {
     write("main.c", kSource);
     write("dpu/main.c", kSource);
-    const Finding finding = place();
+    const rules::Finding finding = place();
     CHECK(finding.location == kAccess);
     CHECK(finding.expression == "table[5]");
-    CHECK(finding.related.at(0).location == Location{"dpu/main.c", 1, 5, 1, 10});
+    CHECK(finding.related.at(0).location == rules::Location{"dpu/main.c", 1, 5, 1, 10});
     CHECK(hasMentions);
     CHECK(problems.empty());
     CHECK(place({{"/built/elsewhere/dpu/", "."}}).location.file == "main.c");
@@ -85,7 +85,7 @@ TEST_CASE_FIXTURE(Checkout, "an edited source gets a note, unless only a comment
     CHECK(place().location == kAccess);
     CHECK(problems.empty());
     write("dpu/main.c", "int added;\n" + kSource);
-    CHECK(place().location == Location{"dpu/main.c", 3, 1, 3, 17});
+    CHECK(place().location == rules::Location{"dpu/main.c", 3, 1, 3, 17});
     CHECK_FALSE(hasMentions);
     CHECK(problems.at(0).message.find("`table` is no longer declared on line 1") != std::string::npos);
 }
@@ -101,15 +101,15 @@ TEST_CASE_FIXTURE(Checkout, "code without a line lands on the nearest one that n
 
 TEST_CASE_FIXTURE(Checkout, "a stranger of the same name is not the source") {
     write("host/main.c", "int other;\nint more;\nint again;\n");
-    CHECK(place().location == Location{program.files[0], 3, 12});
+    CHECK(place().location == rules::Location{program.files[0], 3, 12});
     CHECK(problems.at(0).message.find("not found") != std::string::npos);
 }
 
 TEST_CASE_FIXTURE(Checkout, "without debug information a finding has a function and an address") {
     program.files.clear();
     program.code[1].scopes[0].at = {};
-    const Finding finding = place();
-    CHECK(finding.location == Location{});
+    const rules::Finding finding = place();
+    CHECK(finding.location == rules::Location{});
     CHECK(finding.stack.at(0).function == "main");
     CHECK(finding.stack.at(0).address == 0x80000008);
 }

@@ -1,5 +1,6 @@
 #include "adapters/elf/program_reader.h"
 #include "adapters/elf/runtime_files.h"
+#include "base/error.h"
 
 #include <algorithm>
 #include <doctest/doctest.h>
@@ -14,18 +15,18 @@ constexpr const char* kRing = TEST_DATA "/ring/program.elf";
 }
 
 TEST_CASE("an executable gives its variables, with their types and places") {
-    const auto program = readProgram(kRing);
-    const Global* signal = program->findGlobal("signal");
+    const auto program = adapters::readProgram(kRing);
+    const engine::Global* signal = program->findGlobal("signal");
     REQUIRE(signal);
     CHECK(signal->size == 96);
     CHECK(signal->declared.line == 9);
-    CHECK(signal->type->element->kind == Type::Kind::Unsigned);
-    CHECK(program->hostVariables.overlaps({Space::Wram, signal->address, signal->address + 1}));
+    CHECK(signal->type->element->kind == engine::Type::Kind::Unsigned);
+    CHECK(program->hostVariables.overlaps({engine::Space::Wram, signal->address, signal->address + 1}));
     CHECK_FALSE(signal->runtime);
     CHECK_FALSE(program->findGlobal("__sys_null_pointer"));
 
-    const Function* main = program->findFunction("main");
-    const auto window = std::ranges::find(main->locals, "window", &Local::name);
+    const engine::Function* main = program->findFunction("main");
+    const auto window = std::ranges::find(main->locals, "window", &engine::Local::name);
     REQUIRE(window != main->locals.end());
     CHECK(window->alwaysInFrame);
     CHECK(window->type->members.at(2).name == "next");
@@ -35,26 +36,26 @@ TEST_CASE("an executable gives its variables, with their types and places") {
 }
 
 TEST_CASE("each instruction of the user's has a line") {
-    const auto program = readProgram(kRing);
+    const auto program = adapters::readProgram(kRing);
     CHECK(program->hasDebugInfo);
     CHECK(program->findFunction("mem_alloc")->runtime);
-    CHECK(readCode(kRing).size() == program->code.size());
-    const Function* push = program->findFunction("ring_push");
-    for (Pc pc = push->code.begin; pc < push->code.end; ++pc) {
-        const SourcePoint at = program->code[pc].userScope()->at;
+    CHECK(adapters::readCode(kRing).size() == program->code.size());
+    const engine::Function* push = program->findFunction("ring_push");
+    for (engine::Pc pc = push->code.begin; pc < push->code.end; ++pc) {
+        const engine::SourcePoint at = program->code[pc].userScope()->at;
         CHECK(program->files[at.file].ends_with("/ring.h"));
         CHECK((at.line >= 18 && at.line <= 22));
     }
 }
 
 TEST_CASE("the runtime is known by its paths and names") {
-    const RuntimeFiles files("/home/app/main.c", "/home/runtime/crt0.c");
+    const adapters::RuntimeFiles files("/home/app/main.c", "/home/runtime/crt0.c");
     CHECK(files.declares("/home/runtime/wait.c", "helper"));
     CHECK(files.declares("/sdk/share/upmem/include/syslib/mram.h", "helper"));
     CHECK(files.declares("/elsewhere/alloc.c", "mem_alloc"));
     CHECK_FALSE(files.declares("/home/app/lib/alloc.c", "mem_alloc"));
     CHECK_FALSE(files.declares("/home/runtime-tests/a.c", "helper"));
-    CHECK_FALSE(RuntimeFiles("/home/app/main.c", "/home/crt0.c").contains("/home/app/main.c"));
+    CHECK_FALSE(adapters::RuntimeFiles("/home/app/main.c", "/home/crt0.c").contains("/home/app/main.c"));
 }
 
 TEST_CASE("a corrupt executable is refused, or read within bounds") {
@@ -68,14 +69,15 @@ TEST_CASE("a corrupt executable is refused, or read within bounds") {
             bytes[random() % bytes.size()] = static_cast<char>(random());
         std::ofstream(file, std::ios::binary) << bytes;
         try {
-            const auto program = readProgram(file);
-            CHECK(std::ranges::all_of(program->globals, [](const Global& global) {
-                return global.address + global.size <= (global.space == Space::Wram ? kWramBytes : kMramBytes);
+            const auto program = adapters::readProgram(file);
+            CHECK(std::ranges::all_of(program->globals, [](const engine::Global& global) {
+                return global.address + global.size <=
+                       (global.space == engine::Space::Wram ? engine::kWramBytes : engine::kMramBytes);
             }));
-            CHECK(std::ranges::all_of(program->functions, [&](const Function& function) {
+            CHECK(std::ranges::all_of(program->functions, [&](const engine::Function& function) {
                 return function.code.end <= program->code.size();
             }));
-        } catch (const Error& error) {
+        } catch (const base::Error& error) {
             CHECK(std::string_view(error.what()).find("executable") != std::string_view::npos);
         }
     }

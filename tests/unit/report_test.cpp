@@ -1,7 +1,7 @@
-#include "adapters/report/excerpt.h"
 #include "adapters/report/json_report.h"
 #include "adapters/report/phrases.h"
-#include "adapters/report/text_report.h"
+#include "adapters/report/text/excerpt.h"
+#include "adapters/report/text/text_report.h"
 
 #include <algorithm>
 #include <doctest/doctest.h>
@@ -10,7 +10,7 @@ using namespace dpucheck;
 
 namespace {
 
-Finding findingOn(const std::string& dpu, std::uint32_t line = 11) {
+rules::Finding findingOn(const std::string& dpu, std::uint32_t line = 11) {
     return {.rule = "out-of-bounds",
             .message = "read on " + dpu,
             .location = {"main.c", line, 20, line, 30},
@@ -20,47 +20,48 @@ Finding findingOn(const std::string& dpu, std::uint32_t line = 11) {
             .first = {dpu, 0, 1, 957}};
 }
 
-Report sumOf(const std::vector<Finding>& findings) {
-    Report sum;
-    for (const Finding& finding : findings)
+rules::Report sumOf(const std::vector<rules::Finding>& findings) {
+    rules::Report sum;
+    for (const rules::Finding& finding : findings)
         sum.absorb({.findings = {finding}, .traces = 1, .instructions = 101});
     return sum;
 }
 
 std::string underlined(const std::string& line, std::uint32_t column, std::uint32_t end) {
-    return excerpt(SourceFile(line), {{{"", 1, column, 1, end}, "here", '^'}}, {Palette(false)});
+    return adapters::excerpt(adapters::SourceFile(line), {{{"", 1, column, 1, end}, "here", '^'}},
+                             {adapters::Palette(false)});
 }
 
 } // namespace
 
 TEST_CASE("reports add up to the same in any order") {
     std::vector findings{findingOn("a"), findingOn("b"), findingOn("c"), findingOn("d", 2)};
-    findings[0].severity = Severity::Warning;
-    const Report sum = sumOf(findings);
+    findings[0].severity = rules::Severity::Warning;
+    const rules::Report sum = sumOf(findings);
     REQUIRE(sum.findings.size() == 2);
     CHECK(sum.findings[1].message == "read on a");
-    CHECK(sum.findings[1].severity == Severity::Error);
+    CHECK(sum.findings[1].severity == rules::Severity::Error);
     CHECK(sum.findings[1].count == 3);
-    while (std::ranges::next_permutation(findings, {}, &Finding::message).found)
-        CHECK(jsonReport(sumOf(findings)) == jsonReport(sum));
+    while (std::ranges::next_permutation(findings, {}, &rules::Finding::message).found)
+        CHECK(adapters::jsonReport(sumOf(findings)) == adapters::jsonReport(sum));
     findings[0].kept = 1;
     findings[1].kept = 2;
     CHECK(sumOf(findings).findings[1].message == "read on b");
 }
 
 TEST_CASE("findings without a line merge only at one address") {
-    const auto at = [](std::uint32_t address) { return Finding{.rule = "r", .stack = {{"f", {}, address}}}; };
+    const auto at = [](std::uint32_t address) { return rules::Finding{.rule = "r", .stack = {{"f", {}, address}}}; };
     CHECK(sumOf({at(8), at(16), at(8)}).findings.size() == 2);
 }
 
 TEST_CASE("the text report quotes the source and marks it") {
-    Finding finding = findingOn("0000-00");
+    rules::Finding finding = findingOn("0000-00");
     finding.label = "element 5";
     finding.related = {{"5 elements", {"main.c", 5, 5, 5, 12}, true}};
     finding.values = {{"i", "5"}};
     finding.stack = {{"scale", {"main.c", 11}}, {"main", {"main.c", 16}}};
     finding.help = "Stop at 4.";
-    CHECK(textReport(sumOf({finding}), {TEST_DATA "/../../examples/factors"}) ==
+    CHECK(adapters::textReport(sumOf({finding}), {TEST_DATA "/../../examples/factors"}) ==
           R"(error[out-of-bounds]: read on 0000-00
   --> main.c:11:20
    |
@@ -86,19 +87,20 @@ TEST_CASE("underlines follow tabs, wide characters and clipping") {
 }
 
 TEST_CASE("the user's bytes stay text") {
-    CHECK(printable("a\x1b[2J\xff\xc2\x9b é") == "a\uFFFD[2J\uFFFD\uFFFD é");
-    const Report report{.problems = {{Problem::Kind::Unchecked, "\xff\x1b", "damaged"}}};
-    CHECK(jsonReport(report).find(R"("\ufffd\u001b")") != std::string::npos);
-    CHECK(textReport(report, {}).ends_with("the check is incomplete: no findings in 0 traces, 0 instructions\n"));
+    CHECK(adapters::printable("a\x1b[2J\xff\xc2\x9b é") == "a\uFFFD[2J\uFFFD\uFFFD é");
+    const rules::Report report{.problems = {{rules::Problem::Kind::Unchecked, "\xff\x1b", "damaged"}}};
+    CHECK(adapters::jsonReport(report).find(R"("\ufffd\u001b")") != std::string::npos);
+    CHECK(adapters::textReport(report, {})
+              .ends_with("the check is incomplete: no findings in 0 traces, 0 instructions\n"));
 }
 
 TEST_CASE("repeats and recursion are folded") {
-    Finding finding = findingOn("0");
+    rules::Finding finding = findingOn("0");
     finding.count = 96;
     finding.tasklets = {0, 1, 2, 3, 7};
     finding.dpus = {"0", "1", "2", "3", "4"};
-    CHECK(countPhrase(finding) == "96 times, by tasklets 0-3, 7 on 5 DPUs");
+    CHECK(adapters::countPhrase(finding) == "96 times, by tasklets 0-3, 7 on 5 DPUs");
     finding.stack.assign(30, {"walk", {"a.c", 4}});
     finding.stack.push_back({"main", {}, 0x80000010});
-    CHECK(stackPhrase(finding) == "in walk (a.c:4) 30 deep, called from main (0x80000010)");
+    CHECK(adapters::stackPhrase(finding) == "in walk (a.c:4) 30 deep, called from main (0x80000010)");
 }

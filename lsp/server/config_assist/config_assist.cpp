@@ -1,25 +1,25 @@
 #include "server/config_assist/config_assist.h"
 
-#include "engine/text.h"
+#include "base/text.h"
 #include "server/config_assist/expression_cursor.h"
 #include "server/config_assist/vocabulary.h"
 
 #include <algorithm>
 
-namespace dpucheck {
+namespace dpucheck::server {
 namespace {
 
 /// What the value of a key or list item must be.
 struct ConfigSlot {
-    Shape shape = Shape::Mapping;
-    Section section = Section::Config;
+    rules::Shape shape = rules::Shape::Mapping;
+    rules::Section section = rules::Section::Config;
     std::string_view key;
-    std::optional<EventKind> event;
+    std::optional<engine::EventKind> event;
     bool isItem = false;
 
     bool hasFixedKeys() const {
-        return shape == Shape::Mapping || shape == Shape::Mappings ||
-               (shape == Shape::RuleSeverity && (isItem || section == Section::Rule));
+        return shape == rules::Shape::Mapping || shape == rules::Shape::Mappings ||
+               (shape == rules::Shape::RuleSeverity && (isItem || section == rules::Section::Rule));
     }
 };
 
@@ -29,7 +29,7 @@ public:
     /// For typing, words come ready to insert, and those that would be a mistake are left out.
     enum class Purpose : std::uint8_t { Typing, Reading };
 
-    WordFinder(std::string_view text, std::size_t offset, const Config& config, Purpose purpose)
+    WordFinder(std::string_view text, std::size_t offset, const rules::Config& config, Purpose purpose)
         : outline_(text), project_(outline_, config), offset_(offset), index_(outline_.at(offset)),
           node_(outline_[index_]), typing_(purpose == Purpose::Typing) {}
 
@@ -38,8 +38,8 @@ public:
             return {};
         const ConfigSlot slot = slotOf(node_.parent);
         const bool isKey = node_.kind == OutlineNode::Kind::Key;
-        if (!isKey &&
-            (slot.shape == Shape::Expression || slot.shape == Shape::Expressions || slot.shape == Shape::Template))
+        if (!isKey && (slot.shape == rules::Shape::Expression || slot.shape == rules::Shape::Expressions ||
+                       slot.shape == rules::Shape::Template))
             return inExpression(slot);
         if (outline_.textOf(index_).find_first_of(" :\r\n") != std::string_view::npos)
             return {};
@@ -61,7 +61,7 @@ private:
                 slot = slotOfKey(slot, path.back());
             } else {
                 slot.isItem = true;
-                slot.section = slot.shape == Shape::RuleSeverity ? Section::Escalation : slot.section;
+                slot.section = slot.shape == rules::Shape::RuleSeverity ? rules::Section::Escalation : slot.section;
             }
         }
         return slot;
@@ -71,17 +71,17 @@ private:
         const std::string_view name = outline_.textOf(node);
         if (name == "<<")
             return outer;
-        if (outer.shape == Shape::RuleMap)
-            return {Shape::RuleSeverity, Section::Rule, "", project_.eventOf(name)};
+        if (outer.shape == rules::Shape::RuleMap)
+            return {rules::Shape::RuleSeverity, rules::Section::Rule, "", project_.eventOf(name)};
         if (outer.key == "macros")
-            return {Shape::Expression};
-        const std::span<const Key> keys = keysOf(outer.section);
-        const auto key = std::ranges::find(keys, name, &Key::name);
+            return {rules::Shape::Expression};
+        const std::span<const rules::Key> keys = rules::keysOf(outer.section);
+        const auto key = std::ranges::find(keys, name, &rules::Key::name);
         if (!outer.hasFixedKeys() || key == keys.end())
-            return {Shape::Text};
-        const bool ownEvent = outer.section == Section::Also;
+            return {rules::Shape::Text};
+        const bool ownEvent = outer.section == rules::Section::Also;
         return {key->shape, key->inner, key->name,
-                ownEvent ? eventNamed(outline_.valueOf(outline_[node].parent, "event")) : outer.event};
+                ownEvent ? rules::eventNamed(outline_.valueOf(outline_[node].parent, "event")) : outer.event};
     }
 
     void offer(const ConfigWords& words) { words_.insert(words_.end(), words.begin(), words.end()); }
@@ -89,7 +89,7 @@ private:
     void offerKeys(const ConfigSlot& slot) {
         if (slot.hasFixedKeys())
             offer(keyWords(slot.section));
-        else if (slot.shape == Shape::RuleMap)
+        else if (slot.shape == rules::Shape::RuleMap)
             offer(project_.rules());
         else if (!typing_ && (slot.key == "macros" || slot.key == "lists"))
             offer(project_.macrosAndLists());
@@ -103,14 +103,14 @@ private:
 
     void offerValues(const ConfigSlot& slot) {
         switch (slot.shape) {
-        case Shape::Event: return offer(eventWords());
-        case Shape::RuleIds: return offer(project_.rules());
-        case Shape::Severity: return offer(severityWords());
-        case Shape::FailOn:
+        case rules::Shape::Event: return offer(eventWords());
+        case rules::Shape::RuleIds: return offer(project_.rules());
+        case rules::Shape::Severity: return offer(severityWords());
+        case rules::Shape::FailOn:
             words_.push_back(plainWord("never", ConfigItemKind::Value, "severity", "No finding fails a check."));
             return offer(severityWords());
-        case Shape::RuleSeverity:
-            if (node_.mayBeKey && slot.section == Section::Rule)
+        case rules::Shape::RuleSeverity:
+            if (node_.mayBeKey && slot.section == rules::Section::Rule)
                 return;
             if (!slot.isItem)
                 words_.push_back(plainWord("off", ConfigItemKind::Value, "severity", "Turns the rule off."));
@@ -122,7 +122,7 @@ private:
     ConfigWords inExpression(const ConfigSlot& slot) {
         using Wants = ExpressionCursor::Wants;
         const ExpressionCursor cursor =
-            expressionCursor(outline_.text(), node_, offset_, slot.shape == Shape::Template);
+            expressionCursor(outline_.text(), node_, offset_, slot.shape == rules::Shape::Template);
         if (cursor.compared && (typing_ || cursor.wants == Wants::StringContent))
             offerValuesOf(*cursor.compared, cursor.wants == Wants::StringContent);
         else if (cursor.wants == Wants::Format)
@@ -134,11 +134,11 @@ private:
         return placed(cursor.begin, cursor.end);
     }
 
-    void offerValuesOf(const Field& field, bool inString) {
+    void offerValuesOf(const rules::Field& field, bool inString) {
         const std::string_view quote = inString ? "" : node_.quote == '"' ? "'" : "\"";
         for (const std::string_view value : field.values) {
             words_.push_back(plainWord(value, ConfigItemKind::Value, field.name, std::string(field.doc)));
-            words_.back().insertText = concat(quote, value, quote);
+            words_.back().insertText = base::concat(quote, value, quote);
         }
     }
 
@@ -150,10 +150,11 @@ private:
     void offerOperands(const ConfigSlot& slot, bool isFirst) {
         const bool wantsField = slot.key == "at" || slot.key == "touching";
         const bool onlyField = typing_ && wantsField && isFirst;
-        for (const Field& field : fieldTable()) {
-            const bool ofEvent = !slot.event || (field.events & eventSet(*slot.event)) != 0;
-            const bool isValue = field.type != ValueType::Place && field.type != ValueType::Span;
-            const bool isWanted = wantsField && field.type == (slot.key == "at" ? ValueType::Place : ValueType::Span);
+        for (const rules::Field& field : rules::fieldTable()) {
+            const bool ofEvent = !slot.event || (field.events & rules::eventSet(*slot.event)) != 0;
+            const bool isValue = field.type != rules::ValueType::Place && field.type != rules::ValueType::Span;
+            const bool isWanted =
+                wantsField && field.type == (slot.key == "at" ? rules::ValueType::Place : rules::ValueType::Span);
             if (!typing_ || (ofEvent && (isWanted || (isValue && !onlyField))))
                 words_.push_back(fieldWord(field));
         }
@@ -183,27 +184,27 @@ private:
 
 } // namespace
 
-std::vector<ConfigCompletion> completeConfig(std::string_view text, std::size_t offset, const Config& config) {
+std::vector<ConfigCompletion> completeConfig(std::string_view text, std::size_t offset, const rules::Config& config) {
     // With one more letter there is a word at the cursor, even where nothing is typed yet.
     offset = std::min(offset, text.size());
-    const std::string typed = concat(text.substr(0, offset), '_', text.substr(offset));
+    const std::string typed = base::concat(text.substr(0, offset), '_', text.substr(offset));
     ConfigWords words = WordFinder(typed, offset, config, WordFinder::Purpose::Typing).find();
     for (ConfigCompletion& word : words)
         --word.end;
     return words;
 }
 
-std::optional<ConfigHover> hoverConfig(std::string_view text, std::size_t offset, const Config& config) {
+std::optional<ConfigHover> hoverConfig(std::string_view text, std::size_t offset, const rules::Config& config) {
     for (const ConfigCompletion& word : WordFinder(text, offset, config, WordFinder::Purpose::Reading).find()) {
         if (word.documentation.empty() || word.label != text.substr(word.begin, word.end - word.begin))
             continue;
         const bool hasTitle = word.documentation.starts_with("# ");
         const std::string title = word.kind == ConfigItemKind::Function
-                                      ? concat('`', word.detail, "`\n\n")
-                                      : concat('`', word.label, "` (", word.detail, ")\n\n");
+                                      ? base::concat('`', word.detail, "`\n\n")
+                                      : base::concat('`', word.label, "` (", word.detail, ")\n\n");
         return ConfigHover{(hasTitle ? "" : title) + word.documentation, word.begin, word.end};
     }
     return std::nullopt;
 }
 
-} // namespace dpucheck
+} // namespace dpucheck::server

@@ -2,9 +2,9 @@
 
 // Completion and hover in a config file. The text may be half typed; offsets and ranges count bytes.
 
-#include "rules/config.h"
+#include "rules/config/config.h"
 
-namespace dpucheck {
+namespace dpucheck::server {
 
 /// The values are those of the protocol's CompletionItemKind.
 enum class ConfigItemKind : std::uint8_t {
@@ -36,8 +36,8 @@ struct ConfigHover {
 };
 
 /// All that may stand at `offset`; the editor filters it by what is typed. `config` adds the other files' names.
-std::vector<ConfigCompletion> completeConfig(std::string_view text, std::size_t offset, const Config& config);
+std::vector<ConfigCompletion> completeConfig(std::string_view text, std::size_t offset, const rules::Config& config);
 
-std::optional<ConfigHover> hoverConfig(std::string_view text, std::size_t offset, const Config& config);
+std::optional<ConfigHover> hoverConfig(std::string_view text, std::size_t offset, const rules::Config& config);
 
-} // namespace dpucheck
+} // namespace dpucheck::server

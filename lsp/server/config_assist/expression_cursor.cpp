@@ -4,7 +4,7 @@
 #include <array>
 #include <cctype>
 
-namespace dpucheck {
+namespace dpucheck::server {
 namespace {
 
 using ExpressionWords = std::vector<std::string_view>;
@@ -16,7 +16,7 @@ bool isNameLetter(char letter) {
 }
 
 /// The field in `field ==`, `field !=` or `field in ["a", ` at the end of the words.
-const Field* comparedField(ExpressionWords words) {
+const rules::Field* comparedField(ExpressionWords words) {
     const auto take = [&](std::string_view word) {
         const bool found = !words.empty() && words.back() == word;
         if (found)
@@ -29,7 +29,7 @@ const Field* comparedField(ExpressionWords words) {
         take("not");
     else if (!take("=") || !(take("=") || take("!")))
         return nullptr;
-    const Field* field = words.empty() ? nullptr : findField(words.back());
+    const rules::Field* field = words.empty() ? nullptr : rules::findField(words.back());
     return field && !field->values.empty() ? field : nullptr;
 }
 
@@ -90,4 +90,4 @@ ExpressionCursor expressionCursor(std::string_view text, const OutlineNode& scal
     return {};
 }
 
-} // namespace dpucheck
+} // namespace dpucheck::server

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "rules/fields.h"
+#include "rules/fields/fields.h"
 #include "server/config_assist/outline.h"
 
-namespace dpucheck {
+namespace dpucheck::server {
 
 /// What an expression has, and wants, at one of its bytes.
 struct ExpressionCursor {
@@ -12,12 +12,12 @@ struct ExpressionCursor {
     Wants wants = Wants::Nothing;
     std::size_t begin = 0; ///< Of the word there.
     std::size_t end = 0;
-    bool isFirst = false;            ///< No word comes before it.
-    const Field* compared = nullptr; ///< The enumerated field that the word is compared with.
+    bool isFirst = false;                   ///< No word comes before it.
+    const rules::Field* compared = nullptr; ///< The enumerated field that the word is compared with.
 };
 
 /// `scalar` holds the byte at `offset`. In a template, only what is between braces is an expression.
 ExpressionCursor expressionCursor(std::string_view text, const OutlineNode& scalar, std::size_t offset,
                                   bool isTemplate);
 
-} // namespace dpucheck
+} // namespace dpucheck::server

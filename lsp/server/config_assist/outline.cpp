@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace dpucheck {
+namespace dpucheck::server {
 namespace {
 
 /// Indentation is trusted over brackets and quotes, so that one left open spoils only its own value.
@@ -225,4 +225,4 @@ std::string_view Outline::valueOf(std::size_t node, std::string_view key) const 
     return found == 0 || nodes_[found].children.empty() ? "" : textOf(nodes_[found].children.front());
 }
 
-} // namespace dpucheck
+} // namespace dpucheck::server

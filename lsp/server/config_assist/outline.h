@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-namespace dpucheck {
+namespace dpucheck::server {
 
 struct OutlineNode {
     enum class Kind : std::uint8_t { Root, Key, Item, Scalar };
@@ -42,4 +42,4 @@ private:
     std::vector<OutlineNode> nodes_;
 };
 
-} // namespace dpucheck
+} // namespace dpucheck::server

@@ -1,12 +1,12 @@
 #include "server/config_assist/vocabulary.h"
 
-#include "engine/text.h"
-#include "rules/compiler.h"
-#include "rules/rule_page.h"
+#include "base/text.h"
+#include "rules/config/rule_page.h"
+#include "rules/language/compiler.h"
 
 #include <algorithm>
 
-namespace dpucheck {
+namespace dpucheck::server {
 namespace {
 
 /// A Markdown code block that no text can break out of.
@@ -26,13 +26,13 @@ std::string indentedBlock(std::string_view text) {
 std::string joinedScalars(const Outline& file, std::size_t key, std::string_view separator) {
     std::string joined;
     for (const std::size_t child : file[key].children)
-        joined += concat(joined.empty() ? "" : separator,
-                         file.textOf(file[child].children.empty() ? child : file[child].children.front()));
+        joined += base::concat(joined.empty() ? "" : separator,
+                               file.textOf(file[child].children.empty() ? child : file[child].children.front()));
     return joined;
 }
 
 void appendCodeWord(std::string& list, std::string_view word) {
-    list += concat(list.empty() ? "`" : ", `", word, '`');
+    list += base::concat(list.empty() ? "`" : ", `", word, '`');
 }
 
 } // namespace
@@ -41,22 +41,22 @@ ConfigCompletion plainWord(std::string_view label, ConfigItemKind kind, std::str
     return {std::string(label), kind, std::move(detail), std::move(documentation), 0, 0, std::string(label)};
 }
 
-ConfigCompletion fieldWord(const Field& field) {
+ConfigCompletion fieldWord(const rules::Field& field) {
     std::string values;
     for (const std::string_view value : field.values)
-        appendCodeWord(values, concat('"', value, '"'));
+        appendCodeWord(values, base::concat('"', value, '"'));
     std::string events;
-    for (const EventInfo& event : eventTable())
-        if (field.events != kAnyEvent && (field.events & eventSet(event.kind)) != 0)
+    for (const rules::EventInfo& event : rules::eventTable())
+        if (field.events != rules::kAnyEvent && (field.events & rules::eventSet(event.kind)) != 0)
             appendCodeWord(events, event.name);
-    return plainWord(field.name, ConfigItemKind::Field, std::string(nameOf(field.type)),
-                     concat(field.doc, values.empty() ? "" : concat("\n\nOne of ", values, '.'),
-                            events.empty() ? "" : concat("\n\nEvents: ", events, '.')));
+    return plainWord(field.name, ConfigItemKind::Field, std::string(rules::nameOf(field.type)),
+                     base::concat(field.doc, values.empty() ? "" : base::concat("\n\nOne of ", values, '.'),
+                                  events.empty() ? "" : base::concat("\n\nEvents: ", events, '.')));
 }
 
-ConfigWords keyWords(Section section) {
+ConfigWords keyWords(rules::Section section) {
     ConfigWords words;
-    for (const Key& key : keysOf(section))
+    for (const rules::Key& key : rules::keysOf(section))
         words.push_back(
             plainWord(key.name, ConfigItemKind::Key, key.required ? "required key" : "key", std::string(key.doc)));
     return words;
@@ -64,36 +64,38 @@ ConfigWords keyWords(Section section) {
 
 ConfigWords eventWords() {
     ConfigWords words;
-    for (const EventInfo& event : eventTable()) {
+    for (const rules::EventInfo& event : rules::eventTable()) {
         std::string fields;
-        for (const Field& field : fieldTable())
-            if (field.events != kAnyEvent && (field.events & eventSet(event.kind)) != 0)
+        for (const rules::Field& field : rules::fieldTable())
+            if (field.events != rules::kAnyEvent && (field.events & rules::eventSet(event.kind)) != 0)
                 appendCodeWord(fields, field.name);
-        words.push_back(plainWord(event.name, ConfigItemKind::Event, "event",
-                                  concat(event.doc, fields.empty() ? "" : concat("\n\nFields: ", fields, '.'))));
+        words.push_back(
+            plainWord(event.name, ConfigItemKind::Event, "event",
+                      base::concat(event.doc, fields.empty() ? "" : base::concat("\n\nFields: ", fields, '.'))));
     }
     return words;
 }
 
 ConfigWords severityWords() {
     ConfigWords words;
-    for (const Severity severity : {Severity::Hint, Severity::Info, Severity::Warning, Severity::Error})
-        words.push_back(plainWord(nameOf(severity), ConfigItemKind::Value, "severity"));
+    for (const rules::Severity severity :
+         {rules::Severity::Hint, rules::Severity::Info, rules::Severity::Warning, rules::Severity::Error})
+        words.push_back(plainWord(rules::nameOf(severity), ConfigItemKind::Value, "severity"));
     return words;
 }
 
 ConfigWords functionWords() {
     ConfigWords words;
-    for (const FunctionInfo& function : functionTable())
+    for (const rules::FunctionInfo& function : rules::functionTable())
         words.push_back(plainWord(function.name, ConfigItemKind::Function, std::string(function.signature),
                                   std::string(function.doc)));
     return words;
 }
 
-ProjectWords::ProjectWords(const Outline& edited, const Config& config) : config_(config) {
+ProjectWords::ProjectWords(const Outline& edited, const rules::Config& config) : config_(config) {
     learn(edited);
     for (const std::filesystem::path& file : config.files)
-        if (const std::optional<std::string> text = readConfigFromDisk(file))
+        if (const std::optional<std::string> text = rules::readConfigFromDisk(file))
             learn(Outline(*text));
 }
 
@@ -105,23 +107,24 @@ void ProjectWords::learn(const Outline& file) {
     for (const std::size_t key : file.entriesOf("macros"))
         define(key, ConfigItemKind::Macro, "macro", joinedScalars(file, key, " "));
     for (const std::size_t key : file.entriesOf("lists"))
-        define(key, ConfigItemKind::List, "list", concat('[', joinedScalars(file, key, ", "), ']'));
+        define(key, ConfigItemKind::List, "list", base::concat('[', joinedScalars(file, key, ", "), ']'));
     for (const std::size_t key : file.entriesOf("rules"))
-        if (const std::optional<EventKind> event = eventNamed(file.valueOf(key, "event")))
+        if (const std::optional<engine::EventKind> event = rules::eventNamed(file.valueOf(key, "event")))
             ownRules_.try_emplace(std::string(file.textOf(key)),
                                   OwnRule{*event, std::string(file.valueOf(key, "summary"))});
 }
 
 ConfigWords ProjectWords::rules() const {
     ConfigWords words;
-    for (const Rule& rule : config_.rules)
-        words.push_back(
-            plainWord(rule.id, ConfigItemKind::Rule, rule.builtin ? "built-in rule" : "project rule", pageOf(rule)));
+    for (const rules::Rule& rule : config_.rules)
+        words.push_back(plainWord(rule.id, ConfigItemKind::Rule, rule.builtin ? "built-in rule" : "project rule",
+                                  rules::pageOf(rule)));
     for (const auto& [id, rule] : ownRules_)
         if (!config_.findRule(id))
-            words.push_back(plainWord(id, ConfigItemKind::Rule, "project rule",
-                                      concat("A rule of this project, for `", nameOf(rule.event), "` events.\n",
-                                             rule.summary.empty() ? "" : '\n' + indentedBlock(rule.summary))));
+            words.push_back(
+                plainWord(id, ConfigItemKind::Rule, "project rule",
+                          base::concat("A rule of this project, for `", rules::nameOf(rule.event), "` events.\n",
+                                       rule.summary.empty() ? "" : '\n' + indentedBlock(rule.summary))));
     return words;
 }
 
@@ -132,11 +135,11 @@ ConfigWords ProjectWords::macrosAndLists() const {
     return words;
 }
 
-std::optional<EventKind> ProjectWords::eventOf(std::string_view rule) const {
+std::optional<engine::EventKind> ProjectWords::eventOf(std::string_view rule) const {
     if (const auto own = ownRules_.find(rule); own != ownRules_.end())
         return own->second.event;
-    const Rule* known = config_.findRule(rule);
+    const rules::Rule* known = config_.findRule(rule);
     return known && !known->triggers.empty() ? std::optional(known->triggers.front().event) : std::nullopt;
 }
 
-} // namespace dpucheck
+} // namespace dpucheck::server

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "rules/findings/report.h"
+
+#include <filesystem>
+
+namespace dpucheck::adapters {
+
+struct TextOptions {
+    std::filesystem::path project; ///< Where the findings' relative files are, for quoting their lines.
+    bool colour = false;
+    /// Whether the problems are listed before the summary. The summary says in any case that a check is incomplete.
+    bool problems = true;
+    std::string tables; ///< To stand before the summary.
+};
+
+/// The findings, the problems and the summary line, for people.
+std::string textReport(const rules::Report& report, const TextOptions& options);
+
+/// "error: FILE: MESSAGE\n", or "note: ...".
+std::string problemText(const rules::Problem& problem, bool colour);
+
+} // namespace dpucheck::adapters

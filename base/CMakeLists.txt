@@ -1,0 +1,2 @@
+dpucheck_layer(base)
+target_link_libraries(dpucheck_base PUBLIC Threads::Threads)

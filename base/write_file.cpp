@@ -1,0 +1,116 @@
+#include "base/write_file.h"
+
+#include "base/error.h"
+#include "base/text.h"
+
+#include <cerrno>
+#include <charconv>
+#include <fcntl.h>
+#include <poll.h>
+#include <unistd.h>
+
+namespace dpucheck::base {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr mode_t kReadWriteForAll = 0666;
+constexpr int kMostLinks = 40;
+
+std::error_code lastError() {
+    return {errno, std::generic_category()};
+}
+
+std::error_code writeTo(const fs::path& file, int flags, std::string_view text) {
+    const int descriptor = ::open(file.c_str(), O_WRONLY | O_CLOEXEC | flags, kReadWriteForAll);
+    if (descriptor < 0)
+        return lastError();
+    std::error_code error = writeToDescriptor(descriptor, text);
+    if (!error && (flags & O_CREAT) != 0 && ::fsync(descriptor) != 0)
+        error = lastError();
+    if (::close(descriptor) != 0 && !error)
+        error = lastError();
+    return error;
+}
+
+[[noreturn]] void refuseToWrite(const fs::path& file, std::error_code error) {
+    const bool noRoom = error.value() == ENOSPC || error.value() == EDQUOT || error.value() == EFBIG;
+    const char* remedy = noRoom                   ? "make room, or name a file elsewhere"
+                         : error.value() == EPIPE ? "its reader must read to the end"
+                                                  : "name a file in a folder that exists and may be written";
+    throw Error(concat(file.string(), ": cannot be written: ", error.message(), "; ", remedy));
+}
+
+/// Where a name leads.
+struct Destination {
+    fs::path path;
+    fs::file_status status;
+    int descriptor = -1; ///< One of ours. The file behind it may be a log with other writers, so it is not replaced.
+
+    bool inPlace() const { return fs::exists(status) && !fs::is_regular_file(status); }
+};
+
+Destination destinationOf(const fs::path& file) {
+    std::error_code ignored;
+    Destination to{fs::absolute(file), fs::status(file, ignored)};
+    for (int links = 0; fs::is_symlink(to.path, ignored); ++links) {
+        if (links == kMostLinks)
+            refuseToWrite(file, std::make_error_code(std::errc::too_many_symbolic_link_levels));
+        if (fs::equivalent(to.path.parent_path(), "/proc/self/fd", ignored)) {
+            const std::string number = to.path.filename();
+            std::from_chars(number.data(), number.data() + number.size(), to.descriptor);
+            break;
+        }
+        to.path = to.path.parent_path() / fs::read_symlink(to.path, ignored);
+    }
+    return to;
+}
+
+std::error_code replace(const Destination& to, std::string_view text) {
+    std::error_code ignored;
+    const fs::path temporary = to.path.parent_path() / concat(".dpucheck-", ::getpid(), ".tmp");
+    fs::remove(temporary, ignored);
+    std::error_code error = writeTo(temporary, O_CREAT | O_EXCL, text);
+    if (!error && fs::exists(to.status))
+        fs::permissions(temporary, to.status.permissions(), ignored);
+    if (!error)
+        fs::rename(temporary, to.path, error);
+    if (error)
+        fs::remove(temporary, ignored);
+    return error;
+}
+
+} // namespace
+
+void writeFileAtomically(const fs::path& file, std::string_view text) {
+    const Destination to = destinationOf(file);
+    const std::error_code error = to.descriptor >= 0 ? writeToDescriptor(to.descriptor, text)
+                                  : to.inPlace()     ? writeTo(file, 0, text)
+                                                     : replace(to, text);
+    if (error)
+        refuseToWrite(file, error);
+}
+
+void requireWritable(const fs::path& file) {
+    const Destination to = destinationOf(file);
+    if (fs::is_directory(to.status))
+        refuseToWrite(file, std::make_error_code(std::errc::is_a_directory));
+    if (to.descriptor < 0 && ::access((to.inPlace() ? file : to.path.parent_path() / ".").c_str(), W_OK) != 0)
+        refuseToWrite(file, lastError());
+}
+
+std::error_code writeToDescriptor(int descriptor, std::string_view text) {
+    while (!text.empty()) {
+        if (const ssize_t written = ::write(descriptor, text.data(), text.size()); written >= 0) {
+            text.remove_prefix(written);
+        } else if (errno == EAGAIN) {
+            pollfd room{descriptor, POLLOUT, 0};
+            ::poll(&room, 1, -1);
+        } else if (errno != EINTR) {
+            return lastError();
+        }
+    }
+    return {};
+}
+
+} // namespace dpucheck::base

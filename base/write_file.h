@@ -1,0 +1,18 @@
+#pragma once
+
+#include <filesystem>
+#include <string_view>
+
+namespace dpucheck::base {
+
+/// Leaves `file` with all of `text`, or as it was. A link is followed and permissions are kept. A device, a pipe or an
+/// open descriptor such as /dev/stdout is written in place. Throws Error, which names the file.
+void writeFileAtomically(const std::filesystem::path& file, std::string_view text);
+
+/// Throws the Error that writing `file` is bound to throw, so that no long work is done in vain.
+void requireWritable(const std::filesystem::path& file);
+
+/// Waits for a slow reader, even if the descriptor is non-blocking.
+std::error_code writeToDescriptor(int descriptor, std::string_view text);
+
+} // namespace dpucheck::base

@@ -1,0 +1,241 @@
+#include "engine/code/code.h"
+
+#include "engine/code/anchorer.h"
+#include "engine/observer.h"
+
+#include <algorithm>
+
+namespace dpucheck::engine {
+namespace {
+
+constexpr std::uint8_t kPointerTags = kDistanceTag >> 24;
+
+bool hasImmediate(const Instruction& instruction) {
+    return instruction.right.reg == kZeroRegister;
+}
+
+/// How far from r22 the result lies, if the instruction only offsets r22 by a constant.
+std::optional<std::int32_t> frameOffsetOf(const Instruction& instruction) {
+    if (instruction.left.reg != kStackPointer || !hasImmediate(instruction) || instruction.pair ||
+        instruction.destination == kNoRegister || instruction.conditionUse == Instruction::Use::Set)
+        return std::nullopt;
+    if (instruction.opcode == Opcode::Add || instruction.opcode == Opcode::Or)
+        return static_cast<std::int32_t>(instruction.right.immediate);
+    if (instruction.opcode == Opcode::Sub)
+        return static_cast<std::int32_t>(0 - instruction.right.immediate);
+    return std::nullopt;
+}
+
+/// `lsr_add t, t, n, 3` and `lsl_add ra, p, t, 24` put a DMA's size into its address.
+bool mayFormDmaSize(const Instruction& instruction) {
+    return (instruction.opcode == Opcode::ShiftRightAdd && instruction.shift == 3) ||
+           (instruction.opcode == Opcode::ShiftLeftAdd && instruction.shift == 24);
+}
+
+/// The optimiser drops a rounding such as `(n + 7) & ~7` ahead of the division by 8, which rounds anyway. So the low
+/// bits of the dividend count only where it is known to be the argument itself.
+bool takesDmaSize(const Program& program, Pc pc, const Instruction& instruction) {
+    const Slot& slot = program.code[pc];
+    if (instruction.opcode != Opcode::ShiftRightAdd || instruction.shift != 3 || slot.function == nullptr)
+        return false;
+    const auto isDma = [](std::string_view name) { return name == "mram_read" || name == "mram_write"; };
+    // The SDK's header uses a built-in; any other can only use assembly, which the optimiser does not see into.
+    const Scope& scope = slot.scopes.front();
+    const bool inAssembly = isDma(scope.function) && scope.at.line != 0 &&
+                            program.files.at(scope.at.file).find("/upmem/include/") == std::string::npos;
+    return isDma(slot.function->name) || inAssembly ||
+           std::ranges::any_of(slot.function->locals, [&](const Local& local) {
+               return isDma(local.function) && std::ranges::any_of(local.residences, [&](const Local::Residence& at) {
+                          return at.range.contains(pc) && !at.isConstant && at.value == instruction.right.reg;
+                      });
+           });
+}
+
+Op::Kind kindOf(const Instruction& instruction, bool watched) {
+    using enum Op::Kind;
+    if (instruction.isComputation()) {
+        if (instruction.destination == kStackPointer && !instruction.pair)
+            return MoveStackPointer;
+        if (frameOffsetOf(instruction))
+            return FrameAddress;
+        return mayFormDmaSize(instruction) ? Other : instruction.pair ? ComputePair : Compute;
+    }
+    const bool plain = !watched && !instruction.bigEndian && !instruction.safePointer;
+    switch (instruction.opcode) {
+    case Opcode::Nop: return Compute;
+    case Opcode::MulStep:
+    case Opcode::DivStep: return Step;
+    case Opcode::Load: return !plain ? Other : instruction.pair ? LoadPair : Load;
+    case Opcode::Store:
+        if (!plain || (instruction.size == 8 && !instruction.pair))
+            return Other;
+        return instruction.pair ? StorePair : Store;
+    case Opcode::Acquire: return Acquire;
+    case Opcode::Release: return Release;
+    case Opcode::Call:
+        if (instruction.destination == kReturnRegister)
+            return Call;
+        if (instruction.destination == kNoRegister && hasImmediate(instruction)) {
+            if (instruction.left.reg == kZeroRegister)
+                return Compute;
+            if (instruction.left.reg == kReturnRegister && instruction.offset == 0)
+                return Return;
+        }
+        return Jump;
+    default: return Other;
+    }
+}
+
+/// Says which source's tag the result inherits. Returns whether the immediate could be an address.
+bool planTags(Op& op, const Instruction& instruction) {
+    if (instruction.destination == kNoRegister || instruction.conditionUse == Instruction::Use::Set)
+        return false;
+    const bool immediate = hasImmediate(instruction);
+    switch (instruction.opcode) {
+    case Opcode::Add:
+    case Opcode::Or:
+        op.keepLeft = op.keepRight = -1;
+        // `or r, s, 0` is a move; `add r, s, 0` is there only because the linker put a variable at 0.
+        return immediate && (instruction.opcode == Opcode::Add || instruction.left.reg == kZeroRegister);
+    case Opcode::ShiftLeftAdd:
+    case Opcode::ShiftLeftSub:
+    case Opcode::ShiftRightAdd:
+    case Opcode::RotateLeftAdd: op.keepLeft = -1; break;
+    case Opcode::Sub:
+        op.keepLeft = -1;
+        op.delicate = immediate ? 0 : kPointerTags;
+        break;
+    case Opcode::And:
+        op.keepLeft = immediate && (instruction.right.immediate & 0xf000) == 0xf000 ? -1 : 0;
+        op.delicate = immediate ? 0 : kPointerTags;
+        break;
+    case Opcode::Xor: op.delicate = immediate && instruction.right.immediate == ~0U ? kStrongTag >> 24 : 0; break;
+    default: break;
+    }
+    return false;
+}
+
+Roles rolesOf(const Scope& scope) {
+    // A project may carry its own copy of the heap's source; other names count only in the runtime.
+    return engine::rolesOf(scope.function) & (scope.runtime ? ~Roles{} : kMain | kHeapAlloc | kHeapOther);
+}
+
+Op opAt(Pc pc, const SlotFacts& facts, Anchorer& anchorer) {
+    const Instruction& instruction = facts.instruction;
+    Op op;
+    op.kind = kindOf(instruction, facts.watched);
+    op.left = instruction.left.reg;
+    op.right = instruction.right.reg;
+    op.destination = instruction.lowDestination();
+    const auto next = static_cast<Pc>((pc + 1) % kIramSlots);
+    op.successors = {next, instruction.conditionUse == Instruction::Use::Jump ? instruction.target : next};
+    op.size = instruction.size;
+    op.immediate = instruction.right.immediate;
+    if (instruction.opcode == Opcode::Load || instruction.opcode == Opcode::Store) {
+        op.immediate = instruction.offset;
+        op.stored = instruction.right.immediate;
+        op.tag = op.left == kStackPointer ? 0 : anchorer.ofOffset(pc, instruction.offset, op.left != kZeroRegister);
+    } else if (instruction.opcode == Opcode::Call) {
+        op.immediate = instruction.offset;
+        if (op.kind == Op::Kind::Compute)
+            op.successors.fill(op.immediate % kIramSlots);
+    } else if (op.kind == Op::Kind::FrameAddress) {
+        op.immediate = frameOffsetOf(instruction).value_or(0);
+    } else if (instruction.isComputation() && planTags(op, instruction)) {
+        op.tag = anchorer.ofConstant(pc, op.immediate);
+    }
+    // `p - array` with the array's address as an immediate is an index, which must not keep the array's tag.
+    const bool adds = instruction.opcode == Opcode::Add;
+    if ((adds || instruction.opcode == Opcode::Sub) && op.keepLeft != 0 && hasImmediate(instruction) &&
+        anchorer.startsVariable(adds ? 0 - instruction.right.immediate : instruction.right.immediate))
+        op.delicate = kWeakTag >> 24;
+    return op;
+}
+
+} // namespace
+
+Code::Code() : ops_(kIramSlots + 1) {
+    ops_[kParked].kind = Op::Kind::Parked;
+    ops_[kParked].successors.fill(kParked);
+}
+
+void Code::load(const Program& program, std::span<const std::uint64_t> iram, ObjectTable& objects, Observer& observer) {
+    std::fill_n(ops_.begin(), facts_.size(), Op{});
+    facts_.assign(program.code.size(), {});
+    kinds_.clear();
+    firstGlobal_ = program.globals.data();
+    watched_.clear();
+    for (const Global& global : program.globals)
+        watched_.push_back(global.space == Space::Wram && observer.wantsAccessesTo(Object::Kind::Global, &global));
+    Anchorer anchorer(program, *this, objects);
+    for (std::size_t pc = 0; pc < facts_.size(); ++pc) {
+        const Slot& slot = program.code[pc];
+        SlotFacts& facts = facts_[pc];
+        facts.word = iram[pc];
+        facts.instruction = decode(facts.word);
+        facts.isUsers = slot.userScope() != nullptr;
+        for (const Scope& scope : slot.scopes)
+            facts.roles |= rolesOf(scope);
+        facts.takesDmaSize = takesDmaSize(program, pc, facts.instruction);
+        const Opcode opcode = facts.instruction.opcode;
+        if (opcode == Opcode::Load || opcode == Opcode::Store)
+            facts.watched = observer.wantsAccessesAt(pc, opcode == Opcode::Store, facts.instruction.size);
+        ops_[pc] = opAt(pc, facts, anchorer);
+        kinds_.push_back(ops_[pc].kind);
+        if (ops_[pc].kind == Op::Kind::FrameAddress && slot.function != nullptr)
+            facts.local = localAt(*slot.function, static_cast<std::int32_t>(ops_[pc].immediate), pc);
+    }
+    readFunctions(program);
+    initialPointers_ = anchorer.ofInitialData();
+}
+
+void Code::readFunctions(const Program& program) {
+    const bool hasUnlockedAlloc = program.findFunction("mem_alloc_nolock") != nullptr;
+    const bool hasHeap = program.findGlobal("__sys_heap_pointer") != nullptr;
+    for (const Function& function : program.functions) {
+        if (function.code.begin >= facts_.size())
+            continue;
+        SlotFacts& entry = facts_[function.code.begin];
+        entry.entryRoles = rolesOf(Scope{function.name, {}, function.runtime});
+        // A block is born under the heap's lock, in the inner function, which also survives link-time inlining.
+        if (!hasHeap || (function.name == "mem_alloc" && hasUnlockedAlloc))
+            entry.entryRoles &= ~kHeapAlloc;
+        for (Pc pc = function.code.begin; pc < function.code.end && pc < function.code.begin + 2; ++pc) {
+            const Instruction& instruction = at(pc).instruction;
+            const std::int32_t size = frameOffsetOf(instruction).value_or(0);
+            if (instruction.destination == kStackPointer && size > 0) {
+                entry.movesStackPointer = true;
+                entry.frameSize = size;
+            }
+        }
+        entry.frameKnown = entry.movesStackPointer || function.frameSize.has_value();
+        if (!entry.movesStackPointer)
+            entry.frameSize = function.frameSize.value_or(0);
+    }
+}
+
+void Code::write(Pc pc, std::uint64_t word) {
+    if (pc < kinds_.size())
+        ops_[pc].kind = word != facts_[pc].word ? Op::Kind::Foreign : kinds_[pc];
+}
+
+const Local* localAt(const Function& function, std::int64_t offset, Pc pc) {
+    // Variables with disjoint lives share bytes, and the optimiser takes an address once for all of them.
+    // So the one that reaches farthest is the safe bound, and scope only breaks a tie.
+    const auto rank = [&](const Local& local) {
+        const bool inScope = std::ranges::any_of(local.scope, [&](PcRange range) { return range.contains(pc); });
+        return std::pair(std::int64_t{*local.frameOffset} + local.size, inScope);
+    };
+    // A scalar that is in the frame only at times has been spilled, or is a pointer that is described by its target.
+    const auto isObject = [](const Local& local) {
+        return local.alwaysInFrame || (local.frameOffset && local.type->kind >= Type::Kind::Array);
+    };
+    const Local* best = nullptr;
+    for (const Local& local : function.locals)
+        if (isObject(local) && offset >= *local.frameOffset && offset < rank(local).first &&
+            (best == nullptr || rank(local) > rank(*best)))
+            best = &local;
+    return best;
+}
+
+} // namespace dpucheck::engine

@@ -1,0 +1,105 @@
+#pragma once
+
+// A program's instructions, decoded once into what the replay loop needs.
+
+#include "engine/isa/instruction.h"
+#include "engine/pointers/objects.h"
+#include "engine/runtime/runtime.h"
+
+#include <vector>
+
+namespace dpucheck::engine {
+
+class Observer;
+
+/// The pc of a tasklet that should not be running. Its op deals with the record that says it is.
+constexpr Pc kParked = kIramSlots;
+
+struct alignas(32) Op {
+    /// The first three are nine instructions in ten, and are tested for first.
+    enum class Kind : std::uint8_t {
+        Compute,
+        Load,
+        Store,
+        ComputePair,
+        Step,
+        LoadPair,
+        StorePair,
+        FrameAddress,
+        MoveStackPointer,
+        Call,
+        Return,
+        Jump,
+        Acquire,
+        Release,
+        Other,   ///< Rare, or not to be taken by a quick path: see its Instruction.
+        Foreign, ///< Not the program's: a breakpoint, or IRAM beyond the code.
+        Parked,
+    };
+
+    Kind kind = Kind::Foreign;
+    std::uint8_t left = kZeroRegister, right = kZeroRegister, destination = kNoRegister;
+    std::array<Pc, 2> successors{}; ///< By the record's jump bit.
+    std::uint32_t immediate = 0;    ///< The offset of an access or call, else the immediate of `right`.
+    union {
+        std::uint32_t stored = 0; ///< The immediate data of a store.
+        struct {
+            std::int8_t keepLeft, keepRight; ///< -1 if the result has that source's tag.
+            std::uint8_t delicate;           ///< The top bits of the source tags that need more than that.
+        };
+    };
+    Tag tag = 0; ///< Of the immediate.
+    std::uint8_t size = 0;
+    std::uint64_t executed = 0;
+};
+
+/// What is known of a slot without running it.
+struct SlotFacts {
+    std::uint64_t word = 0; ///< As loaded.
+    Instruction instruction;
+    Roles roles = 0; ///< Of its function and of those inlined at it.
+    bool isUsers = false;
+    bool watched = false;      ///< The observer wants its ordinary accesses.
+    bool takesDmaSize = false; ///< It divides the very size that the source gave to a DMA by 8.
+    // Of a function's entry:
+    Roles entryRoles = 0;
+    std::uint32_t frameSize = 0;
+    bool frameKnown = false;
+    bool movesStackPointer = false;
+    // Of a FrameAddress: the variable that it points into, if that is known.
+    const Local* local = nullptr;
+};
+
+class Code {
+public:
+    Code();
+    void load(const Program& program, std::span<const std::uint64_t> iram, ObjectTable& objects, Observer& observer);
+    /// The debugger plants words in the program's code, and puts the old ones back.
+    void write(Pc pc, std::uint64_t word);
+
+    /// The words of the initial data that point at the start of a global, with their tags.
+    const std::vector<std::pair<Address, Tag>>& initialPointers() const { return initialPointers_; }
+
+    Op* ops() { return ops_.data(); }
+    const Op& op(Pc pc) const { return ops_[pc]; }
+    const SlotFacts& at(Pc pc) const { return pc < facts_.size() ? facts_[pc] : outside_; }
+    /// Whether the observer wants the ordinary accesses to the variable.
+    bool watches(const Global& global) const { return watched_[&global - firstGlobal_]; }
+    std::size_t size() const { return facts_.size(); }
+
+private:
+    void readFunctions(const Program& program);
+
+    std::vector<Op> ops_;
+    std::vector<Op::Kind> kinds_;
+    std::vector<SlotFacts> facts_;
+    SlotFacts outside_;
+    std::vector<std::pair<Address, Tag>> initialPointers_;
+    std::vector<bool> watched_;
+    const Global* firstGlobal_ = nullptr;
+};
+
+/// The variable of `function` that holds the byte at `offset` from r22 at `pc`.
+const Local* localAt(const Function& function, std::int64_t offset, Pc pc);
+
+} // namespace dpucheck::engine

@@ -1,0 +1,51 @@
+#pragma once
+
+// Where undefined values come from, and the events for when they matter.
+
+#include "engine/events.h"
+#include "engine/memory/value.h"
+
+#include <map>
+#include <tuple>
+
+namespace dpucheck::engine {
+
+struct Core;
+struct Tasklet;
+
+/// A new frame or block has origin 0, which costs nothing; what it belongs to is looked up at the first read.
+struct ValueOrigin {
+    UseEvent::Source source = UseEvent::Source::Register;
+    Site fetch = kNoSite;
+    Object mramObject;
+    Site read = kNoSite;
+    Object object;
+    Address address = 0;
+    std::uint32_t size = 0;
+    std::int64_t cause = 0;
+};
+
+class Origins {
+public:
+    const ValueOrigin& operator[](OriginId id) const { return origins_[id & kOriginIndex]; }
+
+    /// For the bytes that the DMA at `site` brings from MRAM that nobody wrote, or from outside `object`.
+    OriginId ofFetch(UseEvent::Source source, Site site, const Object& object);
+    /// What `id` becomes when it is read from `object`.
+    OriginId afterRead(OriginId id, Site site, const Object& object, Address address, std::uint32_t size);
+
+private:
+    using Key = std::tuple<OriginId, Site, Address, const Variable*, Site>;
+
+    std::vector<ValueOrigin> origins_{1};
+    std::map<Key, OriginId> ids_;
+    std::map<Key, std::int64_t> causes_;
+};
+
+/// The origin of the undefined bits that `site` takes from WRAM, where they had origin `id`.
+OriginId originOfRead(Core& core, OriginId id, Site site, Address address, std::uint32_t size);
+
+/// The instruction at `pc` relies on undefined bits.
+void useUndefined(Core& core, Tasklet& tasklet, Pc pc, UseEvent::Purpose purpose, OriginId id);
+
+} // namespace dpucheck::engine

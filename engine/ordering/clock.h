@@ -1,0 +1,43 @@
+#pragma once
+
+// Happens-before, in the manner of FastTrack: tasklets and locks have vector clocks, accesses a single epoch.
+
+#include "engine/basics.h"
+
+#include <algorithm>
+#include <array>
+
+namespace dpucheck::engine {
+
+/// A tasklet's time in bits 9-30, its number in bits 4-8, and in bits 0-3 the bytes of a word that were accessed.
+/// Signed, because SSE2 compares only signed words.
+using Epoch = std::int32_t;
+
+constexpr Epoch kEpochBytes = 15;
+constexpr Epoch kEpochTick = 1 << 9;
+constexpr Epoch kLastEpoch = 0x7fff0000;
+
+constexpr unsigned taskletOf(Epoch epoch) {
+    return epoch >> 4 & 31;
+}
+
+/// Who accessed something, when and where. All zero is "nobody", which is ordered before everything.
+struct Stamp {
+    Epoch epoch = 0;
+    Site site = 0;
+
+    bool operator==(const Stamp&) const = default;
+};
+
+struct Clock {
+    alignas(16) std::array<Epoch, kMaxTasklets> latest{};
+
+    bool follows(Epoch epoch) const { return epoch <= latest[taskletOf(epoch)]; }
+    void join(const Clock& other) {
+        const auto copy = other.latest; // Rules out aliasing, so that the loop is vectorised.
+        for (unsigned i = 0; i < kMaxTasklets; ++i)
+            latest[i] = std::max(latest[i], copy[i]);
+    }
+};
+
+} // namespace dpucheck::engine

@@ -1,0 +1,109 @@
+#include "engine/pointers/objects.h"
+
+namespace dpucheck::engine {
+namespace {
+
+constexpr Tag kGeneration = 1U << 16, kGenerations = kHeapTag - kGeneration;
+constexpr std::size_t kRememberedFrames = 256, kRememberedBlocks = 4096;
+
+Bounds boundsFor(Tag tag, const Span& span, std::uint32_t users) {
+    return {tag, static_cast<Address>(span.begin), span.empty() ? 0 : static_cast<std::uint32_t>(span.end - span.begin),
+            users};
+}
+
+} // namespace
+
+void ObjectTable::clear() {
+    bounds_.clear();
+    anchors_.clear();
+    pairs_.clear();
+    pairTags_.clear();
+    tracked_.clear();
+    dead_ = {};
+}
+
+void ObjectTable::setStack(unsigned tasklet, Program::Stack stack, std::uint32_t users) {
+    bounds_[indexOf(stackTag(tasklet))] = {stackTag(tasklet), stack.base, stack.size, users};
+}
+
+Tag ObjectTable::addAnchor(Tag strength, const AddressAnchor& anchor, Span unchecked, std::uint32_t users) {
+    if (kFirstAnchor + anchors_.size() == kFirstPair)
+        return 0;
+    const Tag tag = strength | (kFirstAnchor + anchors_.size());
+    anchors_.push_back(anchor);
+    bounds_[indexOf(tag)] = boundsFor(tag, unchecked, users);
+    return tag;
+}
+
+Tag ObjectTable::eitherOf(Tag first, Tag second, Address sum) {
+    if (first == second)
+        return first;
+    if (first < second)
+        std::swap(first, second);
+    if (indexOf(first) >= kFirstPair) {
+        const auto& pair = pairs_[indexOf(first) - kFirstPair];
+        return pair[0] == second || pair[1] == second ? first : 0;
+    }
+    const auto [entry, isNew] = pairTags_.try_emplace(std::uint64_t{first} << 32 | second, 0);
+    if (isNew && kFirstPair + pairs_.size() < kFirstTracked) {
+        entry->second = kWeakTag | (kFirstPair + pairs_.size());
+        pairs_.push_back({first, second});
+        // The quick check can try only one of the two: the one that the first sum points into.
+        Bounds likelier = boundsOf(sum - boundsOf(first).begin < boundsOf(first).size ? first : second);
+        likelier.tag = entry->second;
+        bounds_[indexOf(entry->second)] = likelier;
+    }
+    return entry->second;
+}
+
+std::array<const AddressAnchor*, 2> ObjectTable::anchorsOf(Tag tag) const {
+    const auto anchor = [&](Tag single) { return &anchors_[indexOf(single) - kFirstAnchor]; };
+    if (tag == 0 || (tag & kStrongTag) != 0)
+        return {};
+    if (indexOf(tag) < kFirstPair)
+        return {anchor(tag), nullptr};
+    const auto& pair = pairs_[indexOf(tag) - kFirstPair];
+    return {anchor(pair[0]), anchor(pair[1])};
+}
+
+Tag ObjectTable::create(const Tracked& tracked, Span unchecked, std::uint32_t users) {
+    const bool onHeap = tracked.object.kind == Object::Kind::Heap;
+    std::deque<std::uint32_t>& dead = dead_[onHeap ? 1 : 0];
+    const bool full = kFirstTracked + tracked_.size() == kEntries;
+    std::uint32_t index = kFirstTracked + tracked_.size();
+    if (dead.size() > (onHeap ? kRememberedBlocks : kRememberedFrames) || (full && !dead.empty())) {
+        index = dead.front();
+        dead.pop_front();
+    } else if (full) {
+        return 0;
+    } else {
+        tracked_.emplace_back();
+    }
+    Tracked& entry = tracked_[index - kFirstTracked];
+    const Tag tag = kStrongTag | (onHeap ? kHeapTag : 0) | ((entry.tag + kGeneration) & kGenerations) | index;
+    entry = tracked;
+    entry.tag = tag;
+    bounds_[index] = boundsFor(tag, unchecked, users);
+    return tag;
+}
+
+Tracked* ObjectTable::find(Tag tag) {
+    const std::uint32_t index = indexOf(tag) - kFirstTracked;
+    return index < tracked_.size() && tracked_[index].tag == tag ? &tracked_[index] : nullptr;
+}
+
+void ObjectTable::resize(Tag tag, std::uint32_t size) {
+    find(tag)->object.size = bounds_[indexOf(tag)].size = size;
+}
+
+void ObjectTable::kill(Tag tag, Site site) {
+    Tracked* tracked = find(tag);
+    if (tracked == nullptr || tracked->object.dead)
+        return;
+    tracked->object.dead = true;
+    tracked->object.died = site;
+    bounds_[indexOf(tag)].users = 0;
+    dead_[(tag & kHeapTag) != 0 ? 1 : 0].push_back(indexOf(tag));
+}
+
+} // namespace dpucheck::engine

@@ -1,0 +1,168 @@
+#pragma once
+
+#include "engine/basics.h"
+
+#include <array>
+#include <deque>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace dpucheck::engine {
+
+/// A position as the debug information gives it. Line 0 is "unknown", column 0 "somewhere on the line".
+struct SourcePoint {
+    std::uint32_t file = 0; ///< Index in Program::files.
+    std::uint32_t line = 0;
+    std::uint32_t column = 0;
+};
+
+/// A C type, without its typedefs and qualifiers.
+struct Type {
+    enum class Kind : std::uint8_t { Opaque, Signed, Unsigned, Float, Pointer, Array, Struct, Union };
+    struct Member {
+        std::string name; ///< Empty for an anonymous member.
+        std::uint32_t offset = 0;
+        const Type* type = nullptr;
+    };
+
+    Kind kind = Kind::Opaque;
+    std::uint32_t size = 0;
+    const Type* element = nullptr; ///< Of an array; `int[2][3]` is an array of arrays.
+    std::vector<Member> members;   ///< Bit-fields are left out.
+};
+
+struct Variable {
+    std::string name;
+    const Type* type = nullptr; ///< Null without debug information.
+    std::uint32_t size = 0;
+    SourcePoint declared;
+};
+
+struct Global : Variable {
+    Space space = Space::Wram;
+    Address address = 0;
+    bool runtime = false;    ///< It belongs to the DPU runtime, not to the user.
+    bool isVolatile = false; ///< It, its elements or one of its members is `volatile` or `_Atomic`.
+};
+
+struct PcRange {
+    Pc begin = 0;
+    Pc end = 0;
+
+    bool contains(Pc pc) const { return pc >= begin && pc < end; }
+};
+
+/// A variable or parameter of a function, or of a call that was inlined into it.
+struct Local : Variable {
+    /// Where a value of at most 32 bits is while it has no place in the frame.
+    struct Residence {
+        PcRange range;
+        bool isConstant = false;
+        std::int64_t value = 0; ///< The constant, or the number of the register.
+    };
+
+    std::string_view function; ///< The one that declares it.
+    std::vector<PcRange> scope;
+    /// Its place in the frame, counted from r22 after the prologue.
+    std::optional<std::int32_t> frameOffset;
+    /// The frame holds its value all through its scope, not just at some instructions.
+    bool alwaysInFrame = false;
+    std::vector<Residence> residences;
+};
+
+struct Function {
+    std::string name;
+    PcRange code;
+    std::optional<std::uint32_t> frameSize; ///< From `.stack_sizes`.
+    bool runtime = false;
+    SourcePoint declared;
+    std::vector<Local> locals;
+};
+
+/// One level of source at an instruction: a function, and the place in it.
+struct Scope {
+    std::string_view function;
+    SourcePoint at;
+    bool runtime = false;
+    SourcePoint declared; ///< Of the function.
+};
+
+struct Slot {
+    std::uint64_t word = 0;
+    const Function* function = nullptr; ///< Null for code outside every function symbol.
+    /// Innermost inlined call first, `function` last. Without debug information: `function` alone, at line 0.
+    std::vector<Scope> scopes;
+
+    /// The innermost scope that is the user's own code, if any.
+    const Scope* userScope() const {
+        for (const Scope& scope : scopes)
+            if (!scope.runtime)
+                return &scope;
+        return nullptr;
+    }
+};
+
+/// The identifiers that the user's source has at an instruction.
+struct Mentions {
+    /// The variable at the root of the memory access (`a` in `a[i].x`). If it has none, or the instruction
+    /// belongs to a call, every identifier of that expression.
+    std::vector<std::string> access;
+    std::vector<std::string> statement; ///< In the statement; of a loop or an `if`, in its header only.
+    std::vector<std::string> function;  ///< Anywhere in the enclosing function.
+};
+
+/// Lets the replay ask the source whether a constant that equals a variable's address really is that variable.
+/// It is consulted only before an access is called out of bounds. Implementations are thread-safe.
+class SourceEvidence {
+public:
+    virtual ~SourceEvidence() = default;
+    /// At the user scope of `pc`. Empty if the source is missing or no longer fits the executable.
+    virtual std::optional<Mentions> mentionsAt(Pc pc) const = 0;
+};
+
+/// What an executable says about itself. Adapters fill it; it is then shared, unchanged, by all replays.
+struct Program {
+    struct Stack {
+        Address base = 0;
+        std::uint32_t size = 0; ///< 0 for a tasklet that the program does not use.
+    };
+    struct LockSymbol {
+        std::string name;
+        std::uint32_t bit = 0;
+        std::uint32_t count = 1;
+    };
+
+    Program() = default;
+    Program(const Program&) = delete; // Its parts point at each other.
+    Program& operator=(const Program&) = delete;
+
+    std::vector<Slot> code; ///< By pc; at most kIramSlots.
+    std::vector<Function> functions;
+    /// Every WRAM and MRAM object with a size, in order of space and address. All lie inside their memory.
+    std::vector<Global> globals;
+    std::vector<LockSymbol> locks;          ///< The objects of `.atomic`.
+    std::array<Stack, kMaxTasklets> stacks; ///< All lie inside WRAM.
+    std::vector<std::uint8_t> data;         ///< The loaded WRAM image, from address 0.
+    Span hostVariables;                     ///< `.data.__sys_host`.
+    Span cacheSlots;                        ///< `__sw_cache_buffer`, through which implicit MRAM access goes.
+    Address heapStart = 0;
+    Address mramHeapStart = 0;
+    std::optional<Pc> exit; ///< `__sys_end`.
+
+    std::vector<std::string> files; ///< As recorded, joined with their compilation folder.
+    bool hasDebugInfo = false;      ///< The user's code has a line table.
+    std::deque<Type> types;         ///< Storage for the pointers above.
+    std::deque<std::string> names;  ///< Storage for the views above.
+
+    const Function* findFunction(std::string_view name) const;
+    const Global* findGlobal(std::string_view name) const;
+    const Global* globalAt(Space space, Address address) const;
+};
+
+/// How C names the `size` bytes at `offset` of a variable: `table[5]`, `query.invert`, `rows[1][3]`.
+/// An offset outside an array gives an index outside it.
+std::string pathWithin(const Variable& variable, std::int64_t offset, std::uint32_t size);
+
+} // namespace dpucheck::engine

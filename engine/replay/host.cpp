@@ -1,0 +1,103 @@
+#include "engine/replay/host.h"
+
+namespace dpucheck::engine {
+namespace {
+
+/// The bits of the 8-byte word at `word` that lie in `span`.
+std::uint64_t maskIn(const Span& span, std::int64_t word) {
+    const std::uint64_t from = word < span.begin ? ~0ULL << 8 * (span.begin - word) : ~0ULL;
+    return span.end - word < 8 ? from & ~(~0ULL << 8 * (span.end - word)) : from;
+}
+
+/// Calls `visit(begin, end, mask)` for the partial word at each end of the span, and for the words between.
+template <typename Visit>
+void forEachMramPart(const Span& span, Visit visit) {
+    for (std::int64_t word = span.begin & ~7LL, next = 0; word < span.end; word = next) {
+        const std::uint64_t mask = maskIn(span, word);
+        next = mask == ~0ULL ? span.end & ~7LL : word + 8;
+        visit(word, next, mask);
+    }
+}
+
+void countUndefined(const Core& core, const Span& span, TransferEvent& event) {
+    // A byte counts if none of its bits is defined, so that bit-fields do not. Nor does a computed value, which
+    // was written and has been reported for what it is.
+    const auto count = [&](Address address, std::uint64_t undefined, std::uint32_t words) {
+        for (unsigned byte = 0; byte < 8; ++byte) {
+            if ((undefined >> 8 * byte & 0xff) != 0xff)
+                continue;
+            if (event.undefinedBytes == 0)
+                event.firstUndefined = address + byte;
+            event.undefinedBytes += words;
+        }
+    };
+    if (span.space == Space::Wram) {
+        core.wram.forEachWord(span.begin, span.end, [&](const Cell& cell, std::uint32_t mask) {
+            if ((cell.value.origin & kOriginComputed) == 0)
+                count(4 * (&cell - core.wram.cells.data()), cell.value.undefined & mask, 1);
+        });
+        return;
+    }
+    forEachMramPart(span, [&](Address begin, Address end, std::uint64_t mask) {
+        core.mram.forEachRun(begin, end, [&](Address first, Address last, const MramState& state) {
+            if ((state.origin & kOriginComputed) == 0)
+                count(first, state.undefined & mask, (last - first) / 8);
+        });
+    });
+}
+
+/// Where the variable at `address` ends, or the next one begins.
+std::int64_t nextBoundary(const Program& program, Space space, Address address) {
+    if (const Global* global = program.globalAt(space, address))
+        return std::int64_t{global->address} + global->size;
+    for (const Global& global : program.globals)
+        if (global.space == space && global.address > address)
+            return global.address;
+    return kMramBytes;
+}
+
+} // namespace
+
+void writeFromHost(Core& core, const Span& span, bool isInput) {
+    if (core.verifier)
+        core.verifier->forget(span);
+    if (span.space == Space::Wram) {
+        core.wram.forEachWord(span.begin, span.end, [](Cell& cell, std::uint32_t mask) {
+            cell.value.undefined &= ~mask;
+            cell.value.tag = 0;
+            cell.write = {};
+            cell.state = (cell.state & Cell::kWatched) | Cell::kUnknown;
+        });
+        return;
+    }
+    forEachMramPart(span, [&](Address begin, Address end, std::uint64_t mask) {
+        core.mram.update(begin, end, [&](Address, Address, const MramState& state) {
+            const std::uint64_t undefined = state.undefined & ~mask;
+            return MramState{undefined, undefined != 0 ? state.origin : 0, isInput, {}, {}};
+        });
+    });
+}
+
+void reportTransfer(Core& core, const Span& span, bool toDpu) {
+    for (Span part{span.space, span.begin, 0}; part.begin < span.end; part.begin = part.end) {
+        part.end = std::min(span.end, nextBoundary(*core.program, span.space, part.begin));
+        const Global* global = core.program->globalAt(span.space, part.begin);
+        // Hosts round up to whole words, and the host library reads the runtime's log by itself.
+        const bool isPadding = global == nullptr && part.begin != span.begin && part.end - part.begin < 8;
+        if (isPadding || (global != nullptr && global->runtime))
+            continue;
+        TransferEvent event;
+        event.site = core.mainEntry;
+        event.toDpu = toDpu;
+        event.object = objectAt(core, span.space, part.begin);
+        event.space = span.space;
+        event.address = part.begin;
+        event.size = part.end - part.begin;
+        event.touched[0] = part;
+        if (!toDpu)
+            countUndefined(core, part, event);
+        core.emit(event);
+    }
+}
+
+} // namespace dpucheck::engine

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "live/alarm.h"
+#include "live/host_command.h"
+
+#include <optional>
+#include <set>
+#include <sys/resource.h>
+
+namespace dpucheck::live {
+
+/// Lets this process open as many files as it may, while it exists.
+class RaisedFileLimit {
+public:
+    RaisedFileLimit();
+    ~RaisedFileLimit() { restore(); }
+    RaisedFileLimit(const RaisedFileLimit&) = delete;
+    RaisedFileLimit& operator=(const RaisedFileLimit&) = delete;
+
+    void restore() const { setrlimit(RLIMIT_NOFILE, &original_); }
+
+private:
+    rlimit original_{};
+};
+
+/// A host program and all that it starts. None of them outlives this object. Its standard output is our standard error.
+class HostProcess {
+public:
+    /// Throws Error if it cannot be started.
+    HostProcess(const HostCommand& command, const RaisedFileLimit& limit);
+    ~HostProcess() { killAll(); }
+    HostProcess(const HostProcess&) = delete;
+    HostProcess& operator=(const HostProcess&) = delete;
+
+    bool ended();
+    /// How a host that has ended failed, as in "exited with status 3"; empty if it did not.
+    std::string failure() const;
+    /// Asks it to end, and gives it a moment.
+    void terminate(const RunAlarm& alarm);
+    /// Returns whether anything was left to kill.
+    bool killAll();
+
+private:
+    pid_t pid_ = 0; ///< Not reaped before `killAll`, so that it names no other process or group.
+    std::optional<siginfo_t> end_;
+    std::set<pid_t> strangers_; ///< Children that this process had before.
+};
+
+} // namespace dpucheck::live

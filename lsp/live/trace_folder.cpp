@@ -1,0 +1,64 @@
+#include "live/trace_folder.h"
+
+#include "base/error.h"
+#include <array>
+#include <cstdio>
+#include <cstdlib>
+#include <fcntl.h>
+#include <sys/stat.h>
+
+namespace dpucheck::live {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr unsigned kSimulatedRanks = 64, kDpusPerRank = 8;
+
+fs::path makePrivateFolder() {
+    const char* chosen = std::getenv("TMPDIR");
+    const fs::path parent = fs::absolute(chosen && *chosen ? chosen : "/tmp");
+    std::string name = parent / "dpucheck-XXXXXX";
+    if (!mkdtemp(name.data()))
+        base::throwSystemError(
+            base::concat(parent.string(), ": cannot make a folder for the traces (TMPDIR chooses where)"));
+    return name;
+}
+
+} // namespace
+
+TraceFolder::Removed::~Removed() {
+    std::error_code ignored;
+    fs::remove_all(path, ignored);
+}
+
+TraceFolder::TraceFolder() : folder_{makePrivateFolder()} {
+    const std::string cannotMake =
+        base::concat(path().parent_path().string(), ": cannot make FIFOs (TMPDIR chooses where)");
+    const std::string cannotOpen =
+        base::concat("cannot open ", kSimulatedRanks * kDpusPerRank, " FIFOs (see `ulimit -n`)");
+    for (unsigned rank = 0; rank < kSimulatedRanks; ++rank) {
+        for (unsigned dpu = 0; dpu < kDpusPerRank; ++dpu) {
+            std::array<char, sizeof "trace-0000-00"> name{};
+            std::snprintf(name.data(), name.size(), "trace-%04x-%02u", rank, dpu);
+            const fs::path file = path() / name.data();
+            if (mkfifo(file.c_str(), S_IRUSR | S_IWUSR) != 0)
+                base::throwSystemError(cannotMake);
+            // As a writer too, we see no end of file when the host frees a DPU.
+            fifos_.push_back(
+                {name.data(), rank + dpu, {open(file.c_str(), O_RDWR | O_NONBLOCK | O_CLOEXEC), cannotOpen}});
+        }
+    }
+}
+
+std::vector<fs::path> TraceFolder::plainFiles() const {
+    std::vector<fs::path> files;
+    std::error_code error, ignored;
+    for (fs::directory_iterator at(path(), error), end; !error && at != end; at.increment(error))
+        if (at->is_regular_file(ignored) && at->path().filename().string().starts_with("trace-"))
+            files.push_back(at->path());
+    if (error && error != std::errc::no_such_file_or_directory)
+        throw base::Error(base::concat(path().string(), ": cannot list the traces: ", error.message()));
+    return files;
+}
+
+} // namespace dpucheck::live

@@ -1,0 +1,181 @@
+#include "server/protocol/client.h"
+
+#include "base/text.h"
+#include "server/protocol/wire.h"
+
+#include <nlohmann/json.hpp>
+
+namespace dpucheck::server {
+namespace {
+
+enum MessageType : std::uint8_t { kWarning = 2, kInfo = 3 };
+
+Json locationToJson(const Spot& spot) {
+    return {{"uri", spot.uri}, {"range", rangeToJson(spot.range)}};
+}
+
+Json relatedToJson(const Diagnostic& diagnostic) {
+    Json list = Json::array();
+    for (const Diagnostic::Related& related : diagnostic.related)
+        list.push_back({{"message", related.message}, {"location", locationToJson(related.spot)}});
+    return list;
+}
+
+int severityNumber(rules::Severity severity) {
+    return 4 - static_cast<int>(severity);
+}
+
+std::string_view nameOf(Status::State state) {
+    switch (state) {
+    case Status::State::NoTrace: return "no-trace";
+    case Status::State::Clean: return "clean";
+    case Status::State::Findings: return "findings";
+    case Status::State::CouldNotCheck: return "could-not-check";
+    case Status::State::Checking: return "checking";
+    }
+    return {};
+}
+
+} // namespace
+
+void Client::setCapabilities(const Json& capabilities) {
+    showsRelated_ = member(capabilities, {"textDocument", "publishDiagnostics", "relatedInformation"}) == true;
+    showsProgress_ = member(capabilities, {"window", "workDoneProgress"}) == true;
+    refreshesLenses_ = member(capabilities, {"workspace", "codeLens", "refreshSupport"}) == true;
+}
+
+void Client::refreshCodeLenses() {
+    if (refreshesLenses_)
+        rpc_.request("workspace/codeLens/refresh", nullptr, [] {});
+}
+
+void Client::showDiagnostics(const std::vector<Diagnostic>& diagnostics) {
+    decltype(published_) byFile;
+    for (const auto& [uri, shown] : published_)
+        if (!shown.empty())
+            byFile.try_emplace(uri);
+    for (const Diagnostic& diagnostic : diagnostics)
+        byFile[diagnostic.spot.uri].push_back(diagnostic);
+    for (const auto& [uri, current] : byFile) {
+        if (published_[uri] == current)
+            continue;
+        Json list = Json::array();
+        for (const Diagnostic& diagnostic : current)
+            list.push_back(toJson(diagnostic));
+        rpc_.notify("textDocument/publishDiagnostics", {{"uri", uri}, {"diagnostics", std::move(list)}});
+    }
+    published_ = std::move(byFile);
+}
+
+void Client::forget(const std::string& uri) {
+    if (const auto found = published_.find(uri); found != published_.end() && !found->second.empty())
+        found->second = {Diagnostic{}}; // Unlike any list, the empty one too.
+}
+
+Json Client::toJson(const Diagnostic& diagnostic) const {
+    const bool isStale = diagnostic.spot.edited;
+    std::string message = base::concat(isStale ? "(stale: edited since the last check) " : "", diagnostic.message);
+    if (!showsRelated_)
+        for (const Diagnostic::Related& related : diagnostic.related)
+            message += base::concat("\n", related.label, ": ", related.message);
+    Json json = {{"range", rangeToJson(diagnostic.spot.range)},
+                 {"severity",
+                  severityNumber(isStale ? std::min(diagnostic.severity, rules::Severity::Info) : diagnostic.severity)},
+                 {"source", "dpucheck"},
+                 {"code", diagnostic.code},
+                 {"message", message},
+                 {"data", {{"stale", isStale}}}};
+    if (showsRelated_ && !diagnostic.related.empty())
+        json["relatedInformation"] = relatedToJson(diagnostic);
+    return json;
+}
+
+void Client::showStatus(const Status& status, unsigned percent) {
+    if (status_ != status)
+        rpc_.notify("dpucheck/status",
+                    {{"state", nameOf(status.state)}, {"message", status.message}, {"findings", status.findings}});
+    status_ = status;
+    if (showsProgress_)
+        showProgress(status.state == Status::State::Checking, percent);
+}
+
+void Client::showProgress(bool isChecking, unsigned percent) {
+    if (isChecking && !progress_) {
+        progress_ = std::make_shared<Progress>(Progress{.token = base::concat("dpucheck/", ++progressCount_)});
+        // A token may be used only once the editor has accepted it, and must then be, even if the check is over.
+        rpc_.request("window/workDoneProgress/create", {{"token", progress_->token}}, [this, progress = progress_] {
+            progress->begun = true;
+            sendProgress(*progress, "begin");
+            if (progress->ended)
+                sendProgress(*progress, "end");
+        });
+    } else if (isChecking && percent > progress_->percent) {
+        progress_->percent = percent;
+        sendProgress(*progress_, "report");
+    } else if (!isChecking && progress_) {
+        progress_->ended = true;
+        sendProgress(*progress_, "end");
+        progress_.reset();
+    }
+}
+
+void Client::sendProgress(const Progress& progress, std::string_view kind) {
+    if (!progress.begun)
+        return;
+    Json value = {{"kind", kind}};
+    if (kind == "begin")
+        value["title"] = "Checking DPU traces";
+    if (kind != "end") {
+        value["cancellable"] = true;
+        value["percentage"] = progress.percent;
+    }
+    rpc_.notify("$/progress", {{"token", progress.token}, {"value", std::move(value)}});
+}
+
+bool Client::isCurrentProgress(const Json& token) const {
+    return progress_ && token == progress_->token;
+}
+
+void Client::showProblems(const std::set<rules::Problem>& problems) {
+    // A run of many DPUs has the same problem many times: the first of a kind is shown, and all are logged.
+    std::set<rules::Problem::Kind> shown;
+    for (const rules::Problem& problem : problems) {
+        if (problems_.contains(problem))
+            continue;
+        const bool isMild =
+            problem.kind == rules::Problem::Kind::Note || problem.kind == rules::Problem::Kind::Unfinished;
+        const Json message = {{"type", isMild ? kInfo : kWarning},
+                              {"message", base::concat("dpucheck: ", describe(problem))}};
+        rpc_.notify("window/logMessage", message);
+        if (shown.insert(problem.kind).second)
+            rpc_.notify("window/showMessage", message);
+    }
+    problems_ = problems;
+}
+
+Json findingsToJson(const std::vector<Diagnostic>& diagnostics) {
+    Json findings = Json::array();
+    for (const Diagnostic& diagnostic : diagnostics) {
+        if (diagnostic.count == 0)
+            continue;
+        Json stack = Json::array();
+        for (const Diagnostic::Frame& frame : diagnostic.stack)
+            stack.push_back({{"function", frame.function},
+                             {"address", frame.address},
+                             {"location", frame.spot ? locationToJson(*frame.spot) : Json()}});
+        findings.push_back({{"rule", diagnostic.code},
+                            {"severity", nameOf(diagnostic.severity)},
+                            {"message", diagnostic.message},
+                            {"help", diagnostic.help},
+                            {"location", locationToJson(diagnostic.spot)},
+                            {"stale", diagnostic.spot.edited},
+                            {"count", diagnostic.count},
+                            {"tasklets", diagnostic.tasklets},
+                            {"dpus", diagnostic.dpus},
+                            {"stack", std::move(stack)},
+                            {"related", relatedToJson(diagnostic)}});
+    }
+    return findings;
+}
+
+} // namespace dpucheck::server

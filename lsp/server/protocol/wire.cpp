@@ -1,0 +1,52 @@
+#include "server/protocol/wire.h"
+
+#include "server/protocol/uri.h"
+
+#include <nlohmann/json.hpp>
+
+namespace dpucheck::server {
+namespace {
+
+bool lists(const Json& list, const char* name) {
+    return std::any_of(list.begin(), list.end(), [&](const Json& item) { return item == name; });
+}
+
+Json positionToJson(Position position) {
+    return {{"line", position.line}, {"character", position.character}};
+}
+
+} // namespace
+
+Abilities Abilities::of(const Json& capabilities) {
+    const Json& document = member(capabilities, {"textDocument"});
+    return {lists(member(document, {"hover", "contentFormat"}), "markdown"),
+            lists(member(document, {"completion", "completionItem", "documentationFormat"}), "markdown"),
+            lists(member(capabilities, {"workspace", "workspaceEdit", "resourceOperations"}), "create")};
+}
+
+std::string textAt(const Json& json, std::initializer_list<const char*> path) {
+    return member(json, path).get<std::string>();
+}
+
+Position positionFrom(const Json& json) {
+    return {member(json, {"line"}).get<std::uint32_t>(), member(json, {"character"}).get<std::uint32_t>()};
+}
+
+Range rangeFrom(const Json& json) {
+    return {positionFrom(member(json, {"start"})), positionFrom(member(json, {"end"}))};
+}
+
+std::optional<std::filesystem::path> documentOf(const Json& params) {
+    const std::optional<std::filesystem::path> path = pathOf(textAt(params, {"textDocument", "uri"}));
+    return path ? std::optional(resolved(*path)) : std::nullopt;
+}
+
+Json rangeToJson(const Range& range) {
+    return {{"start", positionToJson(range.start)}, {"end", positionToJson(range.end)}};
+}
+
+Json markupToJson(std::string_view text, bool isMarkdown) {
+    return {{"kind", isMarkdown ? "markdown" : "plaintext"}, {"value", text}};
+}
+
+} // namespace dpucheck::server

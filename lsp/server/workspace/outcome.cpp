@@ -1,0 +1,98 @@
+#include "server/workspace/outcome.h"
+
+#include "base/text.h"
+
+#include <algorithm>
+
+namespace dpucheck::server {
+namespace {
+
+std::string findingsInWords(std::size_t count) {
+    return count > 0 ? base::counted(count, "finding") : "No findings";
+}
+
+} // namespace
+
+void Status::recount(std::size_t count) {
+    if (state == State::Clean || state == State::Findings) {
+        state = count > 0 ? State::Findings : State::Clean;
+        message.replace(0, findingsInWords(findings).size(), findingsInWords(count));
+    }
+    findings = count;
+}
+
+OutcomeBuilder::OutcomeBuilder(std::filesystem::path project, std::vector<rules::Mistake> mistakes)
+    : outcome_{.project = std::move(project), .mistakes = std::move(mistakes)} {}
+
+void OutcomeBuilder::add(const std::filesystem::path& trace, rules::Report report, bool isBeingWritten) {
+    const auto stale = std::ranges::find(report.problems, rules::Problem::Kind::StaleProgram, &rules::Problem::kind);
+    if (stale != report.problems.end()) {
+        stale_.push_back(*stale);
+        return;
+    }
+    ++(isBeingWritten ? growing_ : settled_);
+    if (isBeingWritten)
+        std::erase_if(report.problems,
+                      [](const rules::Problem& problem) { return problem.kind != rules::Problem::Kind::Note; });
+    for (const rules::Finding& finding : report.findings)
+        if (finding.location.file.empty())
+            outcome_.traceOfRule.try_emplace(finding.rule, trace);
+    sum_.absorb(std::move(report));
+}
+
+Outcome OutcomeBuilder::finish(const std::function<void(rules::Report&)>& conclude) && {
+    if (settled_ + growing_ > 0) {
+        const std::vector<rules::Problem> known = sum_.problems;
+        conclude(sum_);
+        if (growing_ > 0) // It is too early to say that no program ran.
+            sum_.problems = known;
+        if (growing_ > 0 || !stale_.empty()) // What was not checked may need the suppressions.
+            std::erase_if(sum_.findings,
+                          [](const rules::Finding& finding) { return finding.rule == rules::kUnusedSuppression; });
+    }
+    outcome_.status = status(sum_);
+    outcome_.findings = std::move(sum_.findings);
+    for (rules::Finding& finding : sum_.silenced)
+        if (finding.silence == rules::Silence::Comment && finding.count >= finding.minCount)
+            outcome_.findings.push_back(std::move(finding));
+    outcome_.profile = std::move(sum_.profile);
+    outcome_.problems = std::move(sum_.problems);
+    if (!stale_.empty() && growing_ == 0) {
+        const rules::Problem notice{.kind = rules::Problem::Kind::StaleProgram,
+                                    .message = base::concat("Set aside ", base::counted(std::ssize(stale_), "trace"),
+                                                            " of an older build. ", describe(stale_.front()))};
+        outcome_.problems.push_back(notice);
+        if (settled_ == 0)
+            outcome_.status = {Status::State::CouldNotCheck, notice.message};
+        else
+            outcome_.status.message += base::concat(" ", notice.message);
+    }
+    return std::move(outcome_);
+}
+
+Status OutcomeBuilder::status(const rules::Report& report) const {
+    using enum Status::State;
+    const std::size_t count = report.findings.size();
+    if (!outcome_.mistakes.empty()) {
+        const rules::Mistake& first = outcome_.mistakes.front();
+        return {CouldNotCheck,
+                base::concat(first.file, first.line > 0 ? base::concat(':', first.line) : "", ": ", first.message),
+                count};
+    }
+    if (growing_ > 0)
+        return {Checking, base::concat("Following ", base::counted(growing_, "trace"), " still being written."), count};
+    for (const rules::Problem& problem : report.problems)
+        if (problem.kind != rules::Problem::Kind::Note)
+            return {CouldNotCheck, describe(problem), count};
+    if (settled_ == 0)
+        return {NoTrace, "No trace yet. Run the program on the simulator, with UPMEM_TRACE_DIR set to a folder of "
+                         "the project."};
+    return {count > 0 ? Findings : Clean,
+            base::concat(findingsInWords(count), " in ", base::counted(settled_, "trace"), "."), count};
+}
+
+std::string describe(const rules::Problem& problem) {
+    return problem.file.empty() ? problem.message : base::concat(problem.file, ": ", problem.message);
+}
+
+} // namespace dpucheck::server

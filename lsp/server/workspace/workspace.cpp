@@ -1,0 +1,205 @@
+#include "server/workspace/workspace.h"
+
+#include "base/text.h"
+#include "server/protocol/uri.h"
+
+#include <algorithm>
+#include <fstream>
+#include <utility>
+
+#include <elf.h>
+
+namespace dpucheck::server {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// How often the findings of a growing trace are renewed.
+constexpr std::chrono::milliseconds kFollowInterval{100};
+
+bool isDpuExecutable(const fs::path& file) {
+    constexpr Elf32_Half kDpuMachine = 0xf5;
+    Elf32_Ehdr header{};
+    if (std::error_code error; fs::is_regular_file(file, error))
+        std::ifstream(file, std::ios::binary).read(reinterpret_cast<char*>(&header), sizeof header);
+    return std::equal(header.e_ident, header.e_ident + SELFMAG, ELFMAG) && header.e_type == ET_EXEC &&
+           header.e_machine == kDpuMachine;
+}
+
+/// Whether `path` is one of `paths`, or a folder above one.
+bool leadsTo(const fs::path& path, const Paths& paths) {
+    const auto next = paths.lower_bound(path);
+    return next != paths.end() && isInside(*next, path);
+}
+
+} // namespace
+
+Workspace::Workspace(const fs::path& folder, Listener listener)
+    : folder_(resolved(folder)), listener_(std::move(listener)), check_(folder_),
+      thread_([this](const std::stop_token& stop) { loop(stop); }) {}
+
+Workspace::~Workspace() {
+    thread_.request_stop();
+    watcher_.wake();
+}
+
+void Workspace::checkTrace(const fs::path& trace) {
+    post([this, trace] {
+        changes_.chosen.insert(trace);
+        changes_.traces = true;
+        supersede();
+    });
+}
+
+void Workspace::recheck() {
+    post([this] {
+        changes_.everything = true;
+        changes_.clear = false;
+        supersede();
+    });
+}
+
+void Workspace::clear() {
+    post([this] {
+        changes_.clear = true;
+        changes_.chosen.clear();
+        supersede();
+    });
+}
+
+void Workspace::cancel() {
+    post([this] {
+        run_ = {};
+        isDue_ = hasGrown_ = false;
+        listener_.interrupted("The check was cancelled.");
+    });
+}
+
+void Workspace::whenIdle(std::function<void()> done) {
+    // The caller may be waiting for `done` to be destroyed, and a command lives on until the next event.
+    post([this, done = std::move(done)]() mutable { waiting_.push_back(std::exchange(done, nullptr)); });
+}
+
+void Workspace::post(std::function<void()> command) {
+    const std::scoped_lock lock(commandsMutex_);
+    commands_.push_back(std::move(command));
+    watcher_.wake();
+}
+
+void Workspace::loop(const std::stop_token& stop) {
+    watcher_.watch(folder_);
+    while (!stop.stop_requested()) {
+        // Commands are taken first, so that each one follows all file events that came before it.
+        std::unique_lock lock(commandsMutex_);
+        const std::vector<std::function<void()>> commands = std::exchange(commands_, {});
+        lock.unlock();
+        for (const FileEvent& event : watcher_.take())
+            notice(event);
+        for (const auto& command : commands)
+            command();
+
+        if (run_.joinable() && runEnded_)
+            endRun();
+        const bool mayFollow = !waiting_.empty() || std::chrono::steady_clock::now() >= lastRun_ + kFollowInterval;
+        if (!run_.joinable() && (isDue_ || (hasGrown_ && mayFollow)))
+            startRun();
+        if (!run_.joinable())
+            for (const auto& done : std::exchange(waiting_, {}))
+                done();
+        watcher_.wait(hasGrown_ && !run_.joinable() ? std::optional(kFollowInterval) : std::nullopt);
+    }
+    run_ = {};
+}
+
+void Workspace::notice(const FileEvent& event) {
+    using enum FileEvent::Kind;
+    const fs::path& path = event.path;
+    if (event.kind == Lost) {
+        beingWritten_.clear();
+        changes_.everything = true;
+        return supersede();
+    }
+    const bool isTrace =
+        check::isTraceName(path) || leadsTo(path, inputs_.traces) || inputs_.traceFolders.contains(path);
+    if (event.kind == Writing) {
+        if (!isTrace)
+            return;
+        changes_.touched.insert(path);
+        hasGrown_ = true;
+        if (beingWritten_.insert(path).second) {
+            changes_.traces = true;
+            supersede();
+        }
+        return;
+    }
+
+    const fs::path extension = path.extension();
+    if (isProgramSource(path)) {
+        changes_.sources = true;
+        return listener_.sourceChanged(path);
+    }
+    // Until a run has ended it is not known what it reads, so a folder that goes may have held any of it.
+    const bool mayHoldTraces =
+        (event.kind == RemovedFolder && run_.joinable()) ||
+        std::ranges::any_of(inputs_.traceFolders, [&](const fs::path& folder) { return isInside(path, folder); });
+    const bool isConfig = extension == ".yaml" || extension == ".yml" || leadsTo(path, inputs_.configs);
+    const bool isNewProgram = event.kind == Settled && isDpuExecutable(path);
+    if (!isTrace && !mayHoldTraces && !isConfig && !isNewProgram && !leadsTo(path, inputs_.executables))
+        return;
+    while (leadsTo(path, beingWritten_))
+        beingWritten_.erase(beingWritten_.lower_bound(path));
+    changes_.touched.insert(path);
+    changes_.traces |= isTrace || mayHoldTraces;
+    changes_.config |= isConfig;
+    changes_.newProgram |= isNewProgram;
+    supersede();
+}
+
+void Workspace::supersede() {
+    isDue_ = true;
+    run_.request_stop();
+}
+
+void Workspace::startRun() {
+    isDue_ = hasGrown_ = runEnded_ = false;
+    outcome_.reset();
+    failure_.clear();
+    run_ =
+        std::jthread([this, changes = std::exchange(changes_, {}), open = beingWritten_](const std::stop_token& stop) {
+            try {
+                check_.plan(changes, open);
+                check_.replay(stop, listener_.progressed);
+                if (!stop.stop_requested())
+                    outcome_ = check_.takeOutcome();
+            } catch (const std::exception& error) {
+                failure_ = base::concat("The check failed: ", error.what());
+            }
+            runEnded_ = true;
+            watcher_.wake();
+        });
+}
+
+void Workspace::endRun() {
+    const bool isSuperseded = run_.get_stop_token().stop_requested();
+    run_.join();
+    lastRun_ = std::chrono::steady_clock::now();
+    inputs_ = check_.inputs();
+    // A trace may have been written outside the project before its folder was known, and so before it was watched.
+    for (const fs::path& path : inputs_.watched)
+        if (watcher_.watch(path) && inputs_.traceFolders.contains(path))
+            changes_.traces = isDue_ = true;
+
+    if (!failure_.empty()) {
+        listener_.interrupted(failure_);
+    } else if (outcome_) {
+        isNewRun_ |= outcome_->isNewRun;
+        if (isSuperseded)
+            return;
+        outcome_->isNewRun = std::exchange(isNewRun_, false);
+        if (!watcher_.failure().empty())
+            outcome_->problems.push_back({.kind = rules::Problem::Kind::Note, .message = watcher_.failure()});
+        listener_.checked(std::move(*outcome_));
+    }
+}
+
+} // namespace dpucheck::server

@@ -1,0 +1,73 @@
+#pragma once
+
+// One workspace folder has one thread that watches, and at most one that replays. The first turns file events and
+// commands into Changes, and starts the second with them. Anything that makes a replay pointless stops it, and its
+// result is never published. A trace that merely grows does not, or a long simulation would show nothing until its end.
+
+#include "server/workspace/project_check.h"
+#include "server/workspace/watcher.h"
+
+#include <atomic>
+#include <chrono>
+#include <mutex>
+#include <thread>
+
+namespace dpucheck::server {
+
+/// The public functions are for the protocol thread, and return at once.
+class Workspace {
+public:
+    /// Called from the workspace's threads.
+    struct Listener {
+        std::function<void(unsigned percent)> progressed;
+        std::function<void(Outcome)> checked;
+        /// The check has no result; the findings before it stand.
+        std::function<void(std::string reason)> interrupted;
+        std::function<void(std::filesystem::path)> sourceChanged;
+    };
+
+    Workspace(const std::filesystem::path& folder, Listener listener);
+    ~Workspace();
+
+    void checkTrace(const std::filesystem::path& trace);
+    void recheck();
+    void clear();
+    void cancel();
+    /// Calls `done` once the listener has heard the result of all commands and file events so far.
+    void whenIdle(std::function<void()> done);
+
+private:
+    void post(std::function<void()> command);
+    void loop(const std::stop_token& stop);
+    void notice(const FileEvent& event);
+    void supersede();
+    void startRun();
+    void endRun();
+
+    std::filesystem::path folder_;
+    Listener listener_;
+    Watcher watcher_;
+    std::mutex commandsMutex_;
+    std::vector<std::function<void()>> commands_;
+
+    // These belong to the watching thread.
+    Changes changes_;
+    Paths beingWritten_;
+    Inputs inputs_;
+    bool isDue_ = true;
+    bool hasGrown_ = false;
+    bool isNewRun_ = false; ///< An outcome that said so was superseded.
+    std::chrono::steady_clock::time_point lastRun_;
+    std::vector<std::function<void()>> waiting_;
+
+    // These belong to the replaying thread while there is one.
+    ProjectCheck check_;
+    std::optional<Outcome> outcome_;
+    std::string failure_;
+
+    std::atomic<bool> runEnded_ = false;
+    std::jthread run_;
+    std::jthread thread_;
+};
+
+} // namespace dpucheck::server

@@ -1,0 +1,123 @@
+#include "rules/config/keys.h"
+
+#include "base/text.h"
+#include "rules/config/yaml_tree.h"
+
+#include <algorithm>
+
+namespace dpucheck::rules {
+namespace {
+
+constexpr Key required(Key key) {
+    key.required = true;
+    return key;
+}
+
+constexpr Key kConfig[] = {
+    {"version", Shape::Number, "The version of this format: 1."},
+    {"traces", Shape::Texts, "The traces to check: files, folders or globs."},
+    {"programs", Shape::Texts, "The DPU executables, if they cannot be found."},
+    {"path-map", Shape::TextMap, "From the start of a recorded path to the folder where it is now."},
+    {"include", Shape::Texts, "Other config files, or globs. They are read first, so this file has the last word."},
+    {"fail-on", Shape::FailOn, "The least severity that fails a check, or `never`."},
+    {"lists", Shape::ListMap, "Named lists of strings or numbers, for `in`."},
+    {"macros", Shape::TextMap, "Named expressions."},
+    {"rules", Shape::RuleMap, "Changes to existing rules, and new rules."},
+    {"suppress", Shape::Mappings, "Findings to silence.", Section::Suppression},
+    {"overrides", Shape::Mappings, "Changes to rules in some files only.", Section::Override},
+};
+
+/// The first kTriggerKeys are those of an entry of `also`, too.
+constexpr Key kRule[] = {
+    {"event", Shape::Event, "The kind of event to judge."},
+    {"when", Shape::Expression, "The condition for a hit. On an existing rule it replaces the condition."},
+    {"unless", Shape::Expressions, "Exceptions. On an existing rule they are added to the ones it has."},
+    {"message", Shape::Template, "What was found. `{expression}` and `{expression:hex}` show values."},
+    {"label", Shape::Template, "A few words to put under the offending expression."},
+    {"help", Shape::Template, "What to do about it."},
+    {"at", Shape::Expression, "The place to report, if not that of the event."},
+    {"notes", Shape::Mappings, "Other places to point at.", Section::Note},
+    {"keep", Shape::Mapping, "Which of the hits at one place to describe, if not the first.", Section::Keep},
+    {"hides", Shape::Mapping, "Knock-on effects to drop for the rest of the launch.", Section::Hides},
+    {"severity", Shape::RuleSeverity, "`off`, `hint`, `info`, `warning` or `error`; or a list that chooses one.",
+     Section::Escalation},
+    {"min-count", Shape::Number, "Keeps a place quiet until it has this many hits."},
+    {"outranks", Shape::RuleIds, "Rules whose hits on the same instruction are dropped."},
+    {"also", Shape::Mappings, "Further events that the rule judges.", Section::Also},
+    {"summary", Shape::Text, "What the rule finds, in one line."},
+    {"explanation", Shape::Text, "Why it matters."},
+    {"example", Shape::Text, "Code that breaks the rule."},
+    {"repair", Shape::Text, "That code, mended."},
+};
+constexpr std::size_t kTriggerKeys = 10;
+
+constexpr Key kNote[] = {
+    required({"at", Shape::Expression, "A place. The note is left out if the event has none."}),
+    required({"text", Shape::Template, "What to say there."}),
+    {"when", Shape::Expression, "The condition for showing the note."},
+};
+
+constexpr Key kKeep[] = {required({"max", Shape::Expression, "The hit for which this number is greatest."})};
+
+constexpr Key kHides[] = {
+    required({"rules", Shape::RuleIds, "The rules whose later hits are dropped."}),
+    {"touching", Shape::Expressions, "Only the hits that depend on these spans of bytes."},
+};
+
+constexpr Key kEscalation[] = {
+    required({"when", Shape::Expression, "The condition for this severity."}),
+    required({"then", Shape::Severity, "The severity."}),
+};
+
+constexpr Key kSuppression[] = {
+    {"rule", Shape::RuleIds, "The rules to silence; globs are allowed."},
+    {"files", Shape::Texts, "Only in these files or folders; globs relative to the project."},
+    {"function", Shape::Texts, "Only in these functions; globs."},
+    {"within", Shape::Texts, "Only while one of these functions is under way; globs."},
+    {"object", Shape::Texts, "Only on these variables; globs."},
+    required({"reason", Shape::Text, "Why the findings are acceptable."}),
+};
+
+constexpr Key kOverride[] = {
+    required({"files", Shape::Texts, "Files or folders; globs relative to the project."}),
+    required({"rules", Shape::RuleMap, "Changes to existing rules."}),
+};
+
+} // namespace
+
+std::span<const Key> keysOf(Section section) {
+    switch (section) {
+    case Section::Config: return kConfig;
+    case Section::Rule: return kRule;
+    case Section::Also: return std::span(kRule).first(kTriggerKeys);
+    case Section::Note: return kNote;
+    case Section::Keep: return kKeep;
+    case Section::Hides: return kHides;
+    case Section::Escalation: return kEscalation;
+    case Section::Suppression: return kSuppression;
+    case Section::Override: return kOverride;
+    }
+    return {};
+}
+
+bool checkKeys(const YamlNode& node, Section section, Mistakes& mistakes) {
+    const std::span<const Key> keys = keysOf(section);
+    if (node.kind != YamlNode::Kind::Map)
+        return mistakes.expect(node, YamlNode::Kind::Map,
+                               base::concat("a mapping with keys such as `", keys[0].name, '`'));
+    std::vector<std::string_view> names;
+    bool complete = true;
+    for (const Key& key : keys) {
+        names.push_back(key.name);
+        if (key.required && !node.find(key.name)) {
+            mistakes.add(node, base::concat("the key `", key.name, "` is missing. ", key.doc));
+            complete = false;
+        }
+    }
+    for (const YamlNode::Entry& entry : node.entries)
+        if (std::ranges::count(names, entry.key->text) == 0)
+            mistakes.add(*entry.key, mistakes.unknown("key", entry.key->text, names));
+    return complete;
+}
+
+} // namespace dpucheck::rules

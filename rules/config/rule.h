@@ -1,0 +1,88 @@
+#pragma once
+
+#include "rules/findings/finding.h"
+
+#include <functional>
+#include <memory>
+
+namespace dpucheck::rules {
+
+struct Expression;
+using ExpressionPtr = std::shared_ptr<const Expression>;
+
+/// A position in a config file, counted as in a Mistake.
+struct Origin {
+    std::string file; ///< Absolute.
+    std::uint32_t line = 0;
+    std::uint32_t column = 0;
+    std::uint32_t endColumn = 0;
+};
+
+/// A text with `{expression}` in it.
+struct Template {
+    struct Part {
+        std::string text;
+        ExpressionPtr value; ///< Comes after `text`; may be null.
+        bool hex = false;
+    };
+    std::vector<Part> parts;
+};
+
+/// One kind of event that a rule judges, and what it then says.
+struct Trigger {
+    struct Note {
+        ExpressionPtr at;
+        Template text;
+        ExpressionPtr when; ///< Null for "always".
+    };
+    struct Escalation {
+        ExpressionPtr when;
+        Severity severity = Severity::Error;
+    };
+
+    engine::EventKind event = engine::EventKind::Access;
+    ExpressionPtr when; ///< Null for "always".
+    std::vector<ExpressionPtr> unless;
+    std::vector<Escalation> escalations; ///< The first that holds replaces the rule's severity.
+    Template message;
+    Template label;
+    Template help;
+    ExpressionPtr at; ///< Null for the event's site.
+    std::vector<Note> notes;
+    ExpressionPtr keep;
+    std::vector<std::string> hides;
+    std::vector<ExpressionPtr> touching; ///< Empty to hide every later hit.
+};
+
+struct RuleDocs {
+    std::string summary;
+    std::string explanation;
+    std::string example;
+    std::string repair;
+};
+
+struct Rule {
+    std::string id;
+    bool builtin = false;
+    std::optional<Origin> defined; ///< Of a project's own rule.
+    std::optional<Origin> changed; ///< Where the project last changed it, `overrides` aside.
+    bool enabled = true;
+    Severity severity = Severity::Warning;
+    std::uint64_t minCount = 1;
+    std::vector<Trigger> triggers; ///< The main one first.
+    std::vector<std::string> outranks;
+    std::string whenText; ///< The main condition and its exceptions, as written.
+    std::vector<std::string> unlessTexts;
+    RuleDocs ownDocs;          ///< What the project wrote; read `docs()`.
+    std::string_view docsYaml; ///< A built-in rule's documentation, left unparsed for a quick start.
+
+    RuleDocs docs() const;
+};
+
+/// What an entry of `overrides` does to one rule.
+struct RuleChange {
+    std::size_t rule = 0; ///< Index in Config::rules.
+    std::function<void(Rule&)> apply;
+};
+
+} // namespace dpucheck::rules

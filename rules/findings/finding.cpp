@@ -1,0 +1,21 @@
+#include "rules/findings/finding.h"
+
+namespace dpucheck::rules {
+namespace {
+
+constexpr std::array<std::string_view, 4> kSeverityNames = {"hint", "info", "warning", "error"};
+
+} // namespace
+
+std::string_view nameOf(Severity severity) {
+    return kSeverityNames.at(static_cast<std::size_t>(severity));
+}
+
+std::optional<Severity> severityNamed(std::string_view name) {
+    for (std::size_t level = 0; level < kSeverityNames.size(); ++level)
+        if (kSeverityNames[level] == name)
+            return static_cast<Severity>(level);
+    return std::nullopt;
+}
+
+} // namespace dpucheck::rules

@@ -1,0 +1,55 @@
+#pragma once
+
+#include "rules/findings/profile.h"
+
+namespace dpucheck::rules {
+
+/// A remark about the input, as opposed to a finding about the program.
+struct Problem {
+    enum class Kind : std::uint8_t {
+        Note,         ///< Everything was checked all the same: no `-g`, an edited source.
+        Unchecked,    ///< A damaged or missing trace, a missing program, a failed host.
+        Unfinished,   ///< The trace stops in mid-run or mid-record; it may still be growing.
+        StaleProgram, ///< The trace is of another build of the program.
+    };
+
+    Kind kind = Kind::Unchecked;
+    std::string file;
+    std::string message; ///< The cause, and what to do.
+
+    auto operator<=>(const Problem&) const = default;
+};
+
+constexpr std::string_view kUnusedSuppression = "unused-suppression";
+
+/// An entry of `suppress`, or one rule of an ignore comment, that had its chance to silence something.
+struct Silencer {
+    Finding hint; ///< What to report if no trace uses it.
+    bool used = false;
+};
+
+/// The result of checking some traces.
+struct Report {
+    std::vector<Finding> findings; ///< In order of location, then rule.
+    std::vector<Problem> problems;
+    std::uint64_t traces = 0;
+    std::uint64_t instructions = 0;
+    std::vector<Finding> silenced;      ///< Ordered as `findings`, then by what silenced them.
+    std::vector<Finding> belowMinCount; ///< Filled by `conclude`.
+    std::vector<Silencer> silencers;    ///< In order of location.
+    std::multiset<std::string> dpus;    ///< One for each trace that was read; tells two clean shards apart.
+    Profile profile;                    ///< Empty unless it was asked for.
+
+    /// Whether all of the input was checked.
+    bool complete() const;
+    /// Adds the findings and sums of `other`. Findings of one rule at one location become one. The result does not
+    /// depend on the order in which reports are added, nor on whether they were concluded.
+    void absorb(Report other);
+    /// Does what only the sum of all traces can tell: sets aside the findings under their `min-count`, and if the
+    /// check is complete adds a hint for each unused silencer.
+    void conclude();
+    /// How many findings would be shown but for `silence`.
+    std::size_t countSilenced(Silence silence) const;
+};
+
+} // namespace dpucheck::rules

@@ -1,0 +1,132 @@
+#include "rules/judge/judge.h"
+
+#include "rules/judge/tally.h"
+#include "rules/language/gate.h"
+
+#include <algorithm>
+#include <unordered_map>
+
+namespace dpucheck::rules {
+namespace {
+
+bool matches(const Trigger& trigger, const Facts& facts) {
+    return trigger.event == facts.event.kind && (!trigger.when || evaluateCondition(*trigger.when, facts)) &&
+           std::ranges::none_of(trigger.unless,
+                                [&](const ExpressionPtr& exception) { return evaluateCondition(*exception, facts); });
+}
+
+} // namespace
+
+/// What is worked out once for a loaded program.
+struct JudgedProgram {
+    JudgedProgram(const Config& config, Vocabulary names, bool gated)
+        : vocabulary(std::move(names)), docket(config, vocabulary, gated), gate(vocabulary, docket.triggers()) {
+        for (const Trigger* trigger : docket.triggers())
+            events |= eventSet(trigger->event);
+    }
+
+    Vocabulary vocabulary;
+    Docket docket;
+    Gate gate;
+    EventSet events = 0; ///< Those that some check is about.
+    std::unordered_map<engine::Site, SiteRecord> sites;
+};
+
+struct Judge::State {
+    const Config& config;
+    std::string dpu;
+    DisplayPath displayPath;
+    bool gated;
+    Tally tally;
+    std::unique_ptr<JudgedProgram> current;
+    std::vector<const Check*> matching;
+
+    SiteRecord& recordOf(engine::Site site, const Scene& scene) const {
+        if (const auto found = current->sites.find(site); found != current->sites.end())
+            return found->second;
+        SiteRecord record{SiteFacts(current->vocabulary, scene.callStack(site)), {}, {}};
+        for (const Check& check : current->docket.checksIn(record.facts.file)) {
+            Assumption here(current->vocabulary, check.trigger->event, false);
+            here.site = &record.facts;
+            if (!gated || mayMatch(*check.trigger, here))
+                record.checks.push_back(&check);
+        }
+        return current->sites.emplace(site, std::move(record)).first->second;
+    }
+};
+
+Judge::Judge(const Config& config, std::string dpu, DisplayPath displayPath, Gating gating)
+    : state_(new State{config,
+                       std::move(dpu),
+                       std::move(displayPath),
+                       gating == Gating::On,
+                       Tally(config.rules.size(), config.onlyTasklet),
+                       {},
+                       {}}) {}
+
+Judge::~Judge() = default;
+
+std::vector<Hit> Judge::hits() const {
+    return state_->tally.hits();
+}
+
+void Judge::programLoaded(const engine::Program& program) {
+    state_->tally.startLaunch();
+    if (state_->current && &state_->current->vocabulary.program() == &program)
+        state_->current->sites.clear();
+    else
+        state_->current = std::make_unique<JudgedProgram>(
+            state_->config, Vocabulary(program, state_->dpu, state_->displayPath), state_->gated);
+}
+
+void Judge::launchStarted() {
+    state_->tally.startLaunch();
+}
+
+void Judge::judge(const engine::Event& event, const Scene& scene) {
+    State& state = *state_;
+    if (!state.current || (state.current->events & eventSet(event.kind)) == 0)
+        return;
+    SiteRecord& site = state.recordOf(event.site, scene);
+    const Facts facts{event, scene, state.current->vocabulary, site.facts};
+    state.matching.clear();
+    for (const Check* check : site.checks)
+        if (matches(*check->trigger, facts))
+            state.matching.push_back(check);
+    if (!state.matching.empty())
+        state.tally.add(state.matching, facts, site);
+}
+
+void Judge::deliver(const engine::Event& event, const engine::Inspector& inspector) {
+    struct Replay final : Scene {
+        explicit Replay(const engine::Inspector& replay) : of(replay) {}
+        std::vector<engine::Pc> callStack(engine::Site site) const override { return of.callStack(site); }
+        bool holds(int tasklet, std::string_view mutex) const override { return of.holds(tasklet, mutex); }
+        std::vector<engine::VariableValue> variables(int tasklet) const override { return of.variables(tasklet); }
+        std::vector<engine::HistoryLine> history(int tasklet) const override { return of.history(tasklet); }
+        std::uint32_t launch() const override { return of.launch(); }
+        std::uint64_t record() const override { return of.record(); }
+        std::uint64_t executeIndex() const override { return of.executeIndex(); }
+
+        const engine::Inspector& of;
+    };
+    judge(event, Replay(inspector));
+}
+
+bool Judge::wantsAccessesAt(engine::Pc pc, bool write, std::uint32_t size) {
+    return !state_->gated || state_->current->gate.wantsAccessesAt(pc, write, size);
+}
+
+bool Judge::wantsAccessesTo(engine::Object::Kind kind, const engine::Global* global) {
+    return !state_->gated || state_->current->gate.wantsAccessesTo(kind, global);
+}
+
+bool Judge::wantsOrdinary(engine::EventKind kind) {
+    return !state_->gated || state_->current->gate.wantsOrdinary(kind);
+}
+
+bool Judge::wantsOrdinaryStack(int tasklet, std::uint32_t capacity) {
+    return !state_->gated || state_->current->gate.wantsOrdinaryStack(tasklet, capacity);
+}
+
+} // namespace dpucheck::rules

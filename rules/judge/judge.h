@@ -1,0 +1,38 @@
+#pragma once
+
+#include "rules/config/config.h"
+
+namespace dpucheck::rules {
+
+class Scene;
+
+/// Runs the rules over the events of one DPU. The config, and every program loaded, must outlive it.
+class Judge : public engine::Observer {
+public:
+    /// The project-relative path of `program.files[file]`.
+    using DisplayPath = std::function<std::string(const engine::Program& program, std::uint32_t file)>;
+    /// `Off` asks for every event and evaluates every rule on it. The hits are the same.
+    enum class Gating : std::uint8_t { On, Off };
+
+    Judge(const Config& config, std::string dpu, DisplayPath displayPath, Gating gating = Gating::On);
+    ~Judge() override;
+
+    /// In the order in which they first happened.
+    std::vector<Hit> hits() const;
+    /// `deliver`, without a replay.
+    void judge(const engine::Event& event, const Scene& scene);
+
+    void programLoaded(const engine::Program& program) override;
+    void launchStarted() override;
+    void deliver(const engine::Event& event, const engine::Inspector& inspector) override;
+    bool wantsAccessesAt(engine::Pc pc, bool write, std::uint32_t size) override;
+    bool wantsAccessesTo(engine::Object::Kind kind, const engine::Global* global) override;
+    bool wantsOrdinary(engine::EventKind kind) override;
+    bool wantsOrdinaryStack(int tasklet, std::uint32_t capacity) override;
+
+private:
+    struct State;
+    std::unique_ptr<State> state_;
+};
+
+} // namespace dpucheck::rules

@@ -1,0 +1,146 @@
+#include "rules/judge/tally.h"
+
+#include "rules/judge/describe.h"
+
+#include <algorithm>
+
+namespace dpucheck::rules {
+namespace {
+
+Severity severityOf(const Check& check, const Facts& facts) {
+    for (const Trigger::Escalation& escalation : check.trigger->escalations)
+        if (evaluateCondition(*escalation.when, facts))
+            return escalation.severity;
+    return check.rule->severity;
+}
+
+} // namespace
+
+bool Tally::Marks::cover(const engine::Event& event) const {
+    return everything ||
+           std::ranges::any_of(event.touched, [&](const engine::Span& span) { return spans.overlaps(span); });
+}
+
+void Tally::add(const std::vector<const Check*>& matches, const Facts& facts, SiteRecord& site) {
+    if (const std::uint64_t record = facts.scene.record(); record != record_) {
+        closeInstruction();
+        record_ = record;
+    }
+    // A match that is dropped still outranks and hides: silencing a cause must not release its effects.
+    for (const Check* check : matches)
+        for (const std::size_t rule : check->outranks)
+            if (rule != check->index && !isOutranked(rule))
+                outranked_.push_back(rule);
+    for (const Check* check : matches)
+        consider(*check, facts, site);
+    for (const Check* check : matches)
+        mark(*check, facts);
+}
+
+void Tally::consider(const Check& check, const Facts& facts, SiteRecord& site) {
+    const engine::Event& event = facts.event;
+    const Trigger& trigger = *check.trigger;
+    const RuleMarks& marks = marks_[check.index];
+    if (isOutranked(check.index) || marks.byOthers.cover(event))
+        return;
+    const auto isRepeat = [&](const SiteRecord::Shortcut& earlier) { return earlier.rule == check.index; };
+    if (marks.byItself.cover(event) && std::ranges::none_of(site.shortcuts, isRepeat))
+        return;
+
+    const Severity severity = severityOf(check, facts);
+    const engine::Site at = trigger.at ? evaluatePlace(*trigger.at, facts).site : engine::kNoSite;
+    Pending match;
+    match.rule = check.index;
+    match.hit =
+        findHit({check.index, event.object.variable, severity, at != engine::kNoSite ? at : event.site}, facts, site);
+    match.tasklets[0] = event.tasklet;
+    if (event.kind == engine::EventKind::Race)
+        match.tasklets[1] = static_cast<const engine::RaceEvent&>(event).otherTasklet;
+    // Only now, so that the site is known as a repeat of what another tasklet did there.
+    if (onlyTasklet_ && std::ranges::count(match.tasklets, *onlyTasklet_) == 0)
+        return;
+    // The events of one instruction, such as the two sides of a DMA, are one occurrence.
+    match.counts = !event.isCurrent || std::ranges::count(pending_, match.hit, &Pending::hit) == 0;
+
+    const Hit& hit = hits_[match.hit];
+    const auto kept = trigger.keep ? std::optional(evaluateNumber(*trigger.keep, facts)) : std::nullopt;
+    if (hit.count == 0 || kept > hit.kept) {
+        match.description = std::make_unique<Hit>(describeHit(*check.rule, trigger, severity, facts));
+        match.description->kept = kept;
+    }
+    pending_.push_back(std::move(match));
+}
+
+std::size_t Tally::findHit(SiteRecord::Shortcut wanted, const Facts& facts, SiteRecord& site) {
+    for (const SiteRecord::Shortcut& known : site.shortcuts)
+        if (known.rule == wanted.rule && known.variable == wanted.variable && known.severity == wanted.severity &&
+            known.place == wanted.place)
+            return known.hit;
+    const Key key{&facts.vocabulary.program(), facts.scene.callStack(wanted.place), wanted.rule,
+                  wanted.variable ? wanted.variable->name : "", wanted.severity};
+    const auto [entry, isNew] = indices_.emplace(key, hits_.size());
+    if (isNew)
+        hits_.emplace_back();
+    wanted.hit = entry->second;
+    site.shortcuts.push_back(wanted);
+    return wanted.hit;
+}
+
+void Tally::mark(const Check& check, const Facts& facts) {
+    const auto marksOn = [&](std::size_t rule) -> Marks& {
+        return rule == check.index ? marks_[rule].byItself : marks_[rule].byOthers;
+    };
+    if (check.trigger->touching.empty())
+        for (const std::size_t rule : check.hides)
+            marksOn(rule).everything = true;
+    for (const ExpressionPtr& touching : check.trigger->touching) {
+        const engine::Span span = evaluateSpan(*touching, facts);
+        for (const std::size_t rule : check.hides)
+            marksOn(rule).spans.add(span);
+    }
+}
+
+bool Tally::isOutranked(std::size_t rule) const {
+    return std::ranges::count(outranked_, rule) != 0;
+}
+
+void Tally::countPending(std::vector<Hit>& hits) const {
+    for (const Pending& match : pending_) {
+        if (isOutranked(match.rule))
+            continue;
+        Hit& hit = hits[match.hit];
+        if (match.description && hit.count == 0) {
+            hit = *match.description;
+        } else if (match.description && match.description->kept > hit.kept) {
+            Hit better = *match.description;
+            better.count = hit.count;
+            better.tasklets = hit.tasklets;
+            better.first = hit.first;
+            hit = std::move(better);
+        }
+        hit.count += match.counts ? 1 : 0;
+        for (const int tasklet : match.tasklets)
+            if (tasklet != engine::kNoTasklet)
+                hit.tasklets.insert(tasklet);
+    }
+}
+
+void Tally::closeInstruction() {
+    countPending(hits_);
+    pending_.clear();
+    outranked_.clear();
+}
+
+void Tally::startLaunch() {
+    closeInstruction();
+    std::ranges::fill(marks_, RuleMarks());
+}
+
+std::vector<Hit> Tally::hits() const {
+    std::vector<Hit> hits = hits_;
+    countPending(hits);
+    std::erase_if(hits, [](const Hit& hit) { return hit.count == 0; });
+    return hits;
+}
+
+} // namespace dpucheck::rules

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace dpucheck::rules {
+
+struct Token {
+    enum class Kind : std::uint8_t { End, Number, String, Name, Symbol };
+
+    Kind kind = Kind::End;
+    std::string text; ///< Of a string: without its quotes and escapes.
+    std::int64_t number = 0;
+    std::size_t begin = 0;
+    std::size_t end = 0;
+};
+
+/// A mistake after which the rest of an expression cannot be read.
+struct SyntaxError {
+    std::string message;
+    std::size_t begin = 0;
+    std::size_t end = 0;
+};
+
+/// The first token of an expression at or after `at`. Throws SyntaxError.
+Token readToken(std::string_view source, std::size_t at);
+
+/// Decimal or `0x` hexadecimal, perhaps negative.
+std::optional<std::int64_t> parseInteger(std::string_view text);
+
+/// Whether a macro or list may be called this.
+bool isIdentifier(std::string_view text);
+
+} // namespace dpucheck::rules
