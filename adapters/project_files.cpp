@@ -35,6 +35,11 @@ std::vector<fs::path> walk(const fs::path& root) {
 
 } // namespace
 
+std::size_t sharedSuffix(const fs::path& first, const fs::path& second) {
+    const std::vector<fs::path> a(first.begin(), first.end()), b(second.begin(), second.end());
+    return std::mismatch(a.rbegin(), a.rend(), b.rbegin(), b.rend()).first - a.rbegin();
+}
+
 ProjectFiles::ProjectFiles(const fs::path& root) : root_(root.lexically_normal()) {
     if (!root_.has_filename())
         root_ = root_.parent_path();

@@ -6,6 +6,9 @@
 
 namespace dpucheck::adapters {
 
+/// How many components two paths end with alike.
+std::size_t sharedSuffix(const std::filesystem::path& first, const std::filesystem::path& second);
+
 /// The regular files under a project, listed once, when first asked for. Thread-safe.
 class ProjectFiles {
 public:

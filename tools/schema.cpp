@@ -57,6 +57,8 @@ Json valueOf(const rules::Key& key) {
     case rules::Shape::Expression: return anyOf({reference("text")});
     case rules::Shape::Texts:
     case rules::Shape::Expressions: return anyOf({reference("texts")});
+    case rules::Shape::Flag: return {{"type", "boolean"}};
+    case rules::Shape::Choice: return {{"enum", std::vector(key.choices.begin(), key.choices.end())}};
     case rules::Shape::Event: return anyOf({reference("event")});
     case rules::Shape::Severity: return severities();
     case rules::Shape::FailOn: return severities("never");

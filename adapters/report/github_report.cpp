@@ -61,8 +61,7 @@ std::string githubReport(const rules::Report& report, Checkout checkout) {
     for (const rules::Problem& problem : report.problems) {
         const bool isNote = problem.kind == rules::Problem::Kind::Note;
         out += annotation(isNote ? rules::Severity::Info : rules::Severity::Error, {},
-                          isNote ? "dpucheck" : "dpucheck could not check everything",
-                          base::concat(problem.file, problem.file.empty() ? "" : ": ", problem.message));
+                          isNote ? "dpucheck" : "dpucheck could not check everything", problem.line());
     }
     for (const rules::Finding& finding : report.findings)
         out += annotation(finding.severity, checkout.locate(finding.location), finding.rule, annotationBody(finding));

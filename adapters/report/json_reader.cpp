@@ -11,6 +11,11 @@
 namespace dpucheck::adapters {
 namespace {
 
+/// Reports were once written without causes. Merging needs to know one, by the words that those reports have for it.
+rules::Problem::Cause causeInOldReport(std::string_view message) {
+    return message.starts_with("no program ran") ? rules::Problem::Cause::NothingRan : rules::Problem::Cause::Other;
+}
+
 /// A value of a report, with the key that it stands under.
 class ReportValue {
 public:
@@ -102,7 +107,16 @@ private:
     }
 
     void read(rules::Silence& silence) const { choose(silence, rules::kSilenceNames); }
-    void read(rules::Problem::Kind& kind) const { choose(kind, kProblemKinds); }
+    void read(rules::Problem::Kind& kind) const { choose(kind, rules::kProblemKindNames); }
+
+    /// A later dpucheck may know more causes.
+    void read(rules::Problem::Cause& cause) const {
+        std::string name;
+        read(name);
+        const auto& names = rules::kProblemCauseNames;
+        const auto index = std::ranges::find(names, name) - names.begin();
+        cause = index == std::ssize(names) ? rules::Problem::Cause::Other : static_cast<rules::Problem::Cause>(index);
+    }
 
     void read(rules::Severity& severity) const {
         std::string name;
@@ -203,12 +217,17 @@ private:
         take("fingerprint", finding.fingerprint);
         take("objects", finding.objects);
         take("silenced_by", finding.silence);
+        finding.isUnusedSuppression = finding.rule == rules::kUnusedSuppression;
     }
 
     void read(rules::Problem& problem) const {
         need("kind", problem.kind);
         need("file", problem.file);
         need("message", problem.message);
+        if (json_.contains("cause"))
+            need("cause", problem.cause);
+        else
+            problem.cause = causeInOldReport(problem.message);
     }
 
     void read(rules::Silencer& silencer) const {

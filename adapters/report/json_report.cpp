@@ -67,9 +67,10 @@ Json jsonOf(const rules::Occurrence& first) {
 }
 
 Json jsonOf(const rules::Problem& problem) {
-    return {{"kind", kProblemKinds.at(static_cast<std::size_t>(problem.kind))},
+    return {{"kind", rules::kProblemKindNames.at(static_cast<std::size_t>(problem.kind))},
             {"file", problem.file},
-            {"message", problem.message}};
+            {"message", problem.message},
+            {"cause", rules::kProblemCauseNames.at(static_cast<std::size_t>(problem.cause))}};
 }
 
 Json jsonOf(const rules::Finding& finding);

@@ -5,7 +5,6 @@
 namespace dpucheck::adapters {
 
 constexpr int kReportVersion = 1;
-constexpr std::array<std::string_view, 4> kProblemKinds = {"note", "unchecked", "unfinished", "stale-program"};
 
 /// All of the report, ending in a newline. Invalid UTF-8 becomes U+FFFD.
 std::string jsonReport(const rules::Report& report);

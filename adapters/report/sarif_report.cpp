@@ -3,9 +3,9 @@
 #include "adapters/report/phrases.h"
 #include "adapters/report/text/terminal.h"
 #include "base/text.h"
+#include "base/uri.h"
 
 #include <algorithm>
-#include <cctype>
 #include <nlohmann/json.hpp>
 #include <sstream>
 
@@ -47,18 +47,9 @@ Json sarifMessage(const std::string& raw) {
 }
 
 Json sarifArtifact(std::string_view file) {
-    constexpr std::string_view kDigits = "0123456789ABCDEF";
-    constexpr std::string_view kUnreserved = "/-._~";
-    std::string uri;
-    for (const char letter : file) {
-        const auto byte = static_cast<unsigned char>(letter);
-        if (std::isalnum(byte) || kUnreserved.find(letter) != std::string_view::npos)
-            uri += letter;
-        else
-            uri += {'%', kDigits[byte >> 4], kDigits[byte & 15]};
-    }
+    const std::string uri = base::uriOf(file);
     if (file.starts_with('/'))
-        return {{"uri", "file://" + uri}};
+        return {{"uri", uri}};
     return {{"uri", uri}, {"uriBaseId", kSourceRoot}};
 }
 
@@ -106,9 +97,8 @@ Json sarifRule(const rules::Rule& rule) {
 Json sarifInvocation(const rules::Report& report) {
     Json notifications = Json::array();
     for (const rules::Problem& problem : report.problems) {
-        Json json = {
-            {"level", problem.kind == rules::Problem::Kind::Note ? "note" : "error"},
-            {"message", sarifMessage(base::concat(problem.file, problem.file.empty() ? "" : ": ", problem.message))}};
+        Json json = {{"level", problem.kind == rules::Problem::Kind::Note ? "note" : "error"},
+                     {"message", sarifMessage(problem.line())}};
         notifications.push_back(std::move(json));
     }
     return {{"executionSuccessful", report.complete()}, {"toolExecutionNotifications", std::move(notifications)}};

@@ -2,6 +2,7 @@
 
 #include "adapters/source/expression.h"
 #include "adapters/source/source_file.h"
+#include "base/text.h"
 
 #include <algorithm>
 
@@ -50,9 +51,17 @@ std::uint32_t endOfNextStatement(const SourceFile& file, std::size_t offset) {
 
 } // namespace
 
+std::string ignoreDirective(std::string_view rule) {
+    return base::concat(kMarker, ' ', kVerb, ' ', rule);
+}
+
+bool mayHaveIgnoreComments(std::string_view text) {
+    return text.find(kMarker) != std::string_view::npos;
+}
+
 bool mayHaveIgnoreComments(const SourceFile& file) {
-    return std::ranges::any_of(
-        file.comments(), [&](Extent comment) { return file.text(comment).find(kMarker) != std::string_view::npos; });
+    return std::ranges::any_of(file.comments(),
+                               [&](Extent comment) { return mayHaveIgnoreComments(file.text(comment)); });
 }
 
 std::vector<IgnoreComment> ignoreCommentsIn(const SourceFile& file) {

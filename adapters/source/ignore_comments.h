@@ -2,6 +2,8 @@
 
 #include "rules/findings/finding.h"
 
+#include <algorithm>
+
 namespace dpucheck::adapters {
 
 class SourceFile;
@@ -14,9 +16,18 @@ struct IgnoreComment {
     std::uint32_t firstLine = 0;
     std::uint32_t lastLine = 0;
     std::uint32_t file = 0; ///< Index in Program::files.
+
+    /// Whether it silences a finding of that rule on these lines of its file.
+    bool silences(std::string_view id, std::uint32_t line, std::uint32_t endLine) const {
+        return id == rule && line <= lastLine && std::max(line, endLine) >= firstLine;
+    }
 };
 
-/// A quick test that parses nothing.
+/// The words of a comment that silences `rule`.
+std::string ignoreDirective(std::string_view rule);
+
+/// Quick tests that parse nothing.
+bool mayHaveIgnoreComments(std::string_view text);
 bool mayHaveIgnoreComments(const SourceFile& file);
 
 /// In order of position, without `file` and `location.file`.

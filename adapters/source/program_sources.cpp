@@ -102,14 +102,9 @@ std::vector<rules::Problem> ProgramSources::problems() const {
     std::vector<rules::Problem> notes;
     for (const auto& [recorded, source] : sources_) {
         if (!source.file)
-            notes.push_back({rules::Problem::Kind::Note, source.name,
-                             "this source file was not found under the project, so its lines cannot be shown; run "
-                             "the check from the folder that holds it, or give --path-map FROM=TO"});
+            notes.push_back(rules::problem::missingSource(source.name));
         else if (!source.trusted())
-            notes.push_back(
-                {rules::Problem::Kind::Note, source.name,
-                 base::concat("this source file was edited after the program was built (", source.misfit,
-                              "), so findings may be on the wrong lines; rebuild and run the program again")});
+            notes.push_back(rules::problem::editedSource(source.name, source.misfit));
     }
     std::ranges::sort(notes);
     return notes;

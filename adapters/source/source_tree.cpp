@@ -13,30 +13,27 @@ bool isFile(const fs::path& path) {
     return fs::is_regular_file(path, ignored);
 }
 
-std::size_t commonSuffix(fs::path one, fs::path other) {
-    std::size_t length = 0;
-    for (; one.has_filename() && one.filename() == other.filename(); ++length) {
-        one = one.parent_path();
-        other = other.parent_path();
-    }
-    return length;
-}
-
 } // namespace
 
-SourceTree::SourceTree(const ProjectFiles& files, PathMap pathMap) : files_(files), pathMap_(std::move(pathMap)) {
+SourceTree::SourceTree(const ProjectFiles& files, rules::PathMap pathMap)
+    : files_(files), pathMap_(std::move(pathMap)) {
     std::ranges::stable_sort(pathMap_, std::greater(), [](const auto& entry) { return entry.first.size(); });
 }
 
-std::optional<fs::path> SourceTree::exactly(const fs::path& recorded) const {
+std::vector<fs::path> SourceTree::mapped(const fs::path& recorded) const {
+    std::vector<fs::path> paths;
     for (const auto& [from, to] : pathMap_) {
-        const fs::path rest = recorded.lexically_relative(fs::path(from).lexically_normal());
-        if (rest.empty() || *rest.begin() == "..")
-            continue;
-        const fs::path mapped = rest == "." ? files_.root() / to : files_.root() / to / rest;
-        if (isFile(mapped))
-            return mapped.lexically_normal();
+        const fs::path rest = recorded.lexically_normal().lexically_relative(fs::path(from).lexically_normal());
+        if (!rest.empty() && *rest.begin() != "..")
+            paths.push_back((files_.root() / (rest == "." ? to : to / rest)).lexically_normal());
     }
+    return paths;
+}
+
+std::optional<fs::path> SourceTree::exactly(const fs::path& recorded) const {
+    for (const fs::path& path : mapped(recorded))
+        if (isFile(path))
+            return path;
     if (recorded.is_absolute() && fs::path(files_.display(recorded)).is_relative() && isFile(recorded))
         return recorded;
     return std::nullopt;
@@ -46,7 +43,7 @@ std::vector<fs::path> SourceTree::bySuffix(const fs::path& recorded) const {
     std::vector<fs::path> best;
     std::size_t longest = 0;
     for (fs::path& file : files_.named(recorded.filename())) {
-        const std::size_t length = commonSuffix(file, recorded);
+        const std::size_t length = sharedSuffix(file, recorded);
         if (length > longest)
             best.clear();
         longest = std::max(longest, length);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "adapters/project_files.h"
+#include "rules/config/config.h"
 
 #include <map>
 #include <memory>
@@ -14,13 +15,12 @@ class SourceFile;
 /// Finds the files that debug information names, and reads each at most once. Thread-safe.
 class SourceTree {
 public:
-    /// Recorded prefix, and the folder that stands for it: absolute, or relative to the project.
-    using PathMap = std::vector<std::pair<std::string, std::filesystem::path>>;
-
     /// `files` must outlive the tree.
-    SourceTree(const ProjectFiles& files, PathMap pathMap);
+    SourceTree(const ProjectFiles& files, rules::PathMap pathMap);
 
     const ProjectFiles& project() const { return files_; }
+    /// Where the path map says that `recorded` is now, by the longest prefix first. The files need not exist.
+    std::vector<std::filesystem::path> mapped(const std::filesystem::path& recorded) const;
     /// The file that leaves no doubt: the one that the path map gives, or `recorded` itself if it is in the project.
     std::optional<std::filesystem::path> exactly(const std::filesystem::path& recorded) const;
     /// The files of the project that share the longest path suffix with `recorded`.
@@ -30,7 +30,7 @@ public:
 
 private:
     const ProjectFiles& files_;
-    PathMap pathMap_;
+    rules::PathMap pathMap_;
     mutable std::mutex mutex_;
     mutable std::map<std::filesystem::path, std::shared_ptr<const SourceFile>> opened_;
 };

@@ -17,9 +17,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::string_view kNothingRan =
-    "no program ran, so nothing was checked; record a run in which the host loads and launches a DPU program";
-
 /// Adds up the bytes read by all threads, and tells the listener from one thread at a time.
 class ProgressMeter {
 public:
@@ -86,7 +83,7 @@ public:
         try {
             adapters::readTraceFile(trace, spareCore, [&](std::span<const std::byte> bytes, std::uint64_t stored) {
                 if (stop.stop_requested())
-                    replay->fail("the check was stopped before the end of the trace");
+                    replay->stop();
                 replay->feed(bytes);
                 meter.add(stored - std::exchange(metered, stored));
                 return !replay->failed();
@@ -128,12 +125,12 @@ rules::Report Checker::check(std::span<const fs::path> traces, const std::stop_t
 
     const adapters::ProjectFiles& project = impl_->finder.project();
     if (next < traces.size())
-        sum.problems.push_back({.message = "the check was stopped before the last trace"});
+        sum.problems.push_back(rules::problem::stoppedBetweenTraces());
     else if (traces.empty())
-        sum.problems.push_back({.file = project.root(), .message = base::concat("no trace found; ", kHowToRecord)});
+        sum.problems.push_back(rules::problem::noTraceFound(project.root()));
     else if (sum.traces == 0 && sum.complete())
         for (const fs::path& trace : traces)
-            sum.problems.push_back({.file = traceDisplayName(project, trace), .message = std::string(kNothingRan)});
+            sum.problems.push_back(rules::problem::nothingRan(traceDisplayName(project, trace)));
     conclude(sum);
     return sum;
 }
@@ -142,7 +139,7 @@ void Checker::conclude(rules::Report& report) {
     std::vector<rules::Problem>& problems = report.problems;
     excuseTracesCutByDeadlock(problems);
     if (report.traces == 0 && report.complete())
-        problems.push_back({.message = std::string(kNothingRan)});
+        problems.push_back(rules::problem::nothingRan(""));
     std::ranges::move(impl_->finder.problems(), std::back_inserter(problems));
     std::ranges::sort(problems);
     problems.erase(std::unique(problems.begin(), problems.end()), problems.end());

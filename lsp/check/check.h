@@ -17,7 +17,7 @@ namespace dpucheck::check {
 struct CheckOptions {
     std::filesystem::path project;               ///< Absolute.
     std::vector<std::filesystem::path> programs; ///< Tried before those of the config.
-    std::vector<std::pair<std::string, std::filesystem::path>> pathMap;
+    rules::PathMap pathMap;
     bool verify = false;
     bool profile = false; ///< Fill Report::profile.
     unsigned history = 0; ///< How many source lines to show before each finding.

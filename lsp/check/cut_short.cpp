@@ -5,28 +5,18 @@
 #include <map>
 
 namespace dpucheck::check {
-namespace {
-
-constexpr std::string_view kSpins =
-    "this DPU's deadlock keeps the run from ending, so the other DPUs are checked as far as they got";
-
-} // namespace
 
 bool showsDeadlock(const rules::Report& report) {
     return std::ranges::any_of(report.findings, [](const rules::Finding& finding) {
-        return finding.rule == "deadlock" && finding.severity == rules::Severity::Error;
+        return finding.completesRun && finding.severity == rules::Severity::Error;
     });
-}
-
-rules::Problem spinningNote(std::string trace) {
-    return {rules::Problem::Kind::Note, std::move(trace), std::string(kSpins)};
 }
 
 void excuseTracesCutByDeadlock(std::vector<rules::Problem>& problems) {
     const auto folderOf = [](const rules::Problem& problem) {
         return std::filesystem::path(problem.file).parent_path();
     };
-    const auto isMark = [](const rules::Problem& problem) { return problem.message == kSpins; };
+    const auto isMark = [](const rules::Problem& problem) { return problem.cause == rules::Problem::Cause::Deadlock; };
     std::ranges::sort(problems);
     std::map<std::filesystem::path, rules::Problem> marks;
     for (const rules::Problem& problem : problems)

@@ -7,13 +7,11 @@
 
 namespace dpucheck::check {
 
-/// Whether a deadlock is among the errors shown. One that is silenced excuses nothing.
+/// Whether an error is shown whose rule `completes-run`. One that is silenced excuses nothing.
 bool showsDeadlock(const rules::Report& report);
 
-/// Marks the report of a trace that spins.
-rules::Problem spinningNote(std::string trace);
-
-/// Drops the complaints about unfinished traces in the folder of a marked one. A mark stays only to say so.
+/// Drops the complaints about unfinished traces in the folder of one that is marked by `deadlockHoldsRun`. A mark stays
+/// only to say so.
 void excuseTracesCutByDeadlock(std::vector<rules::Problem>& problems);
 
 } // namespace dpucheck::check

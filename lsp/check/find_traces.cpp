@@ -27,7 +27,7 @@ public:
         if (error)
             throw base::Error(base::concat(name.string(), origin, ": cannot be read: ", error.message()));
         if (!exists && !base::hasWildcards(name.string()))
-            throw base::Error(base::concat(name.string(), origin, ": no such file or folder; ", kHowToRecord));
+            throw base::Error(base::concat(name.string(), origin, ": no such file or folder; ", rules::kHowToRecord));
         const std::size_t before = traces_.size();
         for (const fs::path& path : exists ? std::vector{name} : base::expandGlob(name)) {
             if (fs::is_directory(path, error))
@@ -36,7 +36,7 @@ public:
                 addFile(path);
         }
         if (traces_.size() == before)
-            throw base::Error(base::concat(name.string(), origin, ": no trace there; ", kHowToRecord));
+            throw base::Error(base::concat(name.string(), origin, ": no trace there; ", rules::kHowToRecord));
     }
 
     void addFile(const fs::path& file) { traces_.push_back(fs::absolute(file).lexically_normal()); }

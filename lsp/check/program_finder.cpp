@@ -3,7 +3,6 @@
 #include "adapters/elf/program_reader.h"
 #include "base/error.h"
 #include "base/glob.h"
-#include "base/text.h"
 #include "engine/isa/instruction.h"
 
 #include <algorithm>
@@ -13,15 +12,10 @@ namespace {
 
 namespace fs = std::filesystem;
 
-adapters::SourceTree::PathMap pathMapOf(const rules::Config& config, const CheckOptions& options) {
-    adapters::SourceTree::PathMap map = options.pathMap;
+rules::PathMap pathMapOf(const rules::Config& config, const CheckOptions& options) {
+    rules::PathMap map = options.pathMap;
     map.insert(map.end(), config.pathMap.begin(), config.pathMap.end());
     return map;
-}
-
-std::ptrdiff_t sharedSuffix(const fs::path& first, const fs::path& second) {
-    const std::vector<fs::path> a(first.begin(), first.end()), b(second.begin(), second.end());
-    return std::mismatch(a.rbegin(), a.rend(), b.rbegin(), b.rend()).first - a.rbegin();
 }
 
 std::ptrdiff_t sharedPrefix(const fs::path& a, const fs::path& b) {
@@ -31,7 +25,7 @@ std::ptrdiff_t sharedPrefix(const fs::path& a, const fs::path& b) {
 /// Best first: by how much of the recorded path they end with, then by how near they are to the trace.
 void rank(std::vector<fs::path>& paths, const fs::path& recorded, const fs::path& folder) {
     std::ranges::stable_sort(paths, std::greater(), [&](const fs::path& path) {
-        return std::pair(sharedSuffix(path, recorded), sharedPrefix(path, folder));
+        return std::pair(adapters::sharedSuffix(path, recorded), sharedPrefix(path, folder));
     });
 }
 
@@ -51,7 +45,7 @@ Executable::Executable(const adapters::SourceTree& tree, const fs::path& file)
     : path(file), program(adapters::readProgram(file)), sources(tree, *program, file) {}
 
 ProgramFinder::ProgramFinder(const rules::Config& config, const CheckOptions& options)
-    : pathMap_(pathMapOf(config, options)), project_(options.project), tree_(project_, pathMap_) {
+    : project_(options.project), tree_(project_, pathMapOf(config, options)) {
     for (const fs::path& program : options.programs)
         named_.push_back(fs::absolute(program).lexically_normal());
     for (const fs::path& program : config.programs)
@@ -70,8 +64,7 @@ ProgramFinder::Result ProgramFinder::find(const fs::path& trace, const adapters:
 
 ProgramFinder::Result ProgramFinder::search(const fs::path& folder, const adapters::LoadedCode& code) {
     if (code.words.empty())
-        return rules::Problem{.message =
-                                  "a program is loaded that has no code; the trace is damaged, so record it again"};
+        return rules::problem::programWithoutCode();
     const fs::path name = fs::path(code.path).filename();
     Paths expected; // Where the program would be if it had not been rebuilt.
     const auto amongExpected = [&](Paths paths) {
@@ -120,38 +113,21 @@ const Executable* ProgramFinder::firstMatch(Paths candidates, const fs::path& fo
 rules::Problem ProgramFinder::explain(const Paths& expected, const adapters::LoadedCode& code) {
     for (const auto& [path, file] : files_)
         if (engine::isLoadedFrom(code.words, file.code))
-            return {.message = base::concat("cannot use its program ", project_.display(path), ": ", file.error)};
+            return rules::problem::unusableProgram(project_.display(path), file.error);
     for (const fs::path& path : expected) {
         const File& file = fileAt(path);
         std::error_code ignored;
         if (!file.code.empty())
-            return {.kind = rules::Problem::Kind::StaleProgram,
-                    .message =
-                        base::concat("the code in the trace is not that of ", project_.display(path),
-                                     ", which was rebuilt or is another build; run the program again to record a new "
-                                     "trace, or name the executable that ran with --program")};
+            return rules::problem::traceOfOtherBuild(project_.display(path));
         if (fs::is_regular_file(path, ignored))
-            return {.message = base::concat("cannot use its program ", project_.display(path), ": ", file.error)};
+            return rules::problem::unusableProgram(project_.display(path), file.error);
     }
-    const std::string program = code.path.empty() ? "that was loaded from memory" : code.path;
-    return {.message = base::concat("cannot find the program ", program,
-                                    ": no executable beside the trace or in the project has its code; name it with "
-                                    "--program, or under `programs` in ",
-                                    rules::kConfigFileName)};
+    return rules::problem::missingProgram(code.path);
 }
 
-/// The longest prefix wins.
 fs::path ProgramFinder::mapped(const std::string& recorded) const {
-    fs::path best = recorded;
-    std::size_t longest = 0;
-    for (const auto& [from, to] : pathMap_) {
-        const fs::path rest = fs::path(recorded).lexically_relative(from);
-        if (from.size() > longest && !rest.empty() && *rest.begin() != "..") {
-            best = rest == "." ? to : to / rest;
-            longest = from.size();
-        }
-    }
-    return (project_.root() / best).lexically_normal();
+    const Paths paths = tree_.mapped(recorded);
+    return paths.empty() ? (project_.root() / recorded).lexically_normal() : paths.front();
 }
 
 ProgramFinder::File& ProgramFinder::fileAt(const fs::path& path) {
@@ -173,16 +149,14 @@ std::vector<rules::Problem> ProgramFinder::problems() {
     std::vector<rules::Problem> problems;
     for (const fs::path& path : named_)
         if (const File& file = fileAt(path); !file.error.empty())
-            problems.push_back({rules::Problem::Kind::Unchecked, project_.display(path), file.error});
+            problems.push_back(rules::problem::unusableNamedProgram(project_.display(path), file.error));
 
     // Another executable had the code, but a pass would seem to vouch for the one that the user named.
     const bool othersUsed = std::ranges::any_of(results_, [](const auto& entry) { return entry.second.index() == 0; });
     const bool namedUsed = std::ranges::any_of(named_, [&](const fs::path& path) { return !!fileAt(path).executable; });
     if (problems.empty() && othersUsed && !namedUsed)
         for (const fs::path& path : named_)
-            problems.push_back({rules::Problem::Kind::StaleProgram, project_.display(path),
-                                "no trace has the code of this executable, so it was rebuilt or is another program; "
-                                "run it to record a new trace, or leave out --program"});
+            problems.push_back(rules::problem::namedProgramNeverRan(project_.display(path)));
 
     for (const auto& [path, file] : files_)
         if (file.executable)

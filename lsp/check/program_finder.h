@@ -49,7 +49,6 @@ private:
     std::filesystem::path mapped(const std::string& recorded) const;
     File& fileAt(const std::filesystem::path& path);
 
-    adapters::SourceTree::PathMap pathMap_;
     Paths named_;
     Paths configured_;
     adapters::ProjectFiles project_;

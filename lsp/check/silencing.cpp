@@ -3,7 +3,6 @@
 #include "adapters/source/fingerprint.h"
 #include "base/glob.h"
 #include "base/text.h"
-#include "rules/config/yaml_tree.h"
 
 #include <algorithm>
 
@@ -33,8 +32,7 @@ bool applies(const rules::Suppression& entry, const rules::Hit& hit, const rules
 
 bool applies(const adapters::IgnoreComment& comment, const rules::Finding& finding) {
     const rules::Location& at = finding.location;
-    return comment.rule == finding.rule && comment.location.file == at.file && at.line <= comment.lastLine &&
-           std::max(at.line, at.endLine) >= comment.firstLine;
+    return comment.location.file == at.file && comment.silences(finding.rule, at.line, at.endLine);
 }
 
 rules::Finding hintAt(const rules::Location& location, std::string message, std::string help) {
@@ -44,20 +42,17 @@ rules::Finding hintAt(const rules::Location& location, std::string message, std:
             .help = std::move(help),
             .location = location,
             .fingerprint = adapters::digestOf(
-                {rules::kUnusedSuppression, location.file, base::concat(location.line, ':', location.column)})};
+                {rules::kUnusedSuppression, location.file, base::concat(location.line, ':', location.column)}),
+            .isUnusedSuppression = true};
 }
 
 rules::Finding hintOf(const adapters::IgnoreComment& comment, const rules::Config& config) {
     if (config.findRule(comment.rule))
         return hintAt(comment.location, base::concat("there is no `", comment.rule, "` finding here to ignore"),
                       "Remove the rule from the comment, unless another run needs it.");
-    std::vector<std::string_view> ids;
-    ids.reserve(config.rules.size());
-    for (const rules::Rule& rule : config.rules)
-        ids.emplace_back(rule.id);
     return hintAt(comment.location,
                   comment.rule.empty() ? "this comment names no rule, so it ignores nothing"
-                                       : rules::Mistakes().unknown("rule", comment.rule, ids),
+                                       : config.unknownRule(comment.rule),
                   "Write `dpucheck: ignore RULE[, RULE] -- reason`; --list-rules shows the rules.");
 }
 

@@ -6,9 +6,6 @@
 
 namespace dpucheck::check {
 
-constexpr std::string_view kHowToRecord =
-    "run the host program on the simulator with UPMEM_TRACE_DIR set to an existing folder, and name that folder";
-
 /// The `RRRR-DD` of a trace's name, else the file's name; "stdin" for "-".
 std::string dpuNameOf(const std::filesystem::path& trace);
 

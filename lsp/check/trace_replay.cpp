@@ -1,7 +1,6 @@
 #include "check/trace_replay.h"
 
 #include "base/error.h"
-#include "base/text.h"
 #include "check/cut_short.h"
 #include "check/profiling.h"
 #include "check/trace_names.h"
@@ -36,7 +35,8 @@ void TraceReplay::guarded(const Work& work) {
     try {
         work();
     } catch (const NoProgram& missing) {
-        failure_ = {missing.problem.kind, name_, missing.problem.message};
+        failure_ = missing.problem;
+        failure_->file = name_;
     } catch (const base::Error& error) {
         fail(error.what());
     }
@@ -57,10 +57,10 @@ void TraceReplay::feedUpToLimit(std::span<const std::byte> bytes) {
         const bool wantsMore = machine_ && machine_->state() == engine::Machine::State::Running;
         overLimit_ =
             instructions() > options_.maxInstructions || (instructions() == options_.maxInstructions && wantsMore);
-        if (overLimit_)
-            throw base::Error(base::concat("stopped at the limit of ",
-                                           base::counted(options_.maxInstructions, "instruction"),
-                                           "; raise --max-instructions, or give the program less input"));
+        if (overLimit_) {
+            failure_ = rules::problem::stoppedAtLimit(name_, options_.maxInstructions);
+            return;
+        }
     }
 }
 
@@ -80,18 +80,19 @@ TraceCheck::Standing TraceReplay::standing() const {
 
 void TraceReplay::fail(std::string message) {
     if (!failed())
-        failure_ = {rules::Problem::Kind::Unchecked, name_, std::move(message)};
+        failure_ = rules::problem::unusableTrace(name_, std::move(message));
+}
+
+void TraceReplay::stop() {
+    if (!failed())
+        failure_ = rules::problem::stoppedInTrace(name_, rules::Problem::Kind::Unchecked);
 }
 
 engine::Machine& TraceReplay::allocate(const engine::Chip& chip) {
     if (machine_) {
         earlierInstructions_ += machine_->instructions();
         if (machine_->state() == engine::Machine::State::Running || machine_->inActivity())
-            problems_.push_back(
-                {rules::Problem::Kind::Unchecked, name_,
-                 base::concat("record ", decoder_.records(),
-                              ": the DPU is allocated again in mid-run; let the host wait for each launch "
-                              "to end before it frees the DPU")});
+            problems_.push_back(rules::problem::reallocated(name_, decoder_.records()));
     }
     unload();
     machine_.reset();
@@ -107,9 +108,7 @@ void TraceReplay::load(const adapters::LoadedCode& code) {
     const Executable& executable = *std::get<const Executable*>(found);
     const bool isNew = executables_.emplace(executable.program.get(), &executable).second;
     if (isNew && !executable.program->hasDebugInfo)
-        problems_.push_back({rules::Problem::Kind::Note, finder_.project().display(executable.path),
-                             "no debug information, so findings have a function and an address only; compile with -g "
-                             "to see them on the source"});
+        problems_.push_back(rules::problem::noDebugInfo(finder_.project().display(executable.path)));
     unload();
     machine_->load(*executable.program, &executable.sources);
     loaded_ = &executable;
@@ -137,6 +136,9 @@ rules::Report TraceReplay::judged() const {
         const Executable& executable = *executables_.at(hit.program);
         rules::Finding& finding = found.findings.emplace_back(executable.sources.place(hit));
         finding.silence = silencing.judge(hit, finding, executable);
+        const rules::Rule& rule = *config_.findRule(hit.rule);
+        finding.fix = rule.fix;
+        finding.completesRun = rule.completesRun;
     }
     options_.baseline.silence(found.findings);
     found.silencers = silencing.suppressions();
@@ -145,27 +147,23 @@ rules::Report TraceReplay::judged() const {
     return found;
 }
 
-std::optional<std::string> TraceReplay::unfinished() const {
+std::optional<rules::Problem> TraceReplay::unfinished() const {
     if (decoder_.records() == 0 && !decoder_.inRecord())
-        return base::concat("the trace is empty; ", kHowToRecord);
+        return rules::problem::emptyTrace(name_);
     const engine::Machine::State state = machine_ ? machine_->state() : engine::Machine::State::Idle;
     // A deadlocked run never ends by itself, so its trace is cut wherever the host was stopped.
     if (state == engine::Machine::State::Deadlocked && !decoder_.inPrelude())
         return std::nullopt;
-    std::string_view where;
+    const auto cut = [&](rules::Cut where) { return rules::problem::cutTrace(name_, where, decoder_.records()); };
     if (decoder_.inRecord())
-        where = "in the middle of a record";
-    else if (decoder_.inPrelude())
-        where = "in its header";
-    else if (decoder_.beforeLoad() || machine_->inActivity())
-        where = "while the host is setting up the DPU";
-    else if (state == engine::Machine::State::Running)
-        where = "in mid-run";
-    else
-        return std::nullopt;
-    return base::concat("the trace stops ", where, ", after ", base::counted(decoder_.records(), "record"),
-                        "; the host is still running, was stopped, freed the DPU while it ran, or could not write it "
-                        "all. Let it finish, or record the trace again");
+        return cut(rules::Cut::InRecord);
+    if (decoder_.inPrelude())
+        return cut(rules::Cut::InHeader);
+    if (decoder_.beforeLoad() || machine_->inActivity())
+        return cut(rules::Cut::InSetUp);
+    if (state == engine::Machine::State::Running)
+        return cut(rules::Cut::InRun);
+    return std::nullopt;
 }
 
 rules::Report TraceReplay::report() {
@@ -181,12 +179,12 @@ rules::Report TraceReplay::report() {
     if (failure_)
         found.problems.push_back(*failure_);
     else if (const auto why = unfinished())
-        found.problems.push_back({rules::Problem::Kind::Unfinished, name_, *why});
+        found.problems.push_back(*why);
 
     rules::Report merged; // Several instructions can be one place in the source.
     merged.absorb(std::move(found));
     if (standing() == Standing::Spinning && showsDeadlock(merged))
-        merged.problems.push_back(spinningNote(name_));
+        merged.problems.push_back(rules::problem::deadlockHoldsRun(name_));
     return merged;
 }
 

@@ -18,6 +18,7 @@ public:
 
     /// Ends the check for a cause outside the bytes. The first cause counts.
     void fail(std::string message);
+    void stop();
     bool failed() const { return failure_.has_value(); }
 
 private:
@@ -35,7 +36,7 @@ private:
     /// The hits, placed on the source and silenced, with the silencers.
     rules::Report judged() const;
     /// Why the trace cannot end here, if it cannot.
-    std::optional<std::string> unfinished() const;
+    std::optional<rules::Problem> unfinished() const;
 
     const rules::Config& config_;
     const CheckOptions& options_;

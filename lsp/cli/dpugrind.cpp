@@ -28,7 +28,7 @@ std::shared_ptr<const rules::Config> withDpugrindOptions(std::shared_ptr<const r
     if (arguments.thread)
         changed->onlyTasklet = taskletNamed(*arguments.thread);
     for (rules::Rule& rule : changed->rules)
-        if (arguments.restrictMram && rule.id == "restricted-mram")
+        if (arguments.restrictMram && rule.dpugrind == rules::Counterpart::RestrictedMram)
             rule.enabled = true;
     return changed;
 }

@@ -17,7 +17,7 @@ namespace fs = std::filesystem;
 
 /// A verdict on a whole run, which one shard cannot give.
 bool saysNothingRan(const rules::Problem& problem) {
-    return problem.message.starts_with("no program ran");
+    return problem.cause == rules::Problem::Cause::NothingRan;
 }
 
 rules::Report readShard(const std::string& file) {
@@ -56,8 +56,7 @@ rules::Report mergeReports(std::span<const std::string> files, bool needsProfile
             if (shard.traces != 0 && shard.profile.empty()) {
                 profiled = false;
                 if (needsProfile)
-                    shard.problems.push_back(
-                        {.file = file, .message = "this report has no `stats`; check each shard with --stats"});
+                    shard.problems.push_back(rules::problem::shardWithoutStats(file));
             }
             sum.absorb(std::move(shard));
         } catch (const base::Error& error) {
@@ -72,7 +71,7 @@ rules::Report mergeReports(std::span<const std::string> files, bool needsProfile
     if (sum.traces != 0 || std::ranges::any_of(sum.problems, isOtherFailure))
         std::erase_if(sum.problems, saysNothingRan);
     else if (sum.complete())
-        sum.absorb({.problems = {{.message = "no report holds a checked trace; name the report of every shard"}}});
+        sum.absorb({.problems = {rules::problem::noShardHasTrace()}});
     sum.conclude();
     return sum;
 }

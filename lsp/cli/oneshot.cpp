@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "base/write_file.h"
 #include "check/check.h"
+#include "cli/check_options.h"
 #include "cli/console.h"
 #include "cli/dpugrind.h"
 #include "cli/merge.h"
@@ -21,13 +22,10 @@ namespace {
 namespace fs = std::filesystem;
 
 check::CheckOptions optionsOf(const Arguments& arguments, const rules::Config& config) {
-    check::CheckOptions options{.project = config.folder, .verify = arguments.verify, .jobs = arguments.jobs};
+    check::CheckOptions options = replayOptionsOf(arguments, config);
     options.profile = arguments.wantsProfile();
     options.history = arguments.history;
     options.maxInstructions = arguments.maxInstructions.value_or(0);
-    options.programs.assign(arguments.programs.begin(), arguments.programs.end());
-    for (const auto& [from, to] : arguments.pathMap)
-        options.pathMap.emplace_back(from, fs::absolute(to).lexically_normal());
     if (arguments.baseline)
         options.baseline = adapters::Baseline::read(*arguments.baseline);
     return options;
@@ -37,10 +35,8 @@ rules::Report reportOfMistakes(const rules::ConfigResult& loaded) {
     const adapters::ProjectFiles project(loaded.config->folder);
     rules::Report report;
     for (const rules::Mistake& mistake : loaded.mistakes)
-        report.problems.push_back({.file = project.display(project.root() / mistake.file),
-                                   .message = mistake.line != 0
-                                                  ? base::concat("line ", mistake.line, ": ", mistake.message)
-                                                  : mistake.message});
+        report.problems.push_back(rules::problem::configMistake(project.display(project.root() / mistake.file),
+                                                                mistake.line, mistake.message));
     return report;
 }
 

@@ -33,7 +33,7 @@ std::string formatted(const rules::Report& report, const Arguments& arguments, c
     case Arguments::Format::Sarif:
         return adapters::sarifReport(report, config, checkoutAround(config), DPUCHECK_VERSION);
     case Arguments::Format::Github: return adapters::githubReport(report, checkoutAround(config));
-    case Arguments::Format::Dpugrind: return adapters::dpugrindReport(report, arguments.printTraceCount);
+    case Arguments::Format::Dpugrind: return adapters::dpugrindReport(report, config, arguments.printTraceCount);
     case Arguments::Format::Text: break;
     }
     adapters::TextOptions options{.project = config.folder};
@@ -70,11 +70,9 @@ void writeCoverage(const rules::Report& report, const std::string& file, const r
     std::vector<rules::Problem> notes;
     notes.reserve(lcov.leftOut.size());
     for (const std::string& source : lcov.leftOut)
-        notes.push_back({rules::Problem::Kind::Note, source,
-                         "left out of the coverage, since genhtml could not open it; if it has moved, use --path-map"});
+        notes.push_back(rules::problem::sourceLeftOutOfCoverage(source));
     if (!report.profile.empty() && report.profile.files.empty())
-        notes.push_back(
-            {rules::Problem::Kind::Note, file, "empty, since no program has line numbers; compile with -g"});
+        notes.push_back(rules::problem::emptyCoverage(file));
     printProblems(notes);
 }
 

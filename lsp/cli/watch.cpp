@@ -64,7 +64,7 @@ class WatchedRun {
 public:
     WatchedRun(const Arguments& arguments, const std::shared_ptr<const rules::Config>& config,
                const check::CheckOptions& options)
-        : arguments_(arguments), project_(config->folder), checker_(config, options),
+        : arguments_(arguments), config_(config), checker_(config, options),
           follower_(checker_, arguments.traces.front()) {}
 
     void printNews() {
@@ -93,8 +93,8 @@ public:
     rules::Report concluded() {
         rules::Report report = reportSoFar();
         if (stopped_)
-            report.problems.push_back({rules::Problem::Kind::Unfinished, arguments_.traces.front(),
-                                       "the check was stopped before the end of the trace"});
+            report.problems.push_back(
+                rules::problem::stoppedInTrace(arguments_.traces.front(), rules::Problem::Kind::Unfinished));
         checker_.conclude(report);
         return report;
     }
@@ -109,15 +109,14 @@ private:
 
     std::string findingsText(const rules::Report& report) const {
         if (arguments_.format == Arguments::Format::Dpugrind)
-            return adapters::dpugrindReport(report, arguments_.printTraceCount);
-        std::string text = adapters::textReport(
-            report, {.project = project_, .colour = wantsColour(STDOUT_FILENO), .problems = false});
-        text.pop_back();
-        return text.substr(0, text.rfind('\n') + 1); // Without the summary line.
+            return adapters::dpugrindReport(report, *config_, arguments_.printTraceCount);
+        return adapters::textReport(
+            report,
+            {.project = config_->folder, .colour = wantsColour(STDOUT_FILENO), .problems = false, .summary = false});
     }
 
     const Arguments& arguments_;
-    fs::path project_;
+    std::shared_ptr<const rules::Config> config_;
     check::Checker checker_;
     check::TraceFollower follower_;
     std::set<std::tuple<std::string, rules::Location, std::uint32_t>> findings_; ///< Those printed.
@@ -167,7 +166,7 @@ rules::Report watchTrace(const Arguments& arguments, const std::shared_ptr<const
         run->printNews();
     }
     if (!run)
-        return {.problems = {{.file = file, .message = "it never appeared, so nothing was checked"}}};
+        return {.problems = {rules::problem::traceNeverAppeared(file)}};
     // The host may have written the end of its trace just before the signal.
     watchEnded = 0;
     if (const std::optional<FileGlance> last = glanceAt(file); last && last != replayed && !run->wasStopped())

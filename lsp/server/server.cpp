@@ -4,11 +4,12 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "base/uri.h"
 #include "check/starter_config.h"
 #include "server/features/hover.h"
 #include "server/features/quick_fixes.h"
-#include "server/protocol/uri.h"
 #include "server/workspace/folders.h"
+#include "server/workspace/paths.h"
 
 #include <nlohmann/json.hpp>
 
@@ -26,7 +27,7 @@ constexpr int kIncrementalSync = 2;
 std::vector<fs::path> foldersOf(const Json& list) {
     std::vector<fs::path> folders;
     for (const Json& folder : list)
-        if (const std::optional<fs::path> path = pathOf(textAt(folder, {"uri"})))
+        if (const std::optional<fs::path> path = base::pathOf(textAt(folder, {"uri"})))
             folders.push_back(*path);
     return folders;
 }
@@ -36,7 +37,7 @@ std::vector<fs::path> initialFolders(const Json& params) {
     if (!folders.empty())
         return folders;
     if (member(params, {"rootUri"}).is_string()) {
-        if (const std::optional<fs::path> root = pathOf(textAt(params, {"rootUri"})))
+        if (const std::optional<fs::path> root = base::pathOf(textAt(params, {"rootUri"})))
             folders.push_back(*root);
     } else if (member(params, {"rootPath"}).is_string()) {
         folders.push_back(fs::absolute(textAt(params, {"rootPath"})));
@@ -47,7 +48,7 @@ std::vector<fs::path> initialFolders(const Json& params) {
 /// A command's first argument, a URI or a path; empty if there is none.
 fs::path pathArgument(const Json& arguments) {
     const std::string name = arguments.is_array() && !arguments.empty() ? arguments[0].get<std::string>() : "";
-    return pathOf(name).value_or(name);
+    return base::pathOf(name).value_or(name);
 }
 
 class Server {

@@ -14,6 +14,7 @@ cross-thread-stack:
     - {at: object.declaration, text: "{object.layout}"}
   outranks: [out-of-bounds]
   hides: {rules: [uninit-read, data-race], touching: access.excess}
+  dpugrind: other-stack
 ---
 summary: An access to another tasklet's stack.
 explanation: |

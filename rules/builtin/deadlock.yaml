@@ -11,6 +11,7 @@ deadlock:
     - {at: wait.blocker_site, text: "tasklet {wait.blocker} took it here", when: wait.kind == "mutex"}
     - {at: wait.blocker_site, text: "tasklet {wait.blocker}, which should notify it, waits here", when: wait.kind != "mutex"}
   hides: {rules: [uninit-host-read]}
+  completes-run: true
 ---
 summary: Tasklets that are left asleep, or spin on each other.
 explanation: |

@@ -15,12 +15,14 @@ dma-alignment:
     The hardware drops the low three bits of both addresses.
     {if(dma.wram % 8 != 0, "Declare the buffer `__dma_aligned`, and keep offsets in it to multiples of 8.",
     "Keep MRAM offsets to multiples of 8.")}
-  notes: # Editors offer to align the declaration that this note points at.
+  notes:
     - {at: dma.misaligned_buffer, text: does not start at a multiple of 8}
   outranks: [out-of-bounds, dma-out-of-bounds, cross-thread-stack, stack-overflow, stack-underflow, data-race]
   hides:
     rules: [uninit-read, uninit-mram, data-race, dma-out-of-bounds, uninit-host-read]
     touching: [dma.wram_span, dma.mram_span]
+  fix: align-for-dma
+  dpugrind: unaligned
 ---
 summary: A DMA address that is no multiple of 8.
 explanation: |

@@ -19,6 +19,7 @@ dma-out-of-bounds:
       notes:
         - {at: site, text: "the stray bytes matter here"}
         - {at: source.declaration, text: "{source.layout}"}
+  dpugrind: invalid-mram
 ---
 summary: The MRAM side of a DMA outside its variable, or outside MRAM.
 explanation: |

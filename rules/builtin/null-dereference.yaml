@@ -8,6 +8,7 @@ null-dereference:
   outranks: [use-after-free, use-after-return, stack-overflow, cross-thread-stack, stack-underflow, out-of-bounds,
              misaligned-access, dpu-fault]
   hides: {rules: [uninit-read, data-race], touching: access.excess}
+  dpugrind: invalid
 ---
 summary: An access through a null pointer.
 explanation: |

@@ -18,6 +18,7 @@ out-of-bounds:
       when: access.kind == "write" and neighbour.name != object.name
   outranks: [dpu-fault]
   hides: {rules: [uninit-read, uninit-mram, data-race], touching: access.excess}
+  dpugrind: invalid
 ---
 summary: A WRAM access outside its variable or heap block, or in no allocated memory.
 explanation: |

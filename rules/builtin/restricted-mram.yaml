@@ -12,6 +12,7 @@ restricted-mram:
         the host {if(transfer.direction == "to-dpu", "writes", "reads")} {counted(transfer.size, "byte")}
         at MRAM {hex(transfer.address)}, in no variable
       label: "the host uses this program's MRAM heap"
+  dpugrind: restricted-mram
 ---
 summary: Any use of MRAM outside the program's variables; off unless asked for.
 explanation: |

@@ -22,6 +22,7 @@ stack-overflow:
         - {at: object.declaration, text: "{object.layout}"}
       hides: {rules: [uninit-read, data-race], touching: access.excess}
   outranks: [cross-thread-stack, out-of-bounds, dpu-fault]
+  dpugrind: stack-overflow
 ---
 summary: A frame or an access beyond the top of the tasklet's stack.
 explanation: |

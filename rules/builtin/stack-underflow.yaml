@@ -15,6 +15,7 @@ stack-underflow:
       hides:
         rules: [stack-underflow, cross-thread-stack, out-of-bounds, data-race, uninit-read]
         touching: stack.excess
+  dpugrind: stack-underflow
 ---
 summary: The stack pointer, or an access based on a local, below the base of the tasklet's stack.
 explanation: |

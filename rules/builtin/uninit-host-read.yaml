@@ -10,6 +10,7 @@ uninit-host-read:
     the first is {if(object.kind == "none", "at " + hex(transfer.first_undefined),
     "at offset " + hex(transfer.first_undefined - object.address))}
   help: That is harmless if the host ignores them.
+  dpugrind: uninitialized
 ---
 summary: The host fetches bytes that nobody wrote.
 explanation: |

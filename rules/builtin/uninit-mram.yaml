@@ -16,6 +16,7 @@ uninit-mram:
   outranks: [out-of-bounds, null-dereference, misaligned-access, cross-thread-stack, stack-overflow, stack-underflow,
              use-after-free, use-after-return, invalid-free, dma-alignment, dma-size, dma-out-of-bounds, dpu-fault]
   hides: {rules: [uninit-mram], touching: use.cause}
+  dpugrind: uninitialized-mram
 ---
 summary: Reliance on MRAM that neither the DPU nor the host wrote.
 explanation: |

@@ -16,6 +16,7 @@ uninit-read:
   outranks: [out-of-bounds, null-dereference, misaligned-access, cross-thread-stack, stack-overflow, stack-underflow,
              use-after-free, use-after-return, invalid-free, dma-alignment, dma-size, dma-out-of-bounds, dpu-fault]
   hides: {rules: [uninit-read], touching: use.cause}
+  dpugrind: uninitialized
 ---
 summary: Reliance on WRAM that neither the DPU nor the host wrote.
 explanation: |

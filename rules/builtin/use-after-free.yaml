@@ -12,6 +12,7 @@ use-after-free:
     - {at: object.release, text: "freed here"}
   outranks: [stack-overflow, cross-thread-stack, stack-underflow, out-of-bounds, dpu-fault]
   hides: {rules: [use-after-free, uninit-read, uninit-mram, data-race], touching: [access.excess, access.cause]}
+  dpugrind: invalid
 ---
 summary: An access to a heap block that was freed.
 explanation: |

@@ -10,6 +10,7 @@ use-after-return:
     - {at: object.release, text: "its function returned here"}
   outranks: [stack-overflow, cross-thread-stack, stack-underflow, out-of-bounds, dpu-fault]
   hides: {rules: [uninit-read, data-race], touching: access.excess}
+  dpugrind: invalid
 ---
 summary: An access to a frame that is gone.
 explanation: |

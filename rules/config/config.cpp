@@ -145,7 +145,7 @@ private:
             config_.programs.push_back(pathAt(*program));
         for (const YamlNode::Entry& mapping : entries(root, "path-map"))
             if (mistakes_.expect(*mapping.value, Kind::Text, "a folder"))
-                config_.pathMap.emplace_back(mapping.key->text, pathAt(*mapping.value).string());
+                config_.pathMap.emplace_back(mapping.key->text, pathAt(*mapping.value));
         if (const YamlNode* failOn = root.find("fail-on"))
             config_.failOn = readSeverity(*failOn, "never", mistakes_);
     }
@@ -189,6 +189,14 @@ private:
 };
 
 } // namespace
+
+std::string Config::unknownRule(std::string_view id, std::string_view advice) const {
+    std::vector<std::string_view> ids;
+    ids.reserve(rules.size());
+    for (const Rule& rule : rules)
+        ids.emplace_back(rule.id);
+    return Mistakes().unknown("rule", id, ids, advice);
+}
 
 const Rule* Config::findRule(std::string_view id) const {
     const auto found = std::ranges::find(rules, id, &Rule::id);

@@ -38,6 +38,9 @@ struct Override {
     std::vector<RuleChange> changes;
 };
 
+/// From the start of a recorded path to the folder that stands for it: absolute, or relative to the project.
+using PathMap = std::vector<std::pair<std::string, std::filesystem::path>>;
+
 struct Config {
     std::filesystem::path folder;              ///< The project; absolute.
     std::optional<std::filesystem::path> file; ///< Absolute.
@@ -45,14 +48,16 @@ struct Config {
     /// Files, folders or globs, made absolute; `expandGlob` of base/glob.h lists what they name.
     std::vector<std::filesystem::path> traces;
     std::vector<std::filesystem::path> programs;
-    std::vector<std::pair<std::string, std::string>> pathMap; ///< From a recorded prefix to an absolute folder.
-    std::optional<Severity> failOn = Severity::Warning;       ///< Empty for `never`.
-    std::vector<Rule> rules;                                  ///< The built-in ones by id, then the project's.
+    PathMap pathMap;
+    std::optional<Severity> failOn = Severity::Warning; ///< Empty for `never`.
+    std::vector<Rule> rules;                            ///< The built-in ones by id, then the project's.
     std::vector<Suppression> suppressions;
     std::vector<Override> overrides;
     std::optional<int> onlyTasklet; ///< From the command line: count no hit that this tasklet has no part in.
 
     const Rule* findRule(std::string_view id) const;
+    /// Says that there is no such rule, with the nearest id or else `advice`.
+    std::string unknownRule(std::string_view id, std::string_view advice = "") const;
 };
 
 struct ConfigResult {

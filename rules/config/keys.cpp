@@ -1,6 +1,7 @@
 #include "rules/config/keys.h"
 
 #include "base/text.h"
+#include "rules/config/rule.h"
 #include "rules/config/yaml_tree.h"
 
 #include <algorithm>
@@ -11,6 +12,10 @@ namespace {
 constexpr Key required(Key key) {
     key.required = true;
     return key;
+}
+
+constexpr Key choice(std::string_view name, std::span<const std::string_view> choices, std::string_view doc) {
+    return {.name = name, .shape = Shape::Choice, .doc = doc, .choices = choices};
 }
 
 constexpr Key kConfig[] = {
@@ -44,6 +49,15 @@ constexpr Key kRule[] = {
     {"min-count", Shape::Number, "Keeps a place quiet until it has this many hits."},
     {"outranks", Shape::RuleIds, "Rules whose hits on the same instruction are dropped."},
     {"also", Shape::Mappings, "Further events that the rule judges.", Section::Also},
+    choice("fix", kFixNames,
+           "The repair that editors offer: `align-for-dma` declares each variable that a note points at "
+           "`__dma_aligned`; or `none`."),
+    {"completes-run", Shape::Flag,
+     "If `true`, an error of this rule explains why a DPU spins for ever, so the traces of the other DPUs may stop "
+     "anywhere."},
+    choice("dpugrind", kCounterpartNames,
+           "What `--format dpugrind` calls a finding, such as `invalid` or `unaligned`. With `none` it prints the id "
+           "and the message."),
     {"summary", Shape::Text, "What the rule finds, in one line."},
     {"explanation", Shape::Text, "Why it matters."},
     {"example", Shape::Text, "Code that breaks the rule."},

@@ -14,6 +14,8 @@ enum class Section : std::uint8_t { Config, Rule, Also, Note, Keep, Hides, Escal
 /// What a key's value looks like. A plural also takes a single item without a list around it.
 enum class Shape : std::uint8_t {
     Number,
+    Flag,   ///< `true` or `false`.
+    Choice, ///< One of `Key::choices`.
     Text,
     Texts,
     Template,
@@ -37,6 +39,7 @@ struct Key {
     std::string_view doc;
     Section inner = Section::Config;
     bool required = false;
+    std::span<const std::string_view> choices;
 };
 
 std::span<const Key> keysOf(Section section);

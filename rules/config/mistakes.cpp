@@ -88,17 +88,17 @@ std::vector<Mistake> Mistakes::sorted() const {
     return {found_.begin(), found_.end()};
 }
 
-std::string Mistakes::unknown(std::string_view what, std::string_view name,
-                              const std::vector<std::string_view>& valid) const {
+std::string Mistakes::unknown(std::string_view what, std::string_view name, const std::vector<std::string_view>& valid,
+                              std::string_view advice) const {
     std::string message = base::concat("unknown ", what, " `", name, '`');
     if (full())
-        return message;
+        return base::concat(message, advice);
     if (const auto nearest = nearestName(name, valid))
         return base::concat(message, "; did you mean `", *nearest, "`?");
     if (valid.size() <= kFewNames)
         for (std::size_t i = 0; i < valid.size(); ++i)
             message += base::concat(i == 0 ? "; use `" : i + 1 == valid.size() ? " or `" : ", `", valid[i], '`');
-    return message;
+    return base::concat(message, advice);
 }
 
 bool Mistakes::expect(const YamlNode& node, YamlNode::Kind kind, std::string_view wanted) {

@@ -61,6 +61,23 @@ struct RuleDocs {
     std::string repair;
 };
 
+/// What dpugrind calls a rule's findings.
+enum class Counterpart : std::uint8_t {
+    None,
+    Invalid,
+    InvalidMram,
+    RestrictedMram,
+    Uninitialized,
+    UninitializedMram,
+    Unaligned,
+    OtherStack,
+    StackOverflow,
+    StackUnderflow,
+};
+constexpr std::array<std::string_view, 10> kCounterpartNames = {
+    "none",      "invalid",     "invalid-mram",   "restricted-mram", "uninitialized", "uninitialized-mram",
+    "unaligned", "other-stack", "stack-overflow", "stack-underflow"};
+
 struct Rule {
     std::string id;
     bool builtin = false;
@@ -71,6 +88,9 @@ struct Rule {
     std::uint64_t minCount = 1;
     std::vector<Trigger> triggers; ///< The main one first.
     std::vector<std::string> outranks;
+    Fix fix = Fix::None;
+    bool completesRun = false;
+    Counterpart dpugrind = Counterpart::None;
     std::string whenText; ///< The main condition and its exceptions, as written.
     std::vector<std::string> unlessTexts;
     RuleDocs ownDocs;          ///< What the project wrote; read `docs()`.

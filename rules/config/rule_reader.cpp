@@ -18,6 +18,23 @@ constexpr std::array<std::pair<std::string_view, std::string RuleDocs::*>, 4> kD
      {"explanation", &RuleDocs::explanation},
      {"example", &RuleDocs::example},
      {"repair", &RuleDocs::repair}}};
+/// Findings of all files are reported together, so these cannot differ from file to file.
+constexpr std::array<std::string_view, 3> kProjectWideKeys = {"fix", "completes-run", "dpugrind"};
+constexpr std::array<std::string_view, 2> kFlagNames = {"false", "true"};
+
+/// The value at the index of the key's name. Nothing if the key is absent or mistaken.
+template <typename Choice>
+std::optional<Choice> readChoice(const YamlNode& body, std::string_view key, std::span<const std::string_view> names,
+                                 Mistakes& mistakes) {
+    const YamlNode* node = body.find(key);
+    if (!node || !mistakes.expect(*node, Kind::Text, base::concat("a word such as `", names[1], '`')))
+        return std::nullopt;
+    if (const auto found = std::ranges::find(names, node->text); found != names.end())
+        return static_cast<Choice>(found - names.begin());
+    mistakes.add(*node,
+                 mistakes.unknown(base::concat('`', key, "` value"), node->text, Names(names.begin(), names.end())));
+    return std::nullopt;
+}
 
 bool fits(EventSet events, const Trigger& trigger) {
     return (events & eventSet(trigger.event)) != 0;
@@ -87,6 +104,9 @@ void RuleReader::read(const YamlNode& id, const YamlNode& body) {
 }
 
 std::optional<RuleChange> RuleReader::readOverride(const YamlNode& id, const YamlNode& body) {
+    for (const std::string_view key : kProjectWideKeys)
+        if (const YamlNode* node = body.find(key))
+            mistakes_.add(*node, base::concat('`', key, "` holds for all files; set it under the top-level `rules`"));
     if (const auto found = indices_.find(id.text); found != indices_.end())
         return RuleChange{found->second, readChange(rules_[found->second], body)};
     reportUnknownRule(id, "; new rules belong under the top-level `rules`");
@@ -103,8 +123,7 @@ void RuleReader::reportUnknownRule(const YamlNode& id, std::string_view advice) 
     Names ids;
     for (const Rule& rule : rules_)
         ids.push_back(rule.id);
-    const std::string message = mistakes_.unknown("rule", id.text, ids);
-    mistakes_.add(id, message.ends_with('?') ? message : base::concat(message, advice));
+    mistakes_.add(id, mistakes_.unknown("rule", id.text, ids, advice));
 }
 
 void RuleReader::define(const YamlNode& id, const YamlNode& body) {
@@ -223,6 +242,12 @@ std::vector<RuleReader::Edit> RuleReader::readRuleKeys(const YamlNode& body, Eve
     }
     if (const YamlNode* outranks = body.find("outranks"))
         edits.emplace_back([ids = readRuleIds(*outranks)](Rule& rule) { rule.outranks = ids; });
+    if (const auto fix = readChoice<Fix>(body, "fix", kFixNames, mistakes_))
+        edits.emplace_back([value = *fix](Rule& rule) { rule.fix = value; });
+    if (const auto completes = readChoice<bool>(body, "completes-run", kFlagNames, mistakes_))
+        edits.emplace_back([value = *completes](Rule& rule) { rule.completesRun = value; });
+    if (const auto counterpart = readChoice<Counterpart>(body, "dpugrind", kCounterpartNames, mistakes_))
+        edits.emplace_back([value = *counterpart](Rule& rule) { rule.dpugrind = value; });
     if (const YamlNode* also = body.find("also"))
         edits.emplace_back([further = readAlso(*also)](Rule& rule) {
             rule.triggers.resize(1);

@@ -51,8 +51,10 @@ public:
     bool full() const;
     std::vector<Mistake> sorted() const;
 
-    /// "unknown field `x`; did you mean `y`?" If none of a few `valid` names is near, lists them.
-    std::string unknown(std::string_view what, std::string_view name, const std::vector<std::string_view>& valid) const;
+    /// "unknown field `x`; did you mean `y`?" If none of a few `valid` names is near, lists them. `advice` is added if
+    /// none is near.
+    std::string unknown(std::string_view what, std::string_view name, const std::vector<std::string_view>& valid,
+                        std::string_view advice = "") const;
 
     /// Whether the node is of that kind. If not, says that `wanted` was expected.
     bool expect(const YamlNode& node, YamlNode::Kind kind, std::string_view wanted);

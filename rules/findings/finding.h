@@ -103,6 +103,10 @@ struct Location {
 enum class Silence : std::uint8_t { None, Comment, Config, Baseline };
 constexpr std::array<std::string_view, 4> kSilenceNames = {"none", "comment", "config", "baseline"};
 
+/// The repair that an editor offers.
+enum class Fix : std::uint8_t { None, AlignForDma };
+constexpr std::array<std::string_view, 2> kFixNames = {"none", "align-for-dma"};
+
 /// The hits of one rule at one place in the source, over all tasklets, launches and DPUs.
 struct Finding {
     struct Frame {
@@ -146,6 +150,10 @@ struct Finding {
     std::string fingerprint;
     std::set<std::string> objects; ///< The `subject.object` of each hit.
     Silence silence = Silence::None;
+    bool isUnusedSuppression = false; ///< The hint of a Silencer, which no rule stands behind.
+    /// As its rule has them. A stored report keeps neither.
+    Fix fix = Fix::None;
+    bool completesRun = false;
 };
 
 } // namespace dpucheck::rules

@@ -60,7 +60,7 @@ void add(std::vector<Finding>& sorted, Finding finding) {
 
 /// Takes back what `conclude` did.
 void reopen(Report& report) {
-    std::erase_if(report.findings, [](const Finding& finding) { return finding.rule == kUnusedSuppression; });
+    std::erase_if(report.findings, [](const Finding& finding) { return finding.isUnusedSuppression; });
     for (Finding& finding : std::exchange(report.belowMinCount, {}))
         add(report.findings, std::move(finding));
 }
@@ -80,7 +80,7 @@ void Report::absorb(Report other) {
     for (std::vector<Finding>* list : {&other.findings, &other.belowMinCount, &other.silenced})
         for (Finding& finding : *list)
             if (std::vector<Finding>& into = finding.silence == Silence::None ? findings : silenced;
-                finding.rule != kUnusedSuppression)
+                !finding.isUnusedSuppression)
                 add(into, std::move(finding));
     for (Silencer& silencer : other.silencers) {
         const auto at = std::ranges::lower_bound(silencers, silencer.hint, comesBefore, &Silencer::hint);
@@ -93,6 +93,8 @@ void Report::absorb(Report other) {
         const auto at = std::ranges::lower_bound(problems, problem);
         if (at == problems.end() || *at != problem)
             problems.insert(at, std::move(problem));
+        else
+            at->cause = std::max(at->cause, problem.cause);
     }
 }
 

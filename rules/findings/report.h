@@ -1,25 +1,11 @@
 #pragma once
 
+#include "rules/findings/problem.h"
 #include "rules/findings/profile.h"
 
 namespace dpucheck::rules {
 
-/// A remark about the input, as opposed to a finding about the program.
-struct Problem {
-    enum class Kind : std::uint8_t {
-        Note,         ///< Everything was checked all the same: no `-g`, an edited source.
-        Unchecked,    ///< A damaged or missing trace, a missing program, a failed host.
-        Unfinished,   ///< The trace stops in mid-run or mid-record; it may still be growing.
-        StaleProgram, ///< The trace is of another build of the program.
-    };
-
-    Kind kind = Kind::Unchecked;
-    std::string file;
-    std::string message; ///< The cause, and what to do.
-
-    auto operator<=>(const Problem&) const = default;
-};
-
+/// Stands in the place of a rule's id, in the hint of a Silencer.
 constexpr std::string_view kUnusedSuppression = "unused-suppression";
 
 /// An entry of `suppress`, or one rule of an ignore comment, that had its chance to silence something.

@@ -27,19 +27,24 @@ Token readString(std::string_view source, std::size_t begin) {
             ++at;
         text += source[at];
     }
-    throw SyntaxError{"this string has no closing quote", begin, source.size()};
+    return {Token::Kind::String, text, 0, begin, source.size(), "this string has no closing quote"};
 }
 
 Token readWord(std::string_view source, std::size_t begin) {
     std::size_t end = begin;
-    while (end < source.size() && (isWordLetter(source[end]) || source[end] == '.'))
+    while (end < source.size() && continuesName(source[end]))
         ++end;
     const std::string text(source.substr(begin, end - begin));
     if (!isDigit(text.front()))
         return {Token::Kind::Name, text, 0, begin, end};
     if (const auto number = parseInteger(text))
         return {Token::Kind::Number, text, *number, begin, end};
-    throw SyntaxError{base::concat('`', text, "` is not a whole number that fits in 64 bits"), begin, end};
+    return {Token::Kind::Number,
+            text,
+            0,
+            begin,
+            end,
+            base::concat('`', text, "` is not a whole number that fits in 64 bits")};
 }
 
 Token readSymbol(std::string_view source, std::size_t begin) {
@@ -52,19 +57,27 @@ Token readSymbol(std::string_view source, std::size_t begin) {
     const std::string text(source.substr(begin, end - begin));
     for (const auto& [wrong, right] : kFromC)
         if (text == wrong)
-            throw SyntaxError{base::concat("write `", right, "` instead of `", wrong, '`'), begin, end};
+            return {
+                Token::Kind::Symbol, text, 0, begin, end, base::concat("write `", right, "` instead of `", wrong, '`')};
     return {Token::Kind::Symbol, text, 0, begin, end};
 }
 
 } // namespace
 
-Token readToken(std::string_view source, std::size_t at) {
+Token scanToken(std::string_view source, std::size_t at) {
     at = source.find_first_not_of(" \t\r\n", at);
     if (at == std::string_view::npos)
         return {Token::Kind::End, "", 0, source.size(), source.size()};
     if (source[at] == '"' || source[at] == '\'')
         return readString(source, at);
     return isWordLetter(source[at]) ? readWord(source, at) : readSymbol(source, at);
+}
+
+Token readToken(std::string_view source, std::size_t at) {
+    Token token = scanToken(source, at);
+    if (!token.mistake.empty())
+        throw SyntaxError{token.mistake, token.begin, token.end};
+    return token;
 }
 
 std::optional<std::int64_t> parseInteger(std::string_view text) {
@@ -77,6 +90,10 @@ std::optional<std::int64_t> parseInteger(std::string_view text) {
     if (error != std::errc() || end != text.data() + text.size() || (!isHex && bits > INT64_MAX))
         return std::nullopt;
     return static_cast<std::int64_t>(negative ? 0 - bits : bits);
+}
+
+bool continuesName(char letter) {
+    return isWordLetter(letter) || letter == '.';
 }
 
 bool isIdentifier(std::string_view text) {

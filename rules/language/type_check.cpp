@@ -216,10 +216,8 @@ Parser::Term Parser::named(const Token& name) {
         valid.push_back(field.name);
     }
     const bool isField = name.text.find('.') != std::string::npos;
-    std::string message = compiler_.mistakes_.unknown(isField ? "field" : "field, macro or list", name.text, valid);
-    if (!isField && message.ends_with(base::concat(name.text, '`')))
-        message += "; a string needs quotes";
-    return mistake(where, message);
+    return mistake(where, compiler_.mistakes_.unknown(isField ? "field" : "field, macro or list", name.text, valid,
+                                                      isField ? "" : "; a string needs quotes"));
 }
 
 } // namespace dpucheck::rules

@@ -32,7 +32,7 @@ struct Checkout {
         std::ofstream(root / file) << text;
     }
 
-    rules::Finding place(const adapters::SourceTree::PathMap& pathMap = {}) {
+    rules::Finding place(const rules::PathMap& pathMap = {}) {
         const adapters::ProjectFiles files(root);
         const adapters::SourceTree tree(files, pathMap);
         const adapters::ProgramSources sources(tree, program, root / "near/bin/program");

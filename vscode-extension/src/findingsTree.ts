@@ -52,8 +52,7 @@ function relatedRow({ message, location }: Finding["related"][number]): Row {
 
 function findingRow(finding: Finding, id: string): Row {
   // The server repeats the callers among the related places, for editors that show no stack.
-  const callers = new Set(finding.stack.map((frame) => `called from \`${frame.function}\``));
-  const related = finding.related.filter(({ message }) => !callers.has(message));
+  const related = finding.related.filter(({ kind }) => kind !== "caller");
   const children = [...finding.stack.map(frameRow), ...related.map(relatedRow)];
   const notes = [placeOf(finding.location)];
   if (finding.count > 1) {

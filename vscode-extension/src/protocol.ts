@@ -22,7 +22,7 @@ export interface Finding {
   stale: boolean;
   count: number;
   stack: Frame[];
-  related: { message: string; location: Location }[];
+  related: { kind: "note" | "declaration" | "caller"; message: string; location: Location }[];
 }
 
 export const STATUS = new NotificationType<Status>("dpucheck/status");

@@ -11,10 +11,11 @@ namespace {
 
 constexpr std::uint32_t kDmaGrain = 8;
 
-/// The rules that dpugrind calls an invalid access.
-constexpr std::array<std::string_view, 8> kInvalidAccessRules = {
-    "out-of-bounds",    "dma-out-of-bounds", "null-dereference", "use-after-free",
-    "use-after-return", "stack-overflow",    "stack-underflow",  "restricted-mram"};
+/// The first line of what dpugrind prints for an error.
+struct Headline {
+    std::string text;
+    bool spacedOut = false; ///< A second blank line follows the error.
+};
 
 std::string_view operationOf(bool write) {
     return write ? "write" : "read";
@@ -42,41 +43,50 @@ std::string faultyPart(std::string_view verdict, const rules::Subject& subject) 
 }
 
 /// One line for each side that is off.
-std::vector<std::string> unalignedSides(const rules::Subject& subject, const rules::Subject::Dma& dma) {
-    std::vector<std::string> lines;
+std::vector<Headline> unalignedSides(const rules::Subject& subject, const rules::Subject::Dma& dma) {
+    std::vector<Headline> lines;
     const auto side = [&](std::string_view memory, bool write, std::uint32_t address) {
         if (address % kDmaGrain != 0)
-            lines.push_back(base::concat("Unaligned ", memory, ' ', operationOf(write), ' ',
-                                         sizeAndStart(address, subject.size), " (realigned at ",
-                                         base::hex(address - address % kDmaGrain, 8), ')'));
+            lines.push_back(
+                {base::concat("Unaligned ", memory, ' ', operationOf(write), ' ', sizeAndStart(address, subject.size),
+                              " (realigned at ", base::hex(address - address % kDmaGrain, 8), ')')});
     };
     side("WRAM", !subject.write, dma.wram);
     side("MRAM", subject.write, dma.mram);
     return lines;
 }
 
-/// The first lines of what dpugrind prints for such a finding; none if it has no words for it.
-std::vector<std::string> counterpartsOf(const rules::Finding& finding) {
-    const std::string& rule = finding.rule;
-    const rules::Subject& subject = finding.subject;
-    if (const auto& stack = subject.stack; stack && (rule == "stack-overflow" || rule == "stack-underflow"))
-        return {base::concat("Stack ", rule == "stack-overflow" ? "overflow" : "underflow", " detected (stack base: ",
-                             base::hex(stack->base, 4), ", stack size: ", base::hex(stack->size, 4),
-                             ", stack pointer: ", base::hex(stack->pointer, 8), ')')};
+Headline stackHeadline(std::string_view verdict, const rules::Subject::Stack& stack) {
+    return {base::concat("Stack ", verdict, " detected (stack base: ", base::hex(stack.base, 4), ", stack size: ",
+                         base::hex(stack.size, 4), ", stack pointer: ", base::hex(stack.pointer, 8), ')')};
+}
+
+/// None if dpugrind has no words for such a finding.
+std::vector<Headline> headlinesOf(rules::Counterpart counterpart, const rules::Subject& subject) {
+    using enum rules::Counterpart;
+    if (subject.stack && (counterpart == StackOverflow || counterpart == StackUnderflow))
+        return {stackHeadline(counterpart == StackOverflow ? "overflow" : "underflow", *subject.stack)};
     // These are found where the value matters, when all that is left of the DMA is the variable that it read.
-    if (const auto& source = subject.source; source && rule == "uninit-mram")
-        return {base::concat("Uninitialized MRAM read ", sizeAndStart(source->address, source->size))};
-    if (subject.space.empty() || (rule == "dma-out-of-bounds" && subject.space != "mram"))
+    if (const auto& source = subject.source; source && counterpart == UninitializedMram)
+        return {{base::concat("Uninitialized MRAM read ", sizeAndStart(source->address, source->size)), true}};
+    if (subject.space.empty() || (counterpart == InvalidMram && subject.space != "mram"))
         return {};
-    if (subject.dma && rule == "dma-alignment")
-        return unalignedSides(subject, *subject.dma);
-    if (rule == "uninit-read" || rule == "uninit-host-read")
-        return {faultyPart("Uninitialized", subject)};
-    if (rule == "cross-thread-stack")
-        return {base::concat("Unauthorized WRAM ", operationOf(subject.write), " in another thread stack, ",
-                             sizeAndStart(subject.address, subject.size))};
-    if (std::ranges::count(kInvalidAccessRules, rule) != 0)
-        return {subject.unmapped ? wholeAccess("Out of bounds", subject) : faultyPart("Invalid", subject)};
+    switch (counterpart) {
+    case None:
+    case UninitializedMram: break;
+    case Unaligned: return subject.dma ? unalignedSides(subject, *subject.dma) : std::vector<Headline>();
+    case Uninitialized: return {{faultyPart("Uninitialized", subject), true}};
+    case OtherStack:
+        return {{base::concat("Unauthorized WRAM ", operationOf(subject.write), " in another thread stack, ",
+                              sizeAndStart(subject.address, subject.size))}};
+    case Invalid:
+    case InvalidMram:
+    case RestrictedMram:
+    case StackOverflow:
+    case StackUnderflow:
+        return {subject.unmapped ? Headline{wholeAccess("Out of bounds", subject)}
+                                 : Headline{faultyPart("Invalid", subject), true}};
+    }
     return {};
 }
 
@@ -85,7 +95,7 @@ int threadOf(const rules::Finding& finding) {
 }
 
 bool isByHost(const rules::Finding& finding) {
-    return threadOf(finding) == engine::kNoTasklet && finding.rule != rules::kUnusedSuppression;
+    return threadOf(finding) == engine::kNoTasklet && !finding.isUnusedSuppression;
 }
 
 std::string frameLine(std::string_view word, const rules::Finding::Frame& frame) {
@@ -98,7 +108,7 @@ std::string frameLine(std::string_view word, const rules::Finding::Frame& frame)
 std::string culpritLines(const rules::Finding& finding) {
     if (isByHost(finding))
         return "\tby HOST\n";
-    if (finding.rule == rules::kUnusedSuppression)
+    if (finding.isUnusedSuppression)
         return frameLine("at", {.location = finding.location});
     const int thread = threadOf(finding);
     std::string out = base::concat("\tby thread ", thread < 10 ? "0" : "", thread, '\n');
@@ -109,7 +119,7 @@ std::string culpritLines(const rules::Finding& finding) {
 
 } // namespace
 
-std::string dpugrindReport(const rules::Report& report, bool traceCount) {
+std::string dpugrindReport(const rules::Report& report, const rules::Config& config, bool traceCount) {
     std::vector<const rules::Finding*> inOrder;
     inOrder.reserve(report.findings.size());
     for (const rules::Finding& finding : report.findings)
@@ -119,13 +129,14 @@ std::string dpugrindReport(const rules::Report& report, bool traceCount) {
 
     std::string out;
     for (const rules::Finding* finding : inOrder) {
-        std::vector<std::string> headlines = counterpartsOf(*finding);
+        const rules::Rule* rule = config.findRule(finding->rule);
+        std::vector<Headline> headlines =
+            headlinesOf(rule ? rule->dpugrind : rules::Counterpart::None, finding->subject);
         if (headlines.empty())
-            headlines.push_back(printable(base::concat(finding->rule, ": ", finding->message)));
-        for (const std::string& headline : headlines) {
+            headlines.push_back({printable(base::concat(finding->rule, ": ", finding->message))});
+        for (const auto& [headline, spacedOut] : headlines) {
             if (traceCount)
                 out += base::concat("[#", base::hex(isByHost(*finding) ? 0 : finding->first.executeIndex, 8), "] ");
-            const bool spacedOut = headline.starts_with("Invalid ") || headline.starts_with("Uninitialized ");
             out += base::concat(headline, '\n', culpritLines(*finding), spacedOut ? "\n\n" : "\n");
         }
     }

@@ -116,6 +116,8 @@ std::string textReport(const rules::Report& report, const TextOptions& options) 
             out += problemText(problem, options.colour);
         out += '\n';
     }
+    if (!options.summary)
+        return out;
     const std::string_view colour = !report.complete()        ? Palette::kRed
                                     : report.findings.empty() ? Palette::kGreen
                                                               : Palette::kBold;

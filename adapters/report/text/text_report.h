@@ -11,6 +11,7 @@ struct TextOptions {
     bool colour = false;
     /// Whether the problems are listed before the summary. The summary says in any case that a check is incomplete.
     bool problems = true;
+    bool summary = true;
     std::string tables; ///< To stand before the summary.
 };
 

@@ -7,7 +7,6 @@
 #include "cli/authoring/rule_list.h"
 #include "cli/console.h"
 #include "rules/config/rule_page.h"
-#include "rules/config/yaml_tree.h"
 
 #include <sstream>
 
@@ -86,12 +85,7 @@ ExitStatus runExplain(const Arguments& arguments) {
 }
 
 std::string unknownRule(std::string_view id, const rules::Config& config) {
-    std::vector<std::string_view> ids;
-    ids.reserve(config.rules.size());
-    for (const rules::Rule& rule : config.rules)
-        ids.push_back(rule.id);
-    const std::string message = rules::Mistakes().unknown("rule", id, ids);
-    return message.ends_with('?') ? message : message + "; see dpucheck-lsp --list-rules";
+    return config.unknownRule(id, "; see dpucheck-lsp --list-rules");
 }
 
 } // namespace dpucheck::cli

@@ -8,6 +8,7 @@
 #include "check/trace_names.h"
 #include "cli/authoring/authoring.h"
 #include "cli/authoring/test_cases.h"
+#include "cli/check_options.h"
 #include "cli/console.h"
 
 #include <algorithm>
@@ -96,7 +97,8 @@ private:
         }
         const rules::Config& config = *testCase.loaded.config;
         for (const auto& [folder, traces] : testCase.runs) {
-            rules::Report report = check::Checker(testCase.loaded.config, optionsFor(config)).check(traces);
+            rules::Report report =
+                check::Checker(testCase.loaded.config, replayOptionsOf(arguments_, config)).check(traces);
             for (rules::Problem& problem : report.problems)
                 problem.file = here_.display(problem.file.empty() ? folder : config.folder / problem.file);
             printProblems(report.problems);
@@ -106,14 +108,6 @@ private:
                 reportUnexpected(testCase, report, folder);
             }
         }
-    }
-
-    check::CheckOptions optionsFor(const rules::Config& config) const {
-        check::CheckOptions options{.project = config.folder, .verify = arguments_.verify, .jobs = arguments_.jobs};
-        options.programs.assign(arguments_.programs.begin(), arguments_.programs.end());
-        for (const auto& [from, to] : arguments_.pathMap)
-            options.pathMap.emplace_back(from, fs::absolute(to).lexically_normal());
-        return options;
     }
 
     void reportMissed(const TestCase& testCase, const rules::Report& report, const fs::path& run) {
@@ -188,7 +182,7 @@ ExitStatus runTestRules(const Arguments& arguments) {
         config = fs::absolute(*arguments.config).lexically_normal();
     const TestSuite suite = findTestCases(fs::canonical(arguments.folder), config);
     if (suite.cases.empty())
-        throw base::Error(base::concat(arguments.folder, ": no trace there; ", check::kHowToRecord));
+        throw base::Error(base::concat(arguments.folder, ": no trace there; ", rules::kHowToRecord));
     return RuleTester(arguments).run(suite);
 }
 

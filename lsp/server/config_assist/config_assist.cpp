@@ -16,6 +16,7 @@ struct ConfigSlot {
     std::string_view key;
     std::optional<engine::EventKind> event;
     bool isItem = false;
+    std::span<const std::string_view> choices;
 
     bool hasFixedKeys() const {
         return shape == rules::Shape::Mapping || shape == rules::Shape::Mappings ||
@@ -80,8 +81,10 @@ private:
         if (!outer.hasFixedKeys() || key == keys.end())
             return {rules::Shape::Text};
         const bool ownEvent = outer.section == rules::Section::Also;
-        return {key->shape, key->inner, key->name,
-                ownEvent ? rules::eventNamed(outline_.valueOf(outline_[node].parent, "event")) : outer.event};
+        return {
+            key->shape, key->inner,
+            key->name,  ownEvent ? rules::eventNamed(outline_.valueOf(outline_[node].parent, "event")) : outer.event,
+            false,      key->choices};
     }
 
     void offer(const ConfigWords& words) { words_.insert(words_.end(), words.begin(), words.end()); }
@@ -103,6 +106,11 @@ private:
 
     void offerValues(const ConfigSlot& slot) {
         switch (slot.shape) {
+        case rules::Shape::Flag: return offerKeywords({"true", "false"});
+        case rules::Shape::Choice:
+            for (const std::string_view choice : slot.choices)
+                words_.push_back(plainWord(choice, ConfigItemKind::Value, std::string(slot.key)));
+            return;
         case rules::Shape::Event: return offer(eventWords());
         case rules::Shape::RuleIds: return offer(project_.rules());
         case rules::Shape::Severity: return offer(severityWords());
@@ -198,7 +206,7 @@ std::optional<ConfigHover> hoverConfig(std::string_view text, std::size_t offset
     for (const ConfigCompletion& word : WordFinder(text, offset, config, WordFinder::Purpose::Reading).find()) {
         if (word.documentation.empty() || word.label != text.substr(word.begin, word.end - word.begin))
             continue;
-        const bool hasTitle = word.documentation.starts_with("# ");
+        const bool hasTitle = word.kind == ConfigItemKind::Rule && config.findRule(word.label); // Its page has one.
         const std::string title = word.kind == ConfigItemKind::Function
                                       ? base::concat('`', word.detail, "`\n\n")
                                       : base::concat('`', word.label, "` (", word.detail, ")\n\n");

@@ -1,93 +1,121 @@
 #include "server/config_assist/expression_cursor.h"
 
+#include "rules/language/lexer.h"
+
 #include <algorithm>
 #include <array>
-#include <cctype>
 
 namespace dpucheck::server {
 namespace {
 
-using ExpressionWords = std::vector<std::string_view>;
-/// Stands for any string among the words.
-constexpr std::string_view kSomeString = "\"";
+using rules::Token;
+using Wants = ExpressionCursor::Wants;
 
-bool isNameLetter(char letter) {
-    return std::isalnum(static_cast<unsigned char>(letter)) != 0 || letter == '_' || letter == '.';
+/// A scalar without the escapes of YAML's quotes.
+struct Unquoted {
+    std::string text;
+    std::vector<std::size_t> offsets; ///< In the file, where each letter starts and the last one ends.
+};
+
+Unquoted unquote(std::string_view file, const OutlineNode& scalar) {
+    const char escape = scalar.quote == '"' ? '\\' : scalar.quote;
+    const std::size_t end = std::min(scalar.end, file.size());
+    Unquoted result;
+    for (std::size_t at = scalar.begin; at < end; ++at) {
+        result.offsets.push_back(at);
+        if (escape != 0 && file[at] == escape && at + 1 < end &&
+            (file[at + 1] == scalar.quote || file[at + 1] == escape))
+            ++at;
+        result.text += file[at];
+    }
+    result.offsets.push_back(end);
+    return result;
 }
 
-/// The field in `field ==`, `field !=` or `field in ["a", ` at the end of the words.
-const rules::Field* comparedField(ExpressionWords words) {
+bool spells(const Token& token, std::string_view word) {
+    return token.kind != Token::Kind::String && token.text == word;
+}
+
+/// The field in `field ==`, `field !=` or `field in ["a", ` at the end of the tokens.
+const rules::Field* comparedField(std::vector<Token> tokens) {
     const auto take = [&](std::string_view word) {
-        const bool found = !words.empty() && words.back() == word;
+        const bool found = !tokens.empty() && spells(tokens.back(), word);
         if (found)
-            words.pop_back();
+            tokens.pop_back();
         return found;
     };
     while (take(","))
-        take(kSomeString);
+        if (!tokens.empty() && tokens.back().kind == Token::Kind::String)
+            tokens.pop_back();
     if (take("[") && take("in"))
         take("not");
-    else if (!take("=") || !(take("=") || take("!")))
+    else if (!take("==") && !take("!="))
         return nullptr;
-    const rules::Field* field = words.empty() ? nullptr : rules::findField(words.back());
+    if (tokens.empty() || tokens.back().kind != Token::Kind::Name)
+        return nullptr;
+    const rules::Field* field = rules::findField(tokens.back().text);
     return field && !field->values.empty() ? field : nullptr;
 }
 
-ExpressionCursor::Wants wantedAfter(const ExpressionWords& words) {
-    using Wants = ExpressionCursor::Wants;
+Wants wantedAfter(const std::vector<Token>& tokens) {
     constexpr std::array<std::string_view, 4> kBinary = {"and", "or", "in", "matches"};
     // `not` changes nothing: it stands before an operand, or before `in` and `matches`.
-    const auto last = std::find_if(words.rbegin(), words.rend(), [](std::string_view word) { return word != "not"; });
-    if (last == words.rend() || std::ranges::count(kBinary, *last) != 0)
+    const auto last =
+        std::find_if(tokens.rbegin(), tokens.rend(), [](const Token& token) { return !spells(token, "not"); });
+    if (last == tokens.rend() || std::ranges::any_of(kBinary, [&](auto word) { return spells(*last, word); }))
         return Wants::Operand;
-    if (*last == ":")
+    if (spells(*last, ":"))
         return Wants::Format;
-    const bool endsOperand = isNameLetter(last->front()) || *last == kSomeString || *last == ")" || *last == "]";
+    const bool endsOperand = last->kind != Token::Kind::Symbol || spells(*last, ")") || spells(*last, "]");
     return endsOperand ? Wants::Operator : Wants::Operand;
+}
+
+/// Where the next expression of a template starts: after a brace that is not doubled.
+std::size_t nextPlaceholder(std::string_view text, std::size_t at) {
+    for (; (at = text.find('{', at)) != std::string_view::npos; at += 2)
+        if (!text.substr(at).starts_with("{{"))
+            return at + 1;
+    return text.size();
+}
+
+/// `token` holds the letter at `at`, and comes after `earlier`.
+ExpressionCursor cursorIn(const Unquoted& source, const Token& token, std::size_t at,
+                          const std::vector<Token>& earlier) {
+    const auto isInValue = [](char letter) { return rules::continuesName(letter) || letter == '-'; };
+    if (token.kind == Token::Kind::Symbol || !isInValue(source.text[at]))
+        return {};
+    if (token.kind != Token::Kind::String)
+        return {wantedAfter(earlier), source.offsets[token.begin], source.offsets[token.end], earlier.empty(),
+                comparedField(earlier)};
+    std::size_t begin = at, end = at;
+    while (isInValue(source.text[begin - 1])) // The opening quote ends it.
+        --begin;
+    while (end < token.end && isInValue(source.text[end]))
+        ++end;
+    return {Wants::StringContent, source.offsets[begin], source.offsets[end], earlier.empty(), comparedField(earlier)};
 }
 
 } // namespace
 
 ExpressionCursor expressionCursor(std::string_view text, const OutlineNode& scalar, std::size_t offset,
                                   bool isTemplate) {
-    text = text.substr(0, scalar.end);
-    const auto nameEnd = [&](std::size_t at, bool withDashes) {
-        while (at < text.size() && (isNameLetter(text[at]) || (withDashes && text[at] == '-')))
-            ++at;
-        return at;
-    };
-    ExpressionWords words;
-    bool inExpression = !isTemplate;
-    char quote = 0;
-    for (std::size_t at = scalar.begin; at <= offset;) {
-        // YAML's own quote is escaped, by a backslash or by doubling it.
-        if (scalar.quote != 0 && at + 1 < text.size() && text[at + 1] == scalar.quote)
-            ++at;
-        const char letter = text[at];
-        const std::size_t begin = at;
-        at = std::max(at + 1, nameEnd(at, quote != 0));
-        if (!inExpression) {
-            const bool doubled = letter == '{' && text.substr(at).starts_with('{');
-            at += doubled ? 1 : 0;
-            inExpression = letter == '{' && !doubled;
-        } else if (isNameLetter(letter) && offset < at) {
-            return {quote != 0 ? ExpressionCursor::Wants::StringContent : wantedAfter(words), begin, at, words.empty(),
-                    comparedField(words)};
-        } else if (quote != 0) {
-            if (letter == quote) {
-                quote = 0;
-                words.push_back(kSomeString);
-            }
-        } else if (letter == '"' || letter == '\'') {
-            quote = letter;
-        } else if (isTemplate && letter == '}') {
-            inExpression = false;
-            words.clear();
-        } else if (std::isspace(static_cast<unsigned char>(letter)) == 0) {
-            words.push_back(text.substr(begin, at - begin));
+    const Unquoted source = unquote(text, scalar);
+    const std::size_t cursor = std::ranges::lower_bound(source.offsets, offset) - source.offsets.begin();
+    std::vector<Token> earlier;
+    for (std::size_t at = isTemplate ? nextPlaceholder(source.text, 0) : 0;;) {
+        Token token = rules::scanToken(source.text, at);
+        if (token.kind == Token::Kind::End || token.begin > cursor)
+            return {};
+        if (cursor < token.end)
+            return cursorIn(source, token, cursor, earlier);
+        at = token.end;
+        if (isTemplate && spells(token, "}")) {
+            at = nextPlaceholder(source.text, at);
+            earlier.clear();
+        } else {
+            earlier.push_back(std::move(token));
         }
     }
-    return {};
 }
 
 } // namespace dpucheck::server

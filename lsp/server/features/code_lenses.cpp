@@ -1,7 +1,7 @@
 #include "server/features/code_lenses.h"
 
 #include "base/text.h"
-#include "server/protocol/uri.h"
+#include "server/workspace/paths.h"
 
 #include <nlohmann/json.hpp>
 

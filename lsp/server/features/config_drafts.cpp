@@ -1,7 +1,7 @@
 #include "server/features/config_drafts.h"
 
 #include "server/config_assist/config_assist.h"
-#include "server/protocol/uri.h"
+#include "server/workspace/paths.h"
 
 #include <nlohmann/json.hpp>
 

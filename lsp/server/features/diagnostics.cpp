@@ -2,7 +2,7 @@
 
 #include "adapters/report/phrases.h"
 #include "base/text.h"
-#include "server/protocol/uri.h"
+#include "server/workspace/paths.h"
 
 #include <algorithm>
 
@@ -35,10 +35,12 @@ public:
     Diagnostic place(const rules::Mistake& mistake) { return diagnosticOf(mistake, locate(locationOf(mistake))); }
 
     Diagnostic place(const rules::Finding& finding) {
+        using Kind = Diagnostic::Related::Kind;
         Diagnostic diagnostic{.severity = finding.severity,
                               .code = finding.rule,
                               .message = finding.message,
                               .help = finding.help,
+                              .fix = finding.fix,
                               .count = finding.count,
                               .tasklets = finding.tasklets,
                               .dpus = finding.dpus,
@@ -54,11 +56,11 @@ public:
         else
             diagnostic.spot = locate(finding.location);
         for (const rules::Finding::Related& related : finding.related)
-            relate(diagnostic, {.message = related.message, .isDeclaration = related.isDeclaration}, related.location);
+            relate(diagnostic, {related.isDeclaration ? Kind::Declaration : Kind::Note, related.message},
+                   related.location);
         for (const rules::Finding::Frame& frame : finding.stack) {
             if (!diagnostic.stack.empty())
-                relate(diagnostic, {.message = base::concat("called from `", frame.function, "`"), .isCaller = true},
-                       frame.location);
+                relate(diagnostic, {Kind::Caller, base::concat("called from `", frame.function, "`")}, frame.location);
             Diagnostic::Frame placed{
                 .function = frame.function, .address = frame.address, .label = base::hex(frame.address)};
             if (!frame.location.file.empty()) {
@@ -71,7 +73,7 @@ public:
     }
 
     bool isIgnored(const rules::Finding& finding) {
-        return !finding.location.file.empty() && finding.rule != rules::kUnusedSuppression &&
+        return !finding.location.file.empty() && !finding.isUnusedSuppression &&
                sources_.isIgnored(fileOf(finding.location.file), finding.location, finding.rule);
     }
 
@@ -95,7 +97,7 @@ private:
 
     void relate(Diagnostic& diagnostic, Diagnostic::Related related, const rules::Location& location) {
         if (location.file.empty()) {
-            diagnostic.message += base::concat("\nnote: ", related.message);
+            diagnostic.notes.push_back(std::move(related.message));
             return;
         }
         related.spot = locate(location);

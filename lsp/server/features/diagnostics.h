@@ -8,11 +8,12 @@ namespace dpucheck::server {
 /// A finding or a config's mistake, where it is now.
 struct Diagnostic {
     struct Related {
+        enum class Kind : std::uint8_t { Note, Declaration, Caller };
+
+        Kind kind = Kind::Note;
         std::string message;
         Spot spot;
         std::string label; ///< "main.c:5", for editors that cannot show related locations.
-        bool isDeclaration = false;
-        bool isCaller = false;
 
         bool operator==(const Related&) const = default;
     };
@@ -29,7 +30,9 @@ struct Diagnostic {
     rules::Severity severity = rules::Severity::Error;
     std::string code;
     std::string message;
+    std::vector<std::string> notes; ///< Those that have no place.
     std::string help;
+    rules::Fix fix = rules::Fix::None;
     std::vector<Related> related;
     std::vector<Frame> stack;
     std::uint64_t count = 0; ///< 0 for a mistake.

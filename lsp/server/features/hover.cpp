@@ -12,8 +12,6 @@ namespace {
 
 /// Recursion makes stacks of hundreds of frames.
 constexpr std::size_t kHoverFrames = 12;
-/// Starts a line of a diagnostic's message that holds a note with no place.
-constexpr std::string_view kNotePrefix = "note: ";
 
 /// What could start markup, a link, an entity or an editor's icon in the middle of a line.
 std::string escapedForMarkdown(std::string_view text) {
@@ -53,14 +51,17 @@ public:
         std::string line;
         std::getline(message, line);
         text_ += base::concat(heading(title), prose(line), "\n\n");
-        while (std::getline(message, line))
-            fact("Note", line.substr(line.starts_with(kNotePrefix) ? kNotePrefix.size() : 0));
+        noteEachLine(message);
+        for (const std::string& note : finding.notes) {
+            std::istringstream lines(note);
+            noteEachLine(lines);
+        }
         fact("Stale", finding.spot.edited ? "edited since the last check; run the program again" : "");
         fact("Here", finding.label);
         fact("Object", finding.object);
         fact("Values", finding.values);
         for (const Diagnostic::Related& related : finding.related)
-            if (!related.isCaller)
+            if (related.kind != Diagnostic::Related::Kind::Caller)
                 fact("Note", base::concat(related.message, " (", related.label, ')'));
         fact("Seen", finding.occurrences);
         fact("Stack", stackOf(finding));
@@ -94,6 +95,11 @@ private:
     void fact(std::string_view name, std::string_view text) {
         if (!text.empty())
             text_ += base::concat(isMarkdown_ ? "- " : "", heading(name), prose(text), '\n');
+    }
+
+    void noteEachLine(std::istream& lines) {
+        for (std::string line; std::getline(lines, line);)
+            fact("Note", line);
     }
 
     bool isMarkdown_;

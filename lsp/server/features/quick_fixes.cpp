@@ -2,10 +2,11 @@
 
 #include "adapters/source/source_file.h"
 #include "base/text.h"
+#include "base/uri.h"
 #include "check/check.h"
 #include "server/features/config_fixes.h"
 #include "server/features/source_fixes.h"
-#include "server/protocol/uri.h"
+#include "server/workspace/paths.h"
 
 #include <nlohmann/json.hpp>
 
@@ -19,11 +20,9 @@ public:
     QuickFixes(const Diagnostic& finding, const Sources& sources) : finding_(finding), sources_(sources) {}
 
     void offerAlignment() {
-        if (finding_.code != "dma-alignment")
-            return;
         for (const Diagnostic::Related& related : finding_.related) {
-            const std::optional<fs::path> path = pathOf(related.spot.uri);
-            if (!related.isDeclaration || related.spot.edited || !path)
+            const std::optional<fs::path> path = base::pathOf(related.spot.uri);
+            if (related.kind != Diagnostic::Related::Kind::Declaration || related.spot.edited || !path)
                 continue;
             const Document document = sources_.currentText(resolved(*path));
             const adapters::SourceFile source(document.text());
@@ -101,7 +100,8 @@ private:
 Json quickFixesFor(const Diagnostic& finding, const fs::path& file, const Sources& sources,
                    const Abilities& abilities) {
     QuickFixes fixes(finding, sources);
-    fixes.offerAlignment();
+    if (finding.fix == rules::Fix::AlignForDma)
+        fixes.offerAlignment();
     if (!check::isTraceName(file)) // Without debug information, a finding stands on its trace.
         fixes.offerComment(file);
     fixes.offerTurningOff(abilities.createsFiles);

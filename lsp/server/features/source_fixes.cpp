@@ -33,7 +33,7 @@ std::optional<Replacement> ignoreOnLine(const adapters::SourceFile& file, std::u
         return std::nullopt;
     if (std::optional<Replacement> edit = extendIgnoreComment(file, line, rule))
         return edit;
-    const std::string directive = base::concat("dpucheck: ignore ", rule);
+    const std::string directive = adapters::ignoreDirective(rule);
     const std::size_t end = file.line(line).end;
     if (file.text(code).ends_with('\\')) { // The next line would join a `//` comment.
         if (!file.code(code).ends_with('\\'))
@@ -44,7 +44,7 @@ std::optional<Replacement> ignoreOnLine(const adapters::SourceFile& file, std::u
     const bool commentGoesOn = std::ranges::any_of(file.comments(), [&](adapters::Extent comment) {
         return comment.begin < end && comment.end > file.line(line + 1).begin;
     });
-    if ((commentGoesOn && line < file.lineCount()) || rest.find("dpucheck:") != std::string_view::npos)
+    if ((commentGoesOn && line < file.lineCount()) || adapters::mayHaveIgnoreComments(rest))
         return insertionAt(code.end, base::concat(" /* ", directive, " */"));
     return insertionAt(code.end + (rest.find_last_not_of(" \t") + 1), base::concat(" // ", directive));
 }

@@ -14,11 +14,24 @@ Json locationToJson(const Spot& spot) {
     return {{"uri", spot.uri}, {"range", rangeToJson(spot.range)}};
 }
 
-Json relatedToJson(const Diagnostic& diagnostic) {
-    Json list = Json::array();
-    for (const Diagnostic::Related& related : diagnostic.related)
-        list.push_back({{"message", related.message}, {"location", locationToJson(related.spot)}});
-    return list;
+Json relatedToJson(const Diagnostic::Related& related) {
+    return {{"message", related.message}, {"location", locationToJson(related.spot)}};
+}
+
+std::string messageWithNotes(const Diagnostic& diagnostic) {
+    std::string message = diagnostic.message;
+    for (const std::string& note : diagnostic.notes)
+        message += base::concat("\nnote: ", note);
+    return message;
+}
+
+std::string_view nameOf(Diagnostic::Related::Kind kind) {
+    switch (kind) {
+    case Diagnostic::Related::Kind::Note: return "note";
+    case Diagnostic::Related::Kind::Declaration: return "declaration";
+    case Diagnostic::Related::Kind::Caller: return "caller";
+    }
+    return {};
 }
 
 int severityNumber(rules::Severity severity) {
@@ -74,7 +87,8 @@ void Client::forget(const std::string& uri) {
 
 Json Client::toJson(const Diagnostic& diagnostic) const {
     const bool isStale = diagnostic.spot.edited;
-    std::string message = base::concat(isStale ? "(stale: edited since the last check) " : "", diagnostic.message);
+    std::string message =
+        base::concat(isStale ? "(stale: edited since the last check) " : "", messageWithNotes(diagnostic));
     if (!showsRelated_)
         for (const Diagnostic::Related& related : diagnostic.related)
             message += base::concat("\n", related.label, ": ", related.message);
@@ -85,8 +99,9 @@ Json Client::toJson(const Diagnostic& diagnostic) const {
                  {"code", diagnostic.code},
                  {"message", message},
                  {"data", {{"stale", isStale}}}};
-    if (showsRelated_ && !diagnostic.related.empty())
-        json["relatedInformation"] = relatedToJson(diagnostic);
+    if (showsRelated_)
+        for (const Diagnostic::Related& related : diagnostic.related)
+            json["relatedInformation"].push_back(relatedToJson(related));
     return json;
 }
 
@@ -145,7 +160,7 @@ void Client::showProblems(const std::set<rules::Problem>& problems) {
         const bool isMild =
             problem.kind == rules::Problem::Kind::Note || problem.kind == rules::Problem::Kind::Unfinished;
         const Json message = {{"type", isMild ? kInfo : kWarning},
-                              {"message", base::concat("dpucheck: ", describe(problem))}};
+                              {"message", base::concat("dpucheck: ", problem.line())}};
         rpc_.notify("window/logMessage", message);
         if (shown.insert(problem.kind).second)
             rpc_.notify("window/showMessage", message);
@@ -163,9 +178,14 @@ Json findingsToJson(const std::vector<Diagnostic>& diagnostics) {
             stack.push_back({{"function", frame.function},
                              {"address", frame.address},
                              {"location", frame.spot ? locationToJson(*frame.spot) : Json()}});
+        Json places = Json::array();
+        for (const Diagnostic::Related& related : diagnostic.related) {
+            places.push_back(relatedToJson(related));
+            places.back()["kind"] = nameOf(related.kind);
+        }
         findings.push_back({{"rule", diagnostic.code},
                             {"severity", nameOf(diagnostic.severity)},
-                            {"message", diagnostic.message},
+                            {"message", messageWithNotes(diagnostic)},
                             {"help", diagnostic.help},
                             {"location", locationToJson(diagnostic.spot)},
                             {"stale", diagnostic.spot.edited},
@@ -173,7 +193,7 @@ Json findingsToJson(const std::vector<Diagnostic>& diagnostics) {
                             {"tasklets", diagnostic.tasklets},
                             {"dpus", diagnostic.dpus},
                             {"stack", std::move(stack)},
-                            {"related", relatedToJson(diagnostic)}});
+                            {"related", std::move(places)}});
     }
     return findings;
 }

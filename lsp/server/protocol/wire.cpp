@@ -1,6 +1,7 @@
 #include "server/protocol/wire.h"
 
-#include "server/protocol/uri.h"
+#include "base/uri.h"
+#include "server/workspace/paths.h"
 
 #include <nlohmann/json.hpp>
 
@@ -37,7 +38,7 @@ Range rangeFrom(const Json& json) {
 }
 
 std::optional<std::filesystem::path> documentOf(const Json& params) {
-    const std::optional<std::filesystem::path> path = pathOf(textAt(params, {"textDocument", "uri"}));
+    const std::optional<std::filesystem::path> path = base::pathOf(textAt(params, {"textDocument", "uri"}));
     return path ? std::optional(resolved(*path)) : std::nullopt;
 }
 

@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 #include "server/features/code_lenses.h"
-#include "server/protocol/uri.h"
+#include "server/workspace/paths.h"
 
 #include <utility>
 

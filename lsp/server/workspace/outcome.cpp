@@ -7,17 +7,18 @@
 namespace dpucheck::server {
 namespace {
 
-std::string findingsInWords(std::size_t count) {
-    return count > 0 ? base::counted(count, "finding") : "No findings";
+Status statusOfCheck(std::size_t findings, std::size_t traces, const std::string& remark) {
+    return {findings > 0 ? Status::State::Findings : Status::State::Clean,
+            base::concat(findings > 0 ? base::counted(findings, "finding") : "No findings", " in ",
+                         base::counted(traces, "trace"), '.', remark),
+            findings, traces, remark};
 }
 
 } // namespace
 
 void Status::recount(std::size_t count) {
-    if (state == State::Clean || state == State::Findings) {
-        state = count > 0 ? State::Findings : State::Clean;
-        message.replace(0, findingsInWords(findings).size(), findingsInWords(count));
-    }
+    if (state == State::Clean || state == State::Findings)
+        *this = statusOfCheck(count, traces, remark);
     findings = count;
 }
 
@@ -47,8 +48,7 @@ Outcome OutcomeBuilder::finish(const std::function<void(rules::Report&)>& conclu
         if (growing_ > 0) // It is too early to say that no program ran.
             sum_.problems = known;
         if (growing_ > 0 || !stale_.empty()) // What was not checked may need the suppressions.
-            std::erase_if(sum_.findings,
-                          [](const rules::Finding& finding) { return finding.rule == rules::kUnusedSuppression; });
+            std::erase_if(sum_.findings, [](const rules::Finding& finding) { return finding.isUnusedSuppression; });
     }
     outcome_.status = status(sum_);
     outcome_.findings = std::move(sum_.findings);
@@ -58,14 +58,14 @@ Outcome OutcomeBuilder::finish(const std::function<void(rules::Report&)>& conclu
     outcome_.profile = std::move(sum_.profile);
     outcome_.problems = std::move(sum_.problems);
     if (!stale_.empty() && growing_ == 0) {
-        const rules::Problem notice{.kind = rules::Problem::Kind::StaleProgram,
-                                    .message = base::concat("Set aside ", base::counted(std::ssize(stale_), "trace"),
-                                                            " of an older build. ", describe(stale_.front()))};
+        const rules::Problem notice = rules::problem::staleTracesSetAside(stale_.size(), stale_.front());
         outcome_.problems.push_back(notice);
-        if (settled_ == 0)
+        if (settled_ == 0) {
             outcome_.status = {Status::State::CouldNotCheck, notice.message};
-        else
-            outcome_.status.message += base::concat(" ", notice.message);
+        } else {
+            outcome_.status.remark = base::concat(' ', notice.message);
+            outcome_.status.message += outcome_.status.remark;
+        }
     }
     return std::move(outcome_);
 }
@@ -83,16 +83,11 @@ Status OutcomeBuilder::status(const rules::Report& report) const {
         return {Checking, base::concat("Following ", base::counted(growing_, "trace"), " still being written."), count};
     for (const rules::Problem& problem : report.problems)
         if (problem.kind != rules::Problem::Kind::Note)
-            return {CouldNotCheck, describe(problem), count};
+            return {CouldNotCheck, problem.line(), count};
     if (settled_ == 0)
         return {NoTrace, "No trace yet. Run the program on the simulator, with UPMEM_TRACE_DIR set to a folder of "
                          "the project."};
-    return {count > 0 ? Findings : Clean,
-            base::concat(findingsInWords(count), " in ", base::counted(settled_, "trace"), "."), count};
-}
-
-std::string describe(const rules::Problem& problem) {
-    return problem.file.empty() ? problem.message : base::concat(problem.file, ": ", problem.message);
+    return statusOfCheck(count, settled_, "");
 }
 
 } // namespace dpucheck::server

@@ -14,6 +14,9 @@ struct Status {
     State state = State::Checking;
     std::string message;
     std::size_t findings = 0;
+    /// What else the message of `Clean` and `Findings` is made from.
+    std::size_t traces = 0;
+    std::string remark;
 
     /// Comments have been added or removed since the check.
     void recount(std::size_t count);
@@ -51,8 +54,5 @@ private:
     std::size_t settled_ = 0;
     std::size_t growing_ = 0;
 };
-
-/// The problem in one line, with its file.
-std::string describe(const rules::Problem& problem);
 
 } // namespace dpucheck::server

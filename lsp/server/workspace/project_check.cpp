@@ -1,7 +1,7 @@
 #include "server/workspace/project_check.h"
 
 #include "base/error.h"
-#include "server/protocol/uri.h"
+#include "server/workspace/paths.h"
 
 #include <algorithm>
 #include <atomic>

@@ -1,8 +1,9 @@
 #include "server/workspace/sources.h"
 
 #include "adapters/source/source_file.h"
+#include "base/uri.h"
 #include "rules/config/config.h"
-#include "server/protocol/uri.h"
+#include "server/workspace/paths.h"
 
 #include <algorithm>
 #include <fstream>
@@ -167,11 +168,11 @@ bool Sources::isIgnored(const fs::path& file, const rules::Location& location, s
     const Range range = locate(file, location).range;
     File& entry = checkedFile(file);
     if (!entry.comments)
-        entry.comments = entry.current.text().find("dpucheck:") == std::string::npos
-                             ? std::vector<adapters::IgnoreComment>()
-                             : adapters::ignoreCommentsIn(adapters::SourceFile(entry.current.text()));
+        entry.comments = adapters::mayHaveIgnoreComments(entry.current.text())
+                             ? adapters::ignoreCommentsIn(adapters::SourceFile(entry.current.text()))
+                             : std::vector<adapters::IgnoreComment>();
     return std::ranges::any_of(*entry.comments, [&](const adapters::IgnoreComment& comment) {
-        return comment.rule == rule && range.start.line < comment.lastLine && range.end.line + 1 >= comment.firstLine;
+        return comment.silences(rule, range.start.line + 1, range.end.line + 1);
     });
 }
 
@@ -188,8 +189,8 @@ std::string Sources::uri(const fs::path& file) const {
         return found->second.uri;
     for (auto folder = folders_.rbegin(); folder != folders_.rend(); ++folder)
         if (const auto& [real, named] = *folder; isInside(file, real))
-            return uriOf(file == real ? named : named / file.lexically_relative(real));
-    return uriOf(file);
+            return base::uriOf(file == real ? named : named / file.lexically_relative(real));
+    return base::uriOf(file);
 }
 
 void Sources::replace(File& file, std::size_t begin, std::size_t end, std::string_view text) {

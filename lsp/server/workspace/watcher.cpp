@@ -1,7 +1,7 @@
 #include "server/workspace/watcher.h"
 
 #include "base/text.h"
-#include "server/protocol/uri.h"
+#include "server/workspace/paths.h"
 
 #include <algorithm>
 #include <array>

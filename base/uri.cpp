@@ -1,15 +1,14 @@
-#include "server/protocol/uri.h"
+#include "base/uri.h"
 
-#include <algorithm>
 #include <cctype>
 #include <charconv>
 
-namespace dpucheck::server {
+namespace dpucheck::base {
 
 std::string uriOf(const std::filesystem::path& file) {
     constexpr std::string_view kDigits = "0123456789ABCDEF";
     constexpr std::string_view kUnreserved = "/-._~";
-    std::string uri = "file://";
+    std::string uri = file.is_absolute() ? "file://" : "";
     for (const char letter : file.native()) {
         const auto byte = static_cast<unsigned char>(letter);
         if (std::isalnum(byte) || kUnreserved.find(letter) != std::string_view::npos)
@@ -48,20 +47,4 @@ std::optional<std::filesystem::path> pathOf(std::string_view uri) {
     return std::filesystem::path(path).lexically_normal();
 }
 
-std::filesystem::path resolved(const std::filesystem::path& file) {
-    std::error_code error;
-    const std::filesystem::path real = std::filesystem::weakly_canonical(file, error);
-    const std::filesystem::path& name = error ? file : real;
-    return name.has_filename() ? name : name.parent_path();
-}
-
-bool isProgramSource(const std::filesystem::path& file) {
-    const std::filesystem::path extension = file.extension();
-    return extension == ".c" || extension == ".h" || extension == ".S";
-}
-
-bool isInside(const std::filesystem::path& file, const std::filesystem::path& folder) {
-    return std::mismatch(folder.begin(), folder.end(), file.begin(), file.end()).first == folder.end();
-}
-
-} // namespace dpucheck::server
+} // namespace dpucheck::base

@@ -1,15 +1,8 @@
 #pragma once
 
 #include <filesystem>
-#include <optional>
-#include <string>
 
 namespace dpucheck::server {
-
-std::string uriOf(const std::filesystem::path& file);
-
-/// Nothing unless `uri` names a file of this machine.
-std::optional<std::filesystem::path> pathOf(std::string_view uri);
 
 /// The one name of a file, whichever symbolic links lead to it. The file need not exist.
 std::filesystem::path resolved(const std::filesystem::path& file);

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "check/check.h"
+#include "cli/arguments.h"
+
+namespace dpucheck::cli {
+
+/// The options that every command which replays traces takes from its arguments.
+check::CheckOptions replayOptionsOf(const Arguments& arguments, const rules::Config& config);
+
+} // namespace dpucheck::cli

@@ -1,0 +1,112 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <tuple>
+
+namespace dpucheck::rules {
+
+/// A remark about the input, as opposed to a finding about the program. Code goes by its kind and cause; the
+/// functions of `problem` word it.
+struct Problem {
+    enum class Kind : std::uint8_t {
+        Note,         ///< Everything was checked all the same: no `-g`, an edited source.
+        Unchecked,    ///< A damaged or missing trace, a missing program, a failed host.
+        Unfinished,   ///< The trace stops in mid-run or mid-record; it may still be growing.
+        StaleProgram, ///< The trace is of another build of the program.
+    };
+    enum class Cause : std::uint8_t {
+        Other, ///< Only the message tells, as for an Error.
+        ConfigMistake,
+        NoTrace,
+        EmptyTrace,
+        CutTrace,
+        UnusableTrace,
+        Reallocated,
+        NothingRan,
+        Stopped,
+        Deadlock,
+        HostFailed,
+        TimedOut,
+        LeftProcesses,
+        MissingProgram,
+        UnusableProgram,
+        OtherBuild,
+        NoDebugInfo,
+        MissingSource,
+        EditedSource,
+        NoStats,
+    };
+
+    Kind kind = Kind::Unchecked;
+    std::string file;
+    std::string message; ///< The cause, and what to do.
+    Cause cause = Cause::Other;
+
+    /// The message after the file, if there is one.
+    std::string line() const;
+
+    /// Without the cause, which a stored report may lack.
+    auto operator<=>(const Problem& other) const {
+        return std::tie(kind, file, message) <=> std::tie(other.kind, other.file, other.message);
+    }
+    bool operator==(const Problem& other) const { return std::is_eq(*this <=> other); }
+};
+
+constexpr std::array<std::string_view, 4> kProblemKindNames = {"note", "unchecked", "unfinished", "stale-program"};
+constexpr auto kProblemCauseNames = std::to_array<std::string_view>(
+    {"other",          "config-mistake", "no-trace",       "empty-trace",     "cut-trace",
+     "unusable-trace", "reallocated",    "nothing-ran",    "stopped",         "deadlock",
+     "host-failed",    "timed-out",      "left-processes", "missing-program", "unusable-program",
+     "other-build",    "no-debug-info",  "missing-source", "edited-source",   "no-stats"});
+static_assert(kProblemCauseNames.size() == static_cast<std::size_t>(Problem::Cause::NoStats) + 1);
+
+constexpr std::string_view kHowToRecord =
+    "run the host program on the simulator with UPMEM_TRACE_DIR set to an existing folder, and name that folder";
+
+/// Where a trace stops that should go on.
+enum class Cut : std::uint8_t { InRecord, InHeader, InSetUp, InRun };
+
+/// Each makes a problem from its facts. Files are named as the report shows them.
+namespace problem {
+
+/// Line 0 is the file as a whole.
+Problem configMistake(std::string file, std::uint32_t line, std::string_view mistake);
+
+Problem noTraceFound(std::string folder);
+Problem traceNeverAppeared(std::string trace);
+Problem emptyTrace(std::string trace);
+Problem cutTrace(std::string trace, Cut where, std::uint64_t records);
+Problem unusableTrace(std::string trace, std::string error);
+Problem reallocated(std::string trace, std::uint64_t record);
+/// `trace` is empty for the run as a whole.
+Problem nothingRan(std::string trace);
+Problem stoppedInTrace(std::string trace, Problem::Kind kind);
+Problem stoppedBetweenTraces();
+Problem stoppedAtLimit(std::string trace, std::uint64_t instructions);
+Problem deadlockHoldsRun(std::string trace);
+
+// Why a trace has no program. The caller fills in the trace.
+Problem programWithoutCode();
+/// `recorded` is empty for one that was loaded from memory.
+Problem missingProgram(std::string_view recorded);
+Problem unusableProgram(std::string_view program, std::string_view error);
+Problem traceOfOtherBuild(std::string_view program);
+
+Problem unusableNamedProgram(std::string program, std::string error);
+Problem namedProgramNeverRan(std::string program);
+/// `first` says why the first of them is set aside.
+Problem staleTracesSetAside(std::size_t count, const Problem& first);
+Problem noDebugInfo(std::string program);
+Problem missingSource(std::string source);
+Problem editedSource(std::string source, std::string_view misfit);
+
+Problem sourceLeftOutOfCoverage(std::string source);
+Problem emptyCoverage(std::string file);
+Problem shardWithoutStats(std::string report);
+Problem noShardHasTrace();
+
+} // namespace problem
+} // namespace dpucheck::rules
