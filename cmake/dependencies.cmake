@@ -3,6 +3,8 @@ find_package(Threads REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(CLI11 REQUIRED)
 find_path(ASIO_INCLUDE_DIR asio.hpp REQUIRED)
+add_library(deps::asio INTERFACE IMPORTED GLOBAL)
+target_include_directories(deps::asio INTERFACE ${ASIO_INCLUDE_DIR})
 
 # Makes deps::NAME from pkg-config modules. Their own CMake packages name shared libraries only.
 function(dpucheck_import name)

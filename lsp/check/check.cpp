@@ -3,13 +3,13 @@
 #include "adapters/trace/trace_file.h"
 #include "base/error.h"
 #include "base/text.h"
+#include "base/thread_pool.h"
 #include "check/cut_short.h"
 #include "check/trace_names.h"
 #include "check/trace_replay.h"
 
 #include <algorithm>
-#include <atomic>
-#include <thread>
+#include <mutex>
 #include <utility>
 
 namespace dpucheck::check {
@@ -44,27 +44,6 @@ private:
     std::uint64_t done_ = 0;
     std::uint64_t total_ = 0;
 };
-
-/// Runs `work` on `count` threads, of which this is one, and throws again what one of them threw.
-void onThreads(std::size_t count, const std::function<void()>& work) {
-    std::vector<std::exception_ptr> errors(count);
-    const auto run = [&](std::size_t index) {
-        try {
-            work();
-        } catch (...) {
-            errors[index] = std::current_exception();
-        }
-    };
-    {
-        std::vector<std::jthread> threads;
-        for (std::size_t index = 1; index < count; ++index)
-            threads.emplace_back(run, index);
-        run(0);
-    }
-    for (const std::exception_ptr& error : errors)
-        if (error)
-            std::rethrow_exception(error);
-}
 
 } // namespace
 
@@ -112,19 +91,20 @@ rules::Report Checker::check(std::span<const fs::path> traces, const std::stop_t
     const std::size_t jobs = std::max(impl_->options.jobs, 1U);
     const std::size_t threads = std::clamp<std::size_t>(traces.size(), 1, jobs);
     ProgressMeter meter(traces, progress);
-    std::atomic<std::size_t> next = 0;
     std::mutex mutex;
     rules::Report sum;
-    onThreads(threads, [&] {
-        for (std::size_t index = 0; !stop.stop_requested() && (index = next++) < traces.size();) {
-            rules::Report report = impl_->checkFile(traces[index], 2 * threads <= jobs, stop, meter);
-            const std::lock_guard lock(mutex);
-            sum.absorb(std::move(report));
-        }
+    std::size_t checked = 0;
+    base::forEachIndex(traces.size(), threads, [&](std::size_t index) {
+        if (stop.stop_requested())
+            return;
+        rules::Report report = impl_->checkFile(traces[index], 2 * threads <= jobs, stop, meter);
+        const std::lock_guard lock(mutex);
+        sum.absorb(std::move(report));
+        ++checked;
     });
 
     const adapters::ProjectFiles& project = impl_->finder.project();
-    if (next < traces.size())
+    if (checked < traces.size())
         sum.problems.push_back(rules::problem::stoppedBetweenTraces());
     else if (traces.empty())
         sum.problems.push_back(rules::problem::noTraceFound(project.root()));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/growing_file.h"
 #include "check/check.h"
 
 namespace dpucheck::check {
@@ -21,16 +22,13 @@ public:
     rules::Report report();
 
 private:
-    bool continues(std::istream& stream) const;
+    /// Returns false if the replay has to start afresh.
+    bool resume(const std::stop_token& stop, const Progress& progress);
     void restart(const std::stop_token& stop, const Progress& progress);
-    void feed(std::span<const std::byte> bytes);
 
     Checker& checker_;
-    std::filesystem::path file_;
+    base::GrowingFile file_;
     std::unique_ptr<TraceCheck> check_;
-    std::uint64_t offset_ = 0;
-    std::vector<std::size_t> blockHashes_; ///< Of the whole blocks before `offset_`.
-    std::string tail_;                     ///< The bytes after those.
     std::string failure_;
 };
 

@@ -1,6 +1,7 @@
 #include "cli/run_host.h"
 
 #include "live/live_run.h"
+#include "live/vendor/launch.h"
 
 namespace dpucheck::cli {
 

@@ -3,12 +3,12 @@
 #include "adapters/report/text/dpugrind_report.h"
 #include "adapters/report/text/text_report.h"
 #include "base/error.h"
+#include "base/growing_file.h"
 #include "base/text.h"
 #include "check/trace_follower.h"
 #include "cli/console.h"
 
 #include <csignal>
-#include <fstream>
 #include <poll.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -20,7 +20,6 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr int kWatchPauseMilliseconds = 50;
-constexpr std::int64_t kGlanceBytes = 4096;
 
 volatile std::sig_atomic_t watchEnded = 0;
 
@@ -29,34 +28,21 @@ void endWatchOnSignals() {
         std::signal(number, [](int) { watchEnded = 1; });
 }
 
-std::string bytesBefore(const fs::path& file, std::int64_t end) {
-    std::string bytes(std::min(end, kGlanceBytes), '\0');
-    std::ifstream stream(file, std::ios::binary);
-    stream.seekg(end - std::ssize(bytes));
-    bytes.resize(stream.read(bytes.data(), std::ssize(bytes)).gcount());
-    return bytes;
-}
-
-/// Enough of a file to tell later whether it has only grown.
-struct FileGlance {
+struct FileStamp {
     std::pair<dev_t, ino_t> identity;
     std::pair<std::int64_t, std::int64_t> modified;
     std::int64_t size = 0;
-    std::string tail;
 
-    bool operator==(const FileGlance&) const = default;
+    bool operator==(const FileStamp&) const = default;
 };
 
-std::optional<FileGlance> glanceAt(const fs::path& file) {
+std::optional<FileStamp> stampOf(const fs::path& file) {
     struct stat status = {};
     if (stat(file.c_str(), &status) != 0)
         return std::nullopt;
     if (!S_ISREG(status.st_mode))
         throw base::Error(base::concat(file.string(), ": -w follows one regular file; name a trace, or leave out -w"));
-    return FileGlance{{status.st_dev, status.st_ino},
-                      {status.st_mtim.tv_sec, status.st_mtim.tv_nsec},
-                      status.st_size,
-                      bytesBefore(file, status.st_size)};
+    return FileStamp{{status.st_dev, status.st_ino}, {status.st_mtim.tv_sec, status.st_mtim.tv_nsec}, status.st_size};
 }
 
 /// One run of the host. It has a Checker of its own, since the program may have been rebuilt for it.
@@ -139,19 +125,19 @@ rules::Report watchTrace(const Arguments& arguments, const std::shared_ptr<const
         throw base::Error("-w prints findings one by one; use it with --format text or dpugrind");
     const std::string& file = arguments.traces.front();
     endWatchOnSignals();
-    if (!glanceAt(file))
+    if (!stampOf(file))
         tellWatcher(file, "waiting for it to appear");
 
     std::unique_ptr<WatchedRun> run;
-    std::optional<FileGlance> replayed;
-    for (std::optional<FileGlance> previous; watchEnded == 0; poll(nullptr, 0, kWatchPauseMilliseconds)) {
-        const std::optional<FileGlance> now = glanceAt(file);
+    std::optional<FileStamp> replayed;
+    base::GrowingFile stored(file); // At the end of what was replayed, even if that is compressed.
+    for (std::optional<FileStamp> previous; watchEnded == 0; poll(nullptr, 0, kWatchPauseMilliseconds)) {
+        const std::optional<FileStamp> now = stampOf(file);
         const bool isSettled = std::exchange(previous, now) == now;
-        if (!now || now == replayed)
+        if (!now || (now == replayed && stored.continues()))
             continue;
         if (replayed && replayed->size != 0) {
-            const bool isSameRun =
-                now->identity == replayed->identity && bytesBefore(file, replayed->size) == replayed->tail;
+            const bool isSameRun = now->identity == replayed->identity && stored.continues();
             // A new time at the old size is the same run recorded again, or else a write that is under way.
             if (isSameRun && now->size == replayed->size && !isSettled)
                 continue;
@@ -163,13 +149,15 @@ rules::Report watchTrace(const Arguments& arguments, const std::shared_ptr<const
         if (!run)
             run = std::make_unique<WatchedRun>(arguments, config, options);
         replayed = now;
+        stored.moveTo(now->size);
         run->printNews();
     }
     if (!run)
         return {.problems = {rules::problem::traceNeverAppeared(file)}};
     // The host may have written the end of its trace just before the signal.
     watchEnded = 0;
-    if (const std::optional<FileGlance> last = glanceAt(file); last && last != replayed && !run->wasStopped())
+    if (const std::optional<FileStamp> last = stampOf(file);
+        last && (last != replayed || !stored.continues()) && !run->wasStopped())
         run->printNews();
     return run->concluded();
 }

@@ -1,64 +1,18 @@
 #include "live/host_command.h"
 
-#include "base/descriptor.h"
-#include "base/error.h"
-
 #include <cstdlib>
-#include <sstream>
-
-extern "C" const unsigned char kLauncherImage[]; // NOLINT(modernize-avoid-c-arrays): its size is known when linking.
-extern "C" const unsigned long kLauncherImageSize;
 
 namespace dpucheck::live {
-namespace {
-
-namespace fs = std::filesystem;
-
-std::string environmentValue(const char* name) {
-    const char* value = std::getenv(name);
-    return value ? value : "";
-}
-
-std::string simulatorProfile() {
-    std::string profile = "backend=simulator";
-    std::istringstream given(environmentValue("UPMEM_PROFILE"));
-    for (std::string entry; std::getline(given, entry, ',');)
-        if (!entry.empty() && !entry.starts_with("backend="))
-            profile += "," + entry;
-    return profile;
-}
-
-fs::path findLibdpu() {
-    const fs::path home = environmentValue("UPMEM_HOME");
-    if (home.empty())
-        throw base::Error("--launch needs the UPMEM SDK; set UPMEM_HOME to its folder, as its upmem_env.sh does");
-    std::error_code ignored;
-    for (const char* name : {"lib/libdpu.so", "lib64/libdpu.so"})
-        if (fs::exists(home / name, ignored))
-            return fs::absolute(home / name);
-    throw base::Error(
-        base::concat(home.string(), ": has no lib/libdpu.so; set UPMEM_HOME to the folder of the UPMEM SDK"));
-}
-
-} // namespace
 
 HostCommand commandOfHost(std::vector<std::string> words) {
-    HostCommand command{.name = words.at(0), .environment = {{"UPMEM_PROFILE", simulatorProfile()}}};
+    HostCommand command{.name = words.at(0)};
     command.words = std::move(words);
     return command;
 }
 
-HostCommand commandOfLaunch(const fs::path& program) {
-    if (access(program.c_str(), R_OK) != 0)
-        base::throwSystemError(base::concat(program.string(), ": cannot read the program to launch"));
-    const fs::path library = findLibdpu();
-    HostCommand command = commandOfHost({"dpucheck-launcher", library, fs::absolute(program)});
-    command.name = program;
-    command.image = {kLauncherImage, kLauncherImageSize};
-    // libdpu finds the simulator and its other parts by name.
-    const std::string others = environmentValue("LD_LIBRARY_PATH");
-    command.environment["LD_LIBRARY_PATH"] = library.parent_path().string() + (others.empty() ? "" : ":" + others);
-    return command;
+std::string environmentValue(const char* name) {
+    const char* value = std::getenv(name);
+    return value ? value : "";
 }
 
 } // namespace dpucheck::live

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <filesystem>
 #include <map>
 #include <span>
 #include <string>
@@ -15,10 +14,10 @@ struct HostCommand {
     std::span<const unsigned char> image;           ///< If not empty, the executable to run in place of `words[0]`.
 };
 
-/// The user's host program, on the simulator.
+/// The user's host program.
 HostCommand commandOfHost(std::vector<std::string> words);
 
-/// A host that launches `program` once. Throws Error if that, or the SDK in $UPMEM_HOME, is missing.
-HostCommand commandOfLaunch(const std::filesystem::path& program);
+/// The value of a variable in our environment, or "".
+std::string environmentValue(const char* name);
 
 } // namespace dpucheck::live

@@ -1,9 +1,12 @@
 #include "live/host_process.h"
 
+#include "base/descriptor.h"
 #include "base/error.h"
+
 #include <array>
 #include <cstring>
 #include <fcntl.h>
+#include <filesystem>
 #include <fstream>
 #include <sstream>
 #include <sys/mman.h>
@@ -12,8 +15,6 @@
 
 namespace dpucheck::live {
 namespace {
-
-constexpr std::chrono::milliseconds kTimeToTidyUp{500};
 
 /// By pid, with whether each is still alive.
 std::map<pid_t, bool> ownChildren() {
@@ -143,11 +144,8 @@ std::string HostProcess::failure() const {
     return base::concat("was killed by signal ", end_->si_status, " (", strsignal(end_->si_status), ")");
 }
 
-void HostProcess::terminate(const RunAlarm& alarm) {
-    using Clock = std::chrono::steady_clock;
+void HostProcess::askToEnd() const {
     kill(-pid_, SIGTERM);
-    for (const auto deadline = Clock::now() + kTimeToTidyUp; !ended() && Clock::now() < deadline;)
-        alarm.wait(std::chrono::ceil<std::chrono::milliseconds>(kTimeToTidyUp / 10));
 }
 
 bool HostProcess::killAll() {

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "live/alarm.h"
 #include "live/host_command.h"
 
+#include <csignal>
 #include <optional>
 #include <set>
 #include <sys/resource.h>
@@ -35,8 +35,7 @@ public:
     bool ended();
     /// How a host that has ended failed, as in "exited with status 3"; empty if it did not.
     std::string failure() const;
-    /// Asks it to end, and gives it a moment.
-    void terminate(const RunAlarm& alarm);
+    void askToEnd() const;
     /// Returns whether anything was left to kill.
     bool killAll();
 

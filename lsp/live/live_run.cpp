@@ -1,9 +1,7 @@
 #include "live/live_run.h"
 
 #include "base/error.h"
-#include "live/fifo_readers.h"
-#include "live/host_process.h"
-#include "live/plain_traces.h"
+#include "live/vendor/vendor_source.h"
 
 #include <algorithm>
 #include <cstring>
@@ -12,39 +10,18 @@
 namespace dpucheck::live {
 namespace {
 
-constexpr double kSecondsBetweenLooks = 0.2;
-
-struct RunEnding {
-    enum class Cause : std::uint8_t { HostEnded, Interrupted, TimedOut, Check };
-
-    Cause cause = Cause::HostEnded;
-    std::string hostFailure;
-    bool leftProcesses = false;
+/// However a run is left, no job outlives the source that it works for.
+struct JobsEndFirst {
+    RunLoop& loop;
+    ~JobsEndFirst() { loop.abandon(); }
 };
 
-RunEnding::Cause awaitEnd(HostProcess& host, const RunAlarm& alarm, const std::optional<double>& timeout,
-                          const std::function<bool()>& checkWantsStop) {
-    using Seconds = std::chrono::duration<double>;
-    const auto start = std::chrono::steady_clock::now();
-    while (!RunAlarm::interruption()) {
-        if (host.ended())
-            return RunEnding::Cause::HostEnded;
-        if (checkWantsStop())
-            return RunEnding::Cause::Check;
-        const double left =
-            timeout ? *timeout - Seconds(std::chrono::steady_clock::now() - start).count() : kSecondsBetweenLooks;
-        if (left <= 0)
-            return RunEnding::Cause::TimedOut;
-        alarm.wait(std::chrono::ceil<std::chrono::milliseconds>(Seconds(std::min(left, kSecondsBetweenLooks))));
-    }
-    return RunEnding::Cause::Interrupted;
-}
-
 /// Why the run does not count as checked, beyond what its traces say; empty if it does.
-std::string complaintAbout(const RunEnding& ending, const RunTally& tally, const LiveOptions& options) {
+std::string complaintAbout(const RunEnding& ending, const RunTally& tally, const LiveOptions& options,
+                           const RecordSource& source) {
     if (ending.cause == RunEnding::Cause::Interrupted)
-        return base::concat("interrupted by signal ", RunAlarm::interruption(), " (",
-                            strsignal(RunAlarm::interruption()), "), so only a part of the run was checked");
+        return base::concat("interrupted by signal ", ending.signal, " (", strsignal(ending.signal),
+                            "), so only a part of the run was checked");
     if (tally.spinning && !tally.deadlockShown)
         return "the run was stopped at a deadlock that is not reported as an error, so the rest was not checked; mend "
                "the deadlock, or let the rule `deadlock` report it";
@@ -60,19 +37,19 @@ std::string complaintAbout(const RunEnding& ending, const RunTally& tally, const
     if (!ending.hostFailure.empty() && !tally.abortShown)
         return base::concat("the host ", ending.hostFailure, ", so the run may be incomplete; see its output above");
     if (tally.traces == 0)
-        return "the host wrote no trace, so nothing was checked; it must allocate a DPU through the UPMEM SDK, and "
-               "keep UPMEM_TRACE_DIR and UPMEM_PROFILE as it is given them";
+        return base::concat("the host wrote no trace, so nothing was checked; ", source.adviceOnSilence());
     return {};
 }
 
-void explainEnding(const RunEnding& ending, RunTally& tally, const std::string& host, const LiveOptions& options) {
+void explainEnding(const RunEnding& ending, RunTally& tally, const std::string& host, const LiveOptions& options,
+                   const RecordSource& source) {
     std::vector<rules::Problem>& problems = tally.report.problems;
     // One cause stands for all the traces that it cut. With a deadlock, concluding the report sees to that.
     const bool cutByUs = ending.cause != RunEnding::Cause::HostEnded;
     if ((cutByUs || !ending.hostFailure.empty()) && !tally.deadlockShown)
         std::erase_if(problems,
                       [](const rules::Problem& problem) { return problem.kind == rules::Problem::Kind::Unfinished; });
-    if (std::string complaint = complaintAbout(ending, tally, options); !complaint.empty())
+    if (std::string complaint = complaintAbout(ending, tally, options, source); !complaint.empty())
         problems.push_back({.file = host, .message = std::move(complaint)});
     else if (tally.spinning)
         problems.push_back({rules::Problem::Kind::Note, host, "the run was ended, since a DPU is deadlocked"});
@@ -84,29 +61,21 @@ void explainEnding(const RunEnding& ending, RunTally& tally, const std::string& 
 } // namespace
 
 rules::Report checkLiveRun(HostCommand command, const LiveOptions& options, check::Checker& checker) {
-    const RunAlarm alarm;
-    const RaisedFileLimit limit;
+    RunLoop loop(options.jobs);
+    HostSupervisor supervisor(loop);
     const std::unique_ptr<KeptTraces> kept =
         options.keepTraces ? std::make_unique<KeptTraces>(*options.keepTraces) : nullptr;
-    const TraceFolder folder;
-    command.environment["UPMEM_TRACE_DIR"] = folder.path();
-    PlainTraces plain(folder, checker);
-    FifoReaders readers(folder, checker, kept.get(), options.jobs);
-    HostProcess host(command, limit);
-
-    RunEnding ending{awaitEnd(host, alarm, options.timeout, [&] { return readers.wantStop() || plain.wantStop(); })};
-    if (ending.cause == RunEnding::Cause::HostEnded)
-        ending.hostFailure = host.failure();
-    else
-        host.terminate(alarm);
-    ending.leftProcesses = host.killAll();
-
+    VendorSource source({loop, supervisor, checker, kept.get()});
     RunTally tally;
-    bool whole = readers.finish(tally);
-    whole &= plain.finish(tally, whole ? kept.get() : nullptr);
-    if (RunAlarm::interruption())
+    const JobsEndFirst guard{loop};
+
+    source.connect(command);
+    RunEnding ending = supervisor.run(command, options.timeout);
+    const bool whole = source.finish(tally);
+    ending.signal = loop.interruption(); // It may have come after the host's end.
+    if (ending.signal != 0)
         ending.cause = RunEnding::Cause::Interrupted;
-    explainEnding(ending, tally, command.name, options);
+    explainEnding(ending, tally, command.name, options, source);
     try {
         if (kept && whole && ending.cause != RunEnding::Cause::Interrupted)
             kept->publish();

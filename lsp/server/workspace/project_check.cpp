@@ -1,6 +1,7 @@
 #include "server/workspace/project_check.h"
 
 #include "base/error.h"
+#include "base/thread_pool.h"
 #include "server/workspace/paths.h"
 
 #include <algorithm>
@@ -134,24 +135,19 @@ void ProjectCheck::replay(const std::stop_token& stop, const Progress& progress)
         return;
     progress(0);
 
-    std::atomic<std::size_t> next = 0;
     std::atomic<std::uint64_t> done = 0;
     const auto percent = [&](std::uint64_t bytes) { return std::min<std::uint64_t>(100, bytes * 100 / total); };
-    const auto work = [&] {
-        for (std::size_t index = next++; index < due.size() && !stop.stop_requested(); index = next++) {
-            std::uint64_t counted = 0;
-            advance(due[index]->first, due[index]->second, stop, [&](std::uint64_t offset) {
-                const std::uint64_t step = offset - std::min(offset, std::exchange(counted, offset));
-                if (const std::uint64_t before = done.fetch_add(step); percent(before + step) > percent(before))
-                    progress(percent(before + step));
-            });
-        }
-    };
     // Half of the processors are left to the editor and the simulator.
-    std::vector<std::jthread> others;
-    while (others.size() + 1 < std::min<std::size_t>(due.size(), std::thread::hardware_concurrency() / 2))
-        others.emplace_back(work);
-    work();
+    base::forEachIndex(due.size(), std::thread::hardware_concurrency() / 2, [&](std::size_t index) {
+        if (stop.stop_requested())
+            return;
+        std::uint64_t counted = 0;
+        advance(due[index]->first, due[index]->second, stop, [&](std::uint64_t offset) {
+            const std::uint64_t step = offset - std::min(offset, std::exchange(counted, offset));
+            if (const std::uint64_t before = done.fetch_add(step); percent(before + step) > percent(before))
+                progress(percent(before + step));
+        });
+    });
 }
 
 void ProjectCheck::advance(const fs::path& file, Trace& trace, const std::stop_token& stop,

@@ -1,0 +1,60 @@
+#include "live/host_supervisor.h"
+
+namespace dpucheck::live {
+namespace {
+
+constexpr std::chrono::milliseconds kTimeToTidyUp{500};
+
+} // namespace
+
+HostSupervisor::HostSupervisor(RunLoop& loop)
+    : loop_(loop), childEnded_(loop.context(), {SIGCHLD}, [this](int) { hostEnded_ = host_ && host_->ended(); }),
+      timeout_(loop.context()), grace_(loop.context()) {}
+
+RunEnding HostSupervisor::run(const HostCommand& command, std::optional<double> timeout) {
+    host_.emplace(command, fileLimit_);
+    try {
+        RunEnding ending{awaitEnd(timeout)};
+        if (ending.cause == RunEnding::Cause::HostEnded)
+            ending.hostFailure = host_->failure();
+        else
+            letTidyUp();
+        ending.leftProcesses = host_->killAll();
+        host_.reset();
+        return ending;
+    } catch (...) {
+        host_.reset(); // Before the sources go, which it may be writing to.
+        throw;
+    }
+}
+
+void HostSupervisor::stop(RunEnding::Cause cause) {
+    cause_ = cause_.value_or(cause);
+}
+
+RunEnding::Cause HostSupervisor::awaitEnd(std::optional<double> timeout) {
+    if (timeout) {
+        const std::chrono::duration<double> seconds(*timeout);
+        timeout_.expires_after(std::chrono::ceil<asio::steady_timer::duration>(seconds));
+        timeout_.async_wait([this](std::error_code error) {
+            if (!error)
+                stop(RunEnding::Cause::TimedOut);
+        });
+    }
+    loop_.runUntil([this] { return loop_.interruption() || hostEnded_ || cause_; });
+    if (loop_.interruption())
+        return RunEnding::Cause::Interrupted;
+    return cause_ && !host_->ended() ? *cause_ : RunEnding::Cause::HostEnded;
+}
+
+void HostSupervisor::letTidyUp() {
+    host_->askToEnd();
+    grace_.expires_after(kTimeToTidyUp);
+    grace_.async_wait([this](std::error_code error) {
+        if (!error)
+            graceIsOver_ = true;
+    });
+    loop_.runUntil([this] { return hostEnded_ || graceIsOver_; });
+}
+
+} // namespace dpucheck::live

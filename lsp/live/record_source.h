@@ -1,0 +1,31 @@
+#pragma once
+
+#include "live/host_supervisor.h"
+#include "live/live_trace.h"
+
+namespace dpucheck::live {
+
+/// What a record source works with. All of it outlives the source.
+struct SourceContext {
+    RunLoop& loop;
+    HostSupervisor& supervisor;
+    check::Checker& checker;
+    KeptTraces* kept; ///< May be null.
+};
+
+/// Where the records of a host's DPUs come from. It waits for them on the loop, feeds each DPU's to a LiveTrace on the
+/// workers, and tells the supervisor when there is no point in going on.
+class RecordSource {
+public:
+    virtual ~RecordSource() = default;
+
+    /// Begins to listen, and changes the command so that the host finds this source.
+    virtual void connect(HostCommand& command) = 0;
+    /// Once the host is gone: checks what is left, and adds every trace to `tally`. Returns false if a copy or a check
+    /// failed, which is then a problem in the report.
+    virtual bool finish(RunTally& tally) = 0;
+    /// What a host from which nothing came should have done, as in "it must ...".
+    virtual std::string_view adviceOnSilence() const = 0;
+};
+
+} // namespace dpucheck::live
