@@ -1,6 +1,8 @@
 #pragma once
 
-#include <cstddef>
+#include <algorithm>
+#include <array>
+#include <cstring>
 #include <new>
 #include <sys/mman.h>
 
@@ -11,15 +13,33 @@ template <typename Element, std::size_t Count>
 class ZeroedArray {
 public:
     ZeroedArray() : elements_(map(nullptr, 0)) {}
-    ZeroedArray(const ZeroedArray&) = delete;
-    ZeroedArray& operator=(const ZeroedArray&) = delete;
+    ZeroedArray(const ZeroedArray& other) : ZeroedArray() { copyUsedPages(other); }
+    ZeroedArray& operator=(const ZeroedArray& other) {
+        if (this != &other) {
+            clear();
+            copyUsedPages(other);
+        }
+        return *this;
+    }
     ~ZeroedArray() { munmap(elements_, Count * sizeof(Element)); }
 
-    Element& operator[](std::size_t index) const { return elements_[index]; }
-    Element* data() const { return elements_; }
+    Element& operator[](std::size_t index) { return elements_[index]; }
+    const Element& operator[](std::size_t index) const { return elements_[index]; }
+    Element* data() { return elements_; }
+    const Element* data() const { return elements_; }
     void clear() { map(elements_, MAP_FIXED); }
 
 private:
+    void copyUsedPages(const ZeroedArray& other) {
+        static constexpr std::array<char, 4096> kZeros{};
+        const auto* from = reinterpret_cast<const char*>(other.elements_);
+        for (std::size_t at = 0; at < Count * sizeof(Element); at += kZeros.size()) {
+            const std::size_t size = std::min(kZeros.size(), Count * sizeof(Element) - at);
+            if (std::memcmp(from + at, kZeros.data(), size) != 0)
+                std::memcpy(reinterpret_cast<char*>(elements_) + at, from + at, size);
+        }
+    }
+
     static Element* map(void* where, int flags) {
         void* pages =
             mmap(where, Count * sizeof(Element), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | flags, -1, 0);

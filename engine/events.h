@@ -3,8 +3,10 @@
 // What a replay tells its observer. Events state facts; whether a fact is a bug is for the rules to say.
 
 #include "engine/program/program.h"
+#include "engine/usage.h"
 
 #include <array>
+#include <span>
 #include <string>
 
 namespace dpucheck::engine {
@@ -47,6 +49,11 @@ struct Object {
     const Variable* variable = nullptr; ///< Null for a heap block, and for stack that is no known variable.
     Site born = kNoSite;                ///< The allocation, or the entry of the frame's function.
     Site died = kNoSite;                ///< The free or reset, or the return.
+
+    Span span() const { return spanOf(space, address, size); }
+    /// Null unless it is a global.
+    const Global* global() const { return kind == Kind::Global ? static_cast<const Global*>(variable) : nullptr; }
+    bool isRuntimes() const { return global() != nullptr && global()->runtime; }
 };
 
 struct Event {
@@ -182,7 +189,7 @@ struct LockEvent : Event {
     LockEvent() : Event(EventKind::Lock) {}
     Action action = Action::Acquire;
     Kind lockKind = Kind::Other;
-    std::string name;
+    LockName name;
     bool held = false;       ///< Before the action.
     bool tried = false;      ///< It was taken without waiting, as by `mutex_trylock`.
     Site released = kNoSite; ///< Its previous release.
@@ -194,30 +201,62 @@ struct RaceEvent : Event {
     int otherTasklet = kNoTasklet;
     Site other = kNoSite;
     bool otherWrites = false;
-    bool polled = false; ///< The variable is a volatile flag, and no update of it was lost.
+    bool isVolatile = false; ///< The bytes are those of a volatile global in WRAM.
+    bool lostUpdate = false; ///< Both write, and the later one had read the word since it last synchronised.
 };
 
-/// A tasklet that can never run again; one event for each, when the launch is proven stuck.
-struct WaitEvent : Event {
+/// A tasklet that can never run again.
+struct Waiter {
     enum class Kind : std::uint8_t { Mutex, Barrier, Semaphore, Handshake, Other };
 
-    WaitEvent() : Event(EventKind::Wait) {}
-    Kind waitKind = Kind::Other;
-    std::string name;       ///< Of the mutex, barrier or semaphore, if known.
-    bool bystander = false; ///< It waits only because another waiting tasklet does.
+    int tasklet = kNoTasklet;
+    Site site = kNoSite;
+    Pc userPc = 0; ///< As Inspector::userPc gives it.
+    Kind kind = Kind::Other;
+    LockName name; ///< Of the mutex, barrier or semaphore, if known.
     int blocker = kNoTasklet;
     Site blockerSite = kNoSite; ///< Where the blocker took the lock, or else waits or ended.
-    std::string others;         ///< In words, what the tasklets that wait elsewhere or have ended are doing.
+};
+
+/// One event for each waiter, when the launch is proven stuck.
+struct WaitEvent : Event {
+    WaitEvent() : Event(EventKind::Wait) {}
+    Waiter own;
+    std::span<const Waiter> all; ///< By tasklet. Valid while the event is delivered.
+    std::uint32_t ended = 0;     ///< The tasklets that ran `main` to its end, a bit each.
 };
 
 /// The DPU halts. It follows the access, DMA or alloc event of the same instruction.
 struct FaultEvent : Event {
     enum class Kind : std::uint8_t { Instruction, Memory, Dma, Jump };
+    enum class Cause : std::uint8_t {
+        Instruction,
+        Misaligned,
+        PastSafeLimit,
+        OutsideWram,
+        DmaOutsideWram,
+        DmaOutsideMram,
+        NullCall,
+        WildCall,
+        WildReturn,
+        WildJump,
+        TooDeep,
+        NoInstruction,
+    };
 
-    FaultEvent() : Event(EventKind::Fault) {}
-    Kind faultKind = Kind::Instruction;
+    explicit FaultEvent(Cause faultCause = Cause::Instruction) : Event(EventKind::Fault), cause(faultCause) {}
+    Cause cause;
     std::int32_t code = 0; ///< Of a `fault` instruction.
-    std::string description;
+    Address target = 0;    ///< Of an access or DMA; of a jump, as the executable counts.
+    std::uint32_t bytes = 0;
+    bool write = false;
+
+    Kind faultKind() const {
+        return cause >= Cause::NullCall         ? Kind::Jump
+               : cause >= Cause::DmaOutsideWram ? Kind::Dma
+               : cause >= Cause::Misaligned     ? Kind::Memory
+                                                : Kind::Instruction;
+    }
 };
 
 /// `TaskletEnd`, for each tasklet that ran `main`, then `LaunchEnd` with the sums; all when the launch is over.

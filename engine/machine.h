@@ -1,41 +1,16 @@
 #pragma once
 
 #include "engine/observer.h"
+#include "engine/records.h"
 #include "engine/usage.h"
 
-#include <cstring>
 #include <memory>
 #include <span>
 
 namespace dpucheck::engine {
 
-/// One executed instruction, laid out as the simulator records it so that it is replayed in place.
-struct Step {
-    static constexpr std::uint8_t kThreadMask = 0x1f, kJump = 0x20, kRepeated = 0x40, kFlipCarry = 0x80;
-
-    std::uint8_t kind; ///< 0; anything else is some other record.
-    std::array<std::uint8_t, 8> resultBytes;
-    std::uint8_t bits;
-    std::uint8_t flipZero; ///< Bit 0.
-
-    std::uint64_t result() const {
-        std::uint64_t value = 0;
-        std::memcpy(&value, resultBytes.data(), sizeof value);
-        return value;
-    }
-};
-static_assert(sizeof(Step) == 11 && alignof(Step) == 1);
-
-/// The sizes of one DPU; none is above its limit in basics.h.
-struct Chip {
-    std::uint32_t threads = kMaxTasklets;
-    std::uint32_t iramSlots = kIramSlots;
-    std::uint32_t wramBytes = kWramBytes;
-    std::uint32_t mramBytes = kMramBytes;
-};
-
-/// Work of the host library that brackets records. Activities nest.
-enum class Activity : std::uint8_t { Reset, ExtractContext, RestoreContext, MramProgram, LoadProgram, DebugAction };
+struct MachineState;
+class Replay;
 
 struct ReplayOptions {
     bool verify = false;  ///< Throw if a load does not return what the replayed stores put there.
@@ -45,12 +20,7 @@ struct ReplayOptions {
 /// Replays one DPU. Every method throws Error if what it is told cannot have happened, or cannot be checked.
 class Machine {
 public:
-    enum class State : std::uint8_t {
-        Idle,       ///< No launch is under way.
-        Running,    ///< A trace that ends here stops in mid-run.
-        Faulted,    ///< The launch ended in a fault.
-        Deadlocked, ///< The launch is proven never to end. Further steps of it are skipped.
-    };
+    using State = LaunchState;
 
     Machine(const Chip& chip, const ReplayOptions& options, Observer& observer);
     ~Machine();
@@ -79,9 +49,13 @@ public:
     /// Of the program now loaded; take it before the next load.
     Usage usage() const;
 
+    /// All that the records so far have made, apart from what the observer keeps.
+    std::shared_ptr<const MachineState> save() const;
+    /// Goes back, or forward, to what this machine or another one saved. The observer is not told.
+    void restore(const MachineState& saved);
+
 private:
-    class Impl;
-    std::unique_ptr<Impl> impl_;
+    std::unique_ptr<Replay> replay_;
 };
 
 } // namespace dpucheck::engine

@@ -7,7 +7,7 @@
 
 namespace dpucheck::engine {
 
-struct Core;
+struct MachineState;
 
 struct VariableValue {
     std::string name;
@@ -20,14 +20,27 @@ struct VariableValue {
 
 /// One run of instructions on one line of the user's source.
 struct HistoryLine {
-    Pc pc = 0;                        ///< Has a user scope.
-    std::vector<std::string> effects; ///< "load factors[4] = 11", "store total = 6".
+    /// A load, a store or the MRAM side of a DMA.
+    struct Effect {
+        Object object;
+        Address address = 0;
+        std::uint32_t size = 0;
+        bool write = false;
+        bool dma = false;
+        bool defined = true;
+        std::uint64_t value = 0;
+    };
+
+    Pc pc = 0;                   ///< Has a user scope.
+    std::vector<Effect> effects; ///< The last few.
+    std::uint64_t earlier = 0;   ///< How many came before those.
 };
 
 /// The state of the replay while an event is delivered.
 class Inspector {
 public:
-    explicit Inspector(const Core& core) : core_(core) {}
+    Inspector(const MachineState& state, std::uint64_t record, std::uint64_t executeIndex)
+        : state_(state), record_(record), executeIndex_(executeIndex) {}
 
     const Program& program() const;
     /// The pc of `site`, then that of each call that led to it, innermost first.
@@ -36,18 +49,20 @@ public:
     Pc userPc(Site site) const;
     /// Whether the tasklet holds the mutex, or with an empty name any of the user's.
     bool holds(int tasklet, std::string_view mutex) const;
-    /// The scalar variables in scope at the tasklet's innermost user code whose values are known.
-    std::vector<VariableValue> variables(int tasklet) const;
+    /// The scalar variables whose values are known, in the innermost user code of a tasklet that is executing `pc`.
+    std::vector<VariableValue> variables(int tasklet, Pc pc) const;
     /// The last ReplayOptions::history lines, oldest first.
     std::vector<HistoryLine> history(int tasklet) const;
     /// From 1.
     std::uint32_t launch() const;
     /// The index in the trace of the current record, and its index among the execute records.
-    std::uint64_t record() const;
-    std::uint64_t executeIndex() const;
+    std::uint64_t record() const { return record_; }
+    std::uint64_t executeIndex() const { return executeIndex_; }
 
 private:
-    const Core& core_;
+    const MachineState& state_;
+    std::uint64_t record_;
+    std::uint64_t executeIndex_;
 };
 
 /// Hears what a replay does. Unusual events are always delivered; ordinary access, DMA, stack and lock events

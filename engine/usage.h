@@ -4,10 +4,21 @@
 
 #include <array>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
 namespace dpucheck::engine {
+
+/// A lock goes by its symbol, and without one by its atomic bit.
+struct LockName {
+    std::string symbol;
+    std::optional<std::uint32_t> bit;
+
+    /// Without the index, for one of an array or of a set of virtual mutexes.
+    std::string_view family() const { return std::string_view(symbol).substr(0, symbol.find('[')); }
+    auto operator<=>(const LockName&) const = default;
+};
 
 /// What one loaded program did on one DPU, over all its launches.
 struct Usage {
@@ -33,7 +44,7 @@ struct Usage {
 
     std::vector<AtPc> code; ///< By pc.
     std::array<OfTasklet, kMaxTasklets> tasklets;
-    std::map<std::string, OfLock> locks;
+    std::map<LockName, OfLock> locks;
     std::uint32_t heapPeak = 0;
     std::uint32_t wramBytes = 0;
     std::uint32_t launches = 0;

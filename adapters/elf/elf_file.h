@@ -9,8 +9,7 @@ struct Elf;
 
 namespace dpucheck::adapters {
 
-/// Where each memory lies among the addresses of an executable. WRAM is at 0.
-constexpr std::uint64_t kMramBase = 0x08000000, kIramBase = 0x80000000, kLockBase = 0xf0000000;
+using engine::kIramBase, engine::kLockBase, engine::kMramBase;
 constexpr unsigned kSlotBytes = 8;
 
 /// The slots of the addresses [begin, end). Empty for code that the linker discarded.

@@ -5,6 +5,7 @@
 #include "adapters/source/program_sources.h"
 #include "adapters/source/values.h"
 #include "engine/isa/instruction.h"
+#include "rules/fields/words.h"
 
 #include <algorithm>
 #include <utility>
@@ -26,10 +27,6 @@ struct ProgramSources::Spot {
 };
 
 namespace {
-
-std::uint32_t addressOf(engine::Pc pc) {
-    return 0x80000000U + 8U * pc;
-}
 
 const engine::Scope* userScopeAt(const engine::Program& program, engine::Pc pc) {
     return pc < program.code.size() ? program.code[pc].userScope() : nullptr;
@@ -205,14 +202,14 @@ std::vector<rules::Finding::Frame> ProgramSources::stackOf(const rules::Hit& hit
         const bool whole = level == 0 && meansFunction(program_, pc, &hit);
         for (const engine::Scope& scope : scopes)
             if (!scope.runtime && (!whole || &scope == &scopes.back()))
-                frames.push_back(
-                    {std::string(scope.function), spotOfCode(pc, scope, Focus::Call).location, addressOf(pc)});
+                frames.push_back({std::string(scope.function), spotOfCode(pc, scope, Focus::Call).location,
+                                  engine::elfAddressOf(pc)});
     }
     // With no code of the user's on the stack, the runtime's is all there is to show.
     if (frames.empty() && !calls.empty()) {
         const engine::Function* function =
             calls.front() < program_.code.size() ? program_.code[calls.front()].function : nullptr;
-        frames.push_back({function ? function->name : "", {}, addressOf(calls.front())});
+        frames.push_back({function ? function->name : "", {}, engine::elfAddressOf(calls.front())});
     }
     return frames;
 }
@@ -250,7 +247,8 @@ rules::Finding ProgramSources::place(const rules::Hit& hit) const {
         finding.related.push_back({"the file was edited since the build, so this may not be the line that ran", {}});
     for (const engine::HistoryLine& line : hit.history)
         if (const engine::Scope* scope = userScopeAt(program_, line.pc))
-            finding.history.push_back({spotOfLine(lineNear(program_, line.pc, *scope)).location, line.effects});
+            finding.history.push_back(
+                {spotOfLine(lineNear(program_, line.pc, *scope)).location, rules::effectsInWords(line)});
     return finding;
 }
 

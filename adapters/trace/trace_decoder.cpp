@@ -134,8 +134,8 @@ std::size_t TraceDecoder::runSteps(std::span<const std::byte> bytes) {
     if (machine_->state() != engine::Machine::State::Deadlocked) {
         spins_ = false;
     } else if (!spins_ && !machine_->inActivity()) {
-        const std::uint64_t executed = std::ranges::count_if(
-            steps.first(taken), [](const engine::Step& step) { return !(step.bits & engine::Step::kRepeated); });
+        const std::uint64_t executed =
+            std::ranges::count_if(steps.first(taken), [](const engine::Step& step) { return !step.isRepeated(); });
         spins_ = executed > machine_->instructions() - before;
     }
     return taken;

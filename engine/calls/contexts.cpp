@@ -2,10 +2,11 @@
 
 namespace dpucheck::engine {
 
-void Contexts::clear() {
+void Contexts::load(const Code& code) {
+    code_ = &code;
     nodes_.assign(1, {});
     callees_.clear();
-    recent_.assign(code_.size(), {});
+    recent_.assign(code.size(), {});
 }
 
 std::uint32_t Contexts::lookUp(Site site) {
@@ -23,7 +24,7 @@ std::uint32_t Contexts::lookUp(Site site) {
 
 Pc Contexts::userPc(Site site) const {
     for (Site outer = site; outer != kNoSite; outer = callerOf(outer))
-        if (code_.at(pcOf(outer)).isUsers)
+        if (code_->at(pcOf(outer)).isUsers)
             return pcOf(outer);
     return pcOf(site);
 }

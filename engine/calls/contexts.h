@@ -10,8 +10,8 @@ namespace dpucheck::engine {
 /// Recursion is folded onto its first round, so the tree is bounded by the program and not by the run.
 class Contexts {
 public:
-    explicit Contexts(const Code& code) : code_(code) {}
-    void clear();
+    /// `code` must outlive it and its copies.
+    void load(const Code& code);
 
     /// The context of the callee of the call at `site`.
     std::uint32_t enter(Site site) {
@@ -22,7 +22,7 @@ public:
     }
 
     /// Of the functions that are running at `site`, all the way up.
-    Roles rolesAt(Site site) const { return nodes_[contextOf(site)].roles | code_.at(pcOf(site)).roles; }
+    Roles rolesAt(Site site) const { return nodes_[contextOf(site)].roles | code_->at(pcOf(site)).roles; }
     /// kNoSite for start-up code.
     Site callerOf(Site site) const { return nodes_[contextOf(site)].call; }
     Pc userPc(Site site) const;
@@ -39,7 +39,7 @@ private:
 
     std::uint32_t lookUp(Site site);
 
-    const Code& code_;
+    const Code* code_ = nullptr;
     std::vector<Node> nodes_{1};
     std::unordered_map<Site, std::uint32_t> callees_;
     std::vector<Recent> recent_; ///< By the pc of the call.

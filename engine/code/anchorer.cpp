@@ -6,7 +6,7 @@ namespace dpucheck::engine {
 namespace {
 
 bool isArray(const Global& global) {
-    return global.type != nullptr && global.type->kind == Type::Kind::Array;
+    return global.is(Type::Kind::Array);
 }
 
 bool holdsPointers(const Global& global) {

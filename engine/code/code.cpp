@@ -38,14 +38,14 @@ bool takesDmaSize(const Program& program, Pc pc, const Instruction& instruction)
     const Slot& slot = program.code[pc];
     if (instruction.opcode != Opcode::ShiftRightAdd || instruction.shift != 3 || slot.function == nullptr)
         return false;
-    const auto isDma = [](std::string_view name) { return name == "mram_read" || name == "mram_write"; };
     // The SDK's header uses a built-in; any other can only use assembly, which the optimiser does not see into.
     const Scope& scope = slot.scopes.front();
-    const bool inAssembly = isDma(scope.function) && scope.at.line != 0 &&
-                            program.files.at(scope.at.file).find("/upmem/include/") == std::string::npos;
-    return isDma(slot.function->name) || inAssembly ||
+    const bool inAssembly =
+        isDmaName(scope.function) && scope.at.line != 0 && !isSdkHeader(program.files.at(scope.at.file));
+    return isDmaName(slot.function->name) || inAssembly ||
            std::ranges::any_of(slot.function->locals, [&](const Local& local) {
-               return isDma(local.function) && std::ranges::any_of(local.residences, [&](const Local::Residence& at) {
+               return isDmaName(local.function) &&
+                      std::ranges::any_of(local.residences, [&](const Local::Residence& at) {
                           return at.range.contains(pc) && !at.isConstant && at.value == instruction.right.reg;
                       });
            });
@@ -154,19 +154,12 @@ Op opAt(Pc pc, const SlotFacts& facts, Anchorer& anchorer) {
 
 } // namespace
 
-Code::Code() : ops_(kIramSlots + 1) {
+Code::Code(const Program& program, const SourceEvidence* evidence, std::span<const std::uint64_t> iram,
+           ObjectTable& objects, Observer& observer)
+    : program_(program), evidence_(evidence), runtime_(program), ops_(kParked + 1), facts_(program.code.size()) {
     ops_[kParked].kind = Op::Kind::Parked;
     ops_[kParked].successors.fill(kParked);
-}
-
-void Code::load(const Program& program, std::span<const std::uint64_t> iram, ObjectTable& objects, Observer& observer) {
-    std::fill_n(ops_.begin(), facts_.size(), Op{});
-    facts_.assign(program.code.size(), {});
-    kinds_.clear();
-    firstGlobal_ = program.globals.data();
-    watched_.clear();
-    for (const Global& global : program.globals)
-        watched_.push_back(global.space == Space::Wram && observer.wantsAccessesTo(Object::Kind::Global, &global));
+    ask(observer);
     Anchorer anchorer(program, *this, objects);
     for (std::size_t pc = 0; pc < facts_.size(); ++pc) {
         const Slot& slot = program.code[pc];
@@ -181,24 +174,34 @@ void Code::load(const Program& program, std::span<const std::uint64_t> iram, Obj
         if (opcode == Opcode::Load || opcode == Opcode::Store)
             facts.watched = observer.wantsAccessesAt(pc, opcode == Opcode::Store, facts.instruction.size);
         ops_[pc] = opAt(pc, facts, anchorer);
-        kinds_.push_back(ops_[pc].kind);
         if (ops_[pc].kind == Op::Kind::FrameAddress && slot.function != nullptr)
             facts.local = localAt(*slot.function, static_cast<std::int32_t>(ops_[pc].immediate), pc);
     }
-    readFunctions(program);
+    readFunctions();
     initialPointers_ = anchorer.ofInitialData();
 }
 
-void Code::readFunctions(const Program& program) {
-    const bool hasUnlockedAlloc = program.findFunction("mem_alloc_nolock") != nullptr;
-    const bool hasHeap = program.findGlobal("__sys_heap_pointer") != nullptr;
-    for (const Function& function : program.functions) {
+void Code::ask(Observer& observer) {
+    wanted_ = {observer.wantsAccessesTo(Object::Kind::Stack, nullptr),
+               observer.wantsAccessesTo(Object::Kind::Heap, nullptr),
+               observer.wantsOrdinary(EventKind::Access),
+               observer.wantsOrdinary(EventKind::Dma),
+               observer.wantsOrdinary(EventKind::Call),
+               observer.wantsOrdinary(EventKind::Lock)};
+    for (int id = 0; id < std::ssize(program_.stacks); ++id)
+        if (const std::uint32_t size = program_.stacks[id].size; size != 0 && observer.wantsOrdinaryStack(id, size))
+            wanted_.stacks |= 1U << id;
+    for (const Global& global : program_.globals)
+        watched_.push_back(global.space == Space::Wram && observer.wantsAccessesTo(Object::Kind::Global, &global));
+}
+
+void Code::readFunctions() {
+    for (const Function& function : program_.functions) {
         if (function.code.begin >= facts_.size())
             continue;
         SlotFacts& entry = facts_[function.code.begin];
         entry.entryRoles = rolesOf(Scope{function.name, {}, function.runtime});
-        // A block is born under the heap's lock, in the inner function, which also survives link-time inlining.
-        if (!hasHeap || (function.name == "mem_alloc" && hasUnlockedAlloc))
+        if (!runtime_.makesBlocks(function))
             entry.entryRoles &= ~kHeapAlloc;
         for (Pc pc = function.code.begin; pc < function.code.end && pc < function.code.begin + 2; ++pc) {
             const Instruction& instruction = at(pc).instruction;
@@ -214,17 +217,11 @@ void Code::readFunctions(const Program& program) {
     }
 }
 
-void Code::write(Pc pc, std::uint64_t word) {
-    if (pc < kinds_.size())
-        ops_[pc].kind = word != facts_[pc].word ? Op::Kind::Foreign : kinds_[pc];
-}
-
 const Local* localAt(const Function& function, std::int64_t offset, Pc pc) {
     // Variables with disjoint lives share bytes, and the optimiser takes an address once for all of them.
     // So the one that reaches farthest is the safe bound, and scope only breaks a tie.
     const auto rank = [&](const Local& local) {
-        const bool inScope = std::ranges::any_of(local.scope, [&](PcRange range) { return range.contains(pc); });
-        return std::pair(std::int64_t{*local.frameOffset} + local.size, inScope);
+        return std::pair(std::int64_t{*local.frameOffset} + local.size, local.isInScope(pc));
     };
     // A scalar that is in the frame only at times has been spilled, or is a pointer that is described by its target.
     const auto isObject = [](const Local& local) {

@@ -4,7 +4,7 @@
 
 #include "engine/isa/instruction.h"
 #include "engine/pointers/objects.h"
-#include "engine/runtime/runtime.h"
+#include "engine/runtime/symbols.h"
 
 #include <vector>
 
@@ -50,7 +50,6 @@ struct alignas(32) Op {
     };
     Tag tag = 0; ///< Of the immediate.
     std::uint8_t size = 0;
-    std::uint64_t executed = 0;
 };
 
 /// What is known of a slot without running it.
@@ -70,33 +69,48 @@ struct SlotFacts {
     const Local* local = nullptr;
 };
 
+/// The ordinary events that the observer has asked for.
+struct Wanted {
+    bool stackAccess = false, heapAccess = false, dmaAccess = false, dma = false, call = false, lock = false;
+    std::uint32_t stacks = 0; ///< The tasklets whose every frame is wanted, a bit each.
+};
+
+/// A loaded program, and all that is worked out from it. It never changes, so copies of a state share it.
 class Code {
 public:
-    Code();
-    void load(const Program& program, std::span<const std::uint64_t> iram, ObjectTable& objects, Observer& observer);
-    /// The debugger plants words in the program's code, and puts the old ones back.
-    void write(Pc pc, std::uint64_t word);
+    /// Enters the program's constants in `objects`. `evidence` may be null.
+    Code(const Program& program, const SourceEvidence* evidence, std::span<const std::uint64_t> iram,
+         ObjectTable& objects, Observer& observer);
+
+    const Program& program() const { return program_; }
+    const SourceEvidence* evidence() const { return evidence_; }
+    const RuntimeSymbols& runtime() const { return runtime_; }
+    const Wanted& wanted() const { return wanted_; }
 
     /// The words of the initial data that point at the start of a global, with their tags.
     const std::vector<std::pair<Address, Tag>>& initialPointers() const { return initialPointers_; }
 
-    Op* ops() { return ops_.data(); }
+    /// By pc, up to kParked.
+    const std::vector<Op>& ops() const { return ops_; }
     const Op& op(Pc pc) const { return ops_[pc]; }
     const SlotFacts& at(Pc pc) const { return pc < facts_.size() ? facts_[pc] : outside_; }
     /// Whether the observer wants the ordinary accesses to the variable.
-    bool watches(const Global& global) const { return watched_[&global - firstGlobal_]; }
+    bool watches(const Global& global) const { return watched_[&global - program_.globals.data()]; }
     std::size_t size() const { return facts_.size(); }
 
 private:
-    void readFunctions(const Program& program);
+    void ask(Observer& observer);
+    void readFunctions();
 
+    const Program& program_;
+    const SourceEvidence* evidence_;
+    RuntimeSymbols runtime_;
+    Wanted wanted_;
     std::vector<Op> ops_;
-    std::vector<Op::Kind> kinds_;
     std::vector<SlotFacts> facts_;
     SlotFacts outside_;
     std::vector<std::pair<Address, Tag>> initialPointers_;
     std::vector<bool> watched_;
-    const Global* firstGlobal_ = nullptr;
 };
 
 /// The variable of `function` that holds the byte at `offset` from r22 at `pc`.

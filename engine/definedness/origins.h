@@ -1,6 +1,6 @@
 #pragma once
 
-// Where undefined values come from, and the events for when they matter.
+// Where undefined values come from.
 
 #include "engine/events.h"
 #include "engine/memory/value.h"
@@ -9,9 +9,6 @@
 #include <tuple>
 
 namespace dpucheck::engine {
-
-struct Core;
-struct Tasklet;
 
 /// A new frame or block has origin 0, which costs nothing; what it belongs to is looked up at the first read.
 struct ValueOrigin {
@@ -27,6 +24,8 @@ struct ValueOrigin {
 
 class Origins {
 public:
+    void load() { *this = {}; }
+
     const ValueOrigin& operator[](OriginId id) const { return origins_[id & kOriginIndex]; }
 
     /// For the bytes that the DMA at `site` brings from MRAM that nobody wrote, or from outside `object`.
@@ -41,11 +40,5 @@ private:
     std::map<Key, OriginId> ids_;
     std::map<Key, std::int64_t> causes_;
 };
-
-/// The origin of the undefined bits that `site` takes from WRAM, where they had origin `id`.
-OriginId originOfRead(Core& core, OriginId id, Site site, Address address, std::uint32_t size);
-
-/// The instruction at `pc` relies on undefined bits.
-void useUndefined(Core& core, Tasklet& tasklet, Pc pc, UseEvent::Purpose purpose, OriginId id);
 
 } // namespace dpucheck::engine

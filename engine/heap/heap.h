@@ -1,20 +1,14 @@
 #pragma once
 
-// The three allocators, followed at the entry and return of their functions.
-
-#include "engine/events.h"
-#include "engine/memory/value.h"
-#include "engine/ordering/clock.h"
+#include "engine/state/tasklet.h"
 
 #include <map>
 
 namespace dpucheck::engine {
 
-struct Core;
-struct CallFrame;
-struct Tasklet;
-
-struct Heap {
+/// The blocks of the three allocators. Their objects are in the ObjectTable, and die at the `site` that is given.
+class Heap {
+public:
     struct Extent {
         Address end;
         Tag tag;
@@ -22,24 +16,44 @@ struct Heap {
     /// By address. A dead block stays until its bytes are handed out again.
     using Blocks = std::map<Address, Extent>;
 
-    Address top = 0; ///< `__sys_heap_pointer`.
-    Address launchPeak = 0;
-    Blocks blocks;                          ///< Of `mem_alloc`.
-    Blocks pieces;                          ///< Buddy and fixed-size blocks, which lie inside those.
-    std::map<Address, std::uint32_t> pools; ///< The block size of each fixed-size allocator.
-    std::map<Address, Clock> freedAt;       ///< A free is ordered before the block's reuse.
+    void load(Address start, Address top);
+    void startLaunch() { launchPeak_ = top_; }
+    void forgetOrdering() { freedAt_.clear(); }
+
+    /// Lowering the top frees every block above it.
+    void moveTop(ObjectTable& objects, Address top, Site site);
+    /// Drops the blocks that a new one displaces, and orders their frees before the tasklet's present.
+    void makeRoom(ObjectTable& objects, Tasklet& tasklet, Allocator allocator, const Span& span, Site site);
+    void add(Allocator allocator, const Span& span, Tag tag);
+    /// A buddy block grows or shrinks in place.
+    void resize(ObjectTable& objects, Tasklet& tasklet, Tag tag, const Span& span, Site site);
+    /// Frees a buddy or fixed-size block. The tasklet must tick afterwards.
+    void retire(ObjectTable& objects, const Tasklet& tasklet, Address address, Site site);
+    void resetBuddy(ObjectTable& objects, Site site);
+    void addPool(Address pool, std::uint32_t blockSize) { pools_[pool] = blockSize; }
+
+    /// `__sys_heap_pointer`.
+    Address top() const { return top_; }
+    /// The most bytes in use since the load, and in this launch.
+    std::uint32_t peak() const { return peak_ - start_; }
+    std::uint32_t launchPeak() const { return launchPeak_ - start_; }
+    /// Of `mem_alloc`.
+    const Blocks& blocks() const { return blocks_; }
+    /// Buddy and fixed-size blocks, which lie inside those.
+    const Blocks& pieces() const { return pieces_; }
+    /// 0 if none holds the address.
+    Tag pieceAt(Address address) const;
+    Object objectAt(const ObjectTable& objects, Address address) const;
+    /// 0 for what is no pool.
+    std::uint32_t blockSizeOf(Address pool) const;
+
+private:
+    void displace(ObjectTable& objects, Tasklet& tasklet, Blocks& blocks, const Span& span, Site site);
+
+    Address start_ = 0, top_ = 0, peak_ = 0, launchPeak_ = 0;
+    Blocks blocks_, pieces_;
+    std::map<Address, std::uint32_t> pools_;
+    std::map<Address, Clock> freedAt_; ///< A free is ordered before the block's reuse.
 };
-
-/// The tasklet's top frame has an allocator's role, and has just been entered.
-void enterAllocator(Core& core, Tasklet& tasklet);
-void leaveAllocator(Core& core, Tasklet& tasklet, const CallFrame& frame);
-/// Lowering the top frees every block above it.
-void moveHeapTop(Core& core, Site site, Address top);
-/// The tasklet faults: emits a failed allocation if it is inside `mem_alloc`.
-void reportFailedAllocation(Core& core, Tasklet& tasklet);
-
-Object heapObjectAt(const Core& core, Address address);
-/// 0 if no block holds the address.
-Tag blockAt(const Heap::Blocks& blocks, Address address);
 
 } // namespace dpucheck::engine

@@ -12,33 +12,19 @@ struct Tasklet;
 class History {
 public:
     explicit History(unsigned lines) : length_(lines) {}
+    void startLaunch() { lines_ = {}; }
 
     /// Call before the instruction takes effect.
-    void observe(const Core& core, const Tasklet& tasklet, Pc pc, std::uint64_t result);
+    void observe(const MachineState& state, const Tasklet& tasklet, Pc pc, std::uint64_t result);
     std::vector<HistoryLine> of(int tasklet) const;
 
 private:
-    struct Effect {
-        Object object;
-        Address address;
-        std::uint32_t size;
-        bool write, dma, defined;
-        std::uint64_t value;
-    };
-    struct Line {
-        Pc pc;
+    struct Line : HistoryLine {
         SourcePoint at;
-        std::vector<Effect> effects;
-        std::uint64_t further = 0; ///< Effects past those that are kept.
     };
-
-    static std::string inWords(const Effect& effect);
 
     unsigned length_;
     std::array<std::deque<Line>, kMaxTasklets> lines_;
 };
-
-/// A value of the type, as C would show it. Without a type, as a signed integer.
-std::string valueInWords(const Type* type, std::uint64_t bits, unsigned size);
 
 } // namespace dpucheck::engine

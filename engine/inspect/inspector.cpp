@@ -1,4 +1,4 @@
-#include "engine/replay/core.h"
+#include "engine/state/machine_state.h"
 
 #include <bit>
 #include <set>
@@ -12,15 +12,15 @@ bool isScalar(const Variable& variable) {
            std::has_single_bit(type->size) && type->size <= 8;
 }
 
-std::optional<std::uint64_t> knownContent(const Core& core, Address address, unsigned size) {
+std::optional<std::uint64_t> knownContent(const MachineState& state, Address address, unsigned size) {
     if (address % size != 0 || address >= kWramBytes)
         return std::nullopt;
     bool known = true;
-    core.wram.forEachWord(address, address + size, [&](const Cell& cell, std::uint32_t mask) {
-        known &= (cell.value.undefined & mask) == 0 && (cell.state & Cell::kUnknown) == 0;
+    state.wram.forEachWord(address, address + size, [&](const Cell& cell, std::uint32_t mask) {
+        known &= (cell.value.undefined & mask) == 0 && !cell.isUnknown();
     });
-    const std::uint64_t high = size == 8 ? core.wram.at(address + 4).value.bits : 0;
-    const std::uint64_t bits = high << 32 | core.wram.at(address).value.bits >> 8 * (address % 4);
+    const std::uint64_t high = size == 8 ? state.wram.at(address + 4).value.bits : 0;
+    const std::uint64_t bits = high << 32 | state.wram.at(address).value.bits >> 8 * (address % 4);
     return known ? std::optional(bits) : std::nullopt;
 }
 
@@ -28,16 +28,16 @@ VariableValue valueOf(const Variable& variable, std::uint64_t bits, bool exact) 
     const unsigned spare = 64 - 8 * variable.type->size;
     const auto number = variable.type->kind == Type::Kind::Signed ? static_cast<std::int64_t>(bits << spare) >> spare
                                                                   : static_cast<std::int64_t>(bits << spare >> spare);
-    return {variable.name, valueInWords(variable.type, bits, variable.type->size), number, exact};
+    return {variable.name, valueAsC(variable.type, bits, variable.type->size), number, exact};
 }
 
 /// `registers` is null in a frame that has called another, whose registers may have been reused.
-std::optional<VariableValue> valueOfLocal(const Core& core, const Local& local, Pc pc, Address stackPointer,
+std::optional<VariableValue> valueOfLocal(const MachineState& state, const Local& local, Pc pc, Address stackPointer,
                                           const Value* registers) {
     if (!isScalar(local))
         return std::nullopt;
     if (local.alwaysInFrame && local.frameOffset) {
-        const auto bits = knownContent(core, stackPointer + *local.frameOffset, local.type->size);
+        const auto bits = knownContent(state, stackPointer + *local.frameOffset, local.type->size);
         return bits ? std::optional(valueOf(local, *bits, true)) : std::nullopt;
     }
     for (const Local::Residence& residence : local.residences) {
@@ -55,81 +55,68 @@ std::optional<VariableValue> valueOfLocal(const Core& core, const Local& local, 
 } // namespace
 
 const Program& Inspector::program() const {
-    return *core_.program;
+    return state_.program();
 }
 
 std::vector<Pc> Inspector::callStack(Site site) const {
     std::vector<Pc> calls;
-    for (; site != kNoSite; site = core_.contexts.callerOf(site))
+    for (; site != kNoSite; site = state_.contexts.callerOf(site))
         calls.push_back(pcOf(site));
     return calls;
 }
 
 Pc Inspector::userPc(Site site) const {
-    return core_.contexts.userPc(site);
+    return state_.contexts.userPc(site);
 }
 
 bool Inspector::holds(int tasklet, std::string_view mutex) const {
     bool found = false;
-    core_.locks.forEach([&](const Lock& lock) {
+    state_.locks.forEach([&](const Lock& lock) {
         if (lock.holder == tasklet && tasklet != kNoTasklet &&
-            (lock.kind == Lock::Kind::Mutex || lock.kind == Lock::Kind::Virtual))
-            found |= mutex.empty() || lock.name == mutex ||
-                     std::string_view(lock.name).substr(0, lock.name.find('[')) == mutex;
+            (lock.kind == LockKind::Mutex || lock.kind == LockKind::Virtual))
+            found |= mutex.empty() || lock.name.symbol == mutex || lock.name.family() == mutex;
     });
     return found;
 }
 
-std::vector<VariableValue> Inspector::variables(int id) const {
-    const Tasklet& tasklet = core_.tasklets.at(id);
-    Pc pc = core_.currentPc;
-    auto frame = tasklet.frames.rbegin();
-    while (frame != tasklet.frames.rend() && !core_.code.at(pc).isUsers)
+std::vector<VariableValue> Inspector::variables(int id, Pc pc) const {
+    const Tasklet& tasklet = state_.tasklets.at(id);
+    const std::span<const CallFrame> frames = state_.stacks.of(tasklet);
+    auto frame = frames.rbegin();
+    while (frame != frames.rend() && !state_.code->at(pc).isUsers)
         pc = pcOf(frame++->call);
-    if (frame == tasklet.frames.rend() || core_.program->code[pc].function == nullptr)
+    if (frame == frames.rend() || state_.program().code[pc].function == nullptr)
         return {};
-    const Slot& slot = core_.program->code[pc];
-    const Address stackPointer = frame->base + (core_.code.at(pcOf(frame->entry)).movesStackPointer ? frame->size : 0);
-    const Value* registers = frame == tasklet.frames.rbegin() ? tasklet.registers.data() : nullptr;
+    const Slot& slot = state_.program().code[pc];
+    const Value* registers = frame == frames.rbegin() ? tasklet.registers.data() : nullptr;
 
     std::vector<VariableValue> values;
     std::multiset<std::string_view> locals;
     for (const Local& local : slot.function->locals) {
-        if (local.function != slot.userScope()->function)
-            continue;
-        const bool inScope = std::ranges::any_of(local.scope, [&](PcRange range) { return range.contains(pc); });
-        if (!inScope)
+        if (local.function != slot.userScope()->function || !local.isInScope(pc))
             continue;
         locals.insert(local.name);
-        if (auto value = valueOfLocal(core_, local, pc, stackPointer, registers))
+        if (auto value = valueOfLocal(state_, local, pc, frame->stackPointer, registers))
             values.push_back(std::move(*value));
     }
     std::erase_if(values, [&](const VariableValue& value) { return locals.count(value.name) > 1; });
-    for (const Global& global : core_.program->globals) {
-        const bool unique = std::ranges::count(core_.program->globals, global.name, &Global::name) == 1;
+    for (const Global& global : state_.program().globals) {
+        const bool unique = std::ranges::count(state_.program().globals, global.name, &Global::name) == 1;
         if (global.space != Space::Wram || global.runtime || !isScalar(global) || locals.contains(global.name) ||
             !unique)
             continue;
-        if (const auto bits = knownContent(core_, global.address, global.type->size))
+        if (const auto bits = knownContent(state_, global.address, global.type->size))
             values.push_back(valueOf(global, *bits, true));
     }
     return values;
 }
 
 std::vector<HistoryLine> Inspector::history(int tasklet) const {
-    return core_.history && tasklet != kNoTasklet ? core_.history->of(tasklet) : std::vector<HistoryLine>{};
+    return state_.history && tasklet != kNoTasklet ? state_.history->of(tasklet) : std::vector<HistoryLine>{};
 }
 
 std::uint32_t Inspector::launch() const {
-    return core_.launch;
-}
-
-std::uint64_t Inspector::record() const {
-    return core_.firstRecord + (core_.currentStep - core_.firstStep);
-}
-
-std::uint64_t Inspector::executeIndex() const {
-    return core_.earlierSteps + (core_.currentStep - core_.firstStep);
+    return state_.scheduler.launch();
 }
 
 } // namespace dpucheck::engine

@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "engine/isa/isa_table.h"
-#include "engine/replay/dma.h"
+#include "engine/state/machine_state.h"
 
 namespace dpucheck::engine {
 
@@ -19,11 +19,11 @@ void Verifier::forget(const Span& span) {
     }
 }
 
-void Verifier::observe(const Core& core, const Tasklet& tasklet, Pc pc, std::uint64_t result) {
-    const Instruction& instruction = core.code.at(pc).instruction;
+void Verifier::observe(const MachineState& state, const Tasklet& tasklet, Pc pc, std::uint64_t result) {
+    const Instruction& instruction = state.code->at(pc).instruction;
     if (instruction.opcode == Opcode::ReadMram || instruction.opcode == Opcode::WriteMram) {
-        const Move move = moveOf(tasklet, instruction);
-        for (Address i = 0; i < move.size && move.fits(core.chip); ++i) {
+        const Move move = tasklet.moveOf(instruction);
+        for (Address i = 0; i < move.size && move.fits(state.chip); ++i) {
             Byte &wram = at(Space::Wram, move.wram + i), &mram = at(Space::Mram, move.mram + i);
             (move.toMram ? mram : wram) = move.toMram ? wram : mram;
         }
@@ -32,7 +32,7 @@ void Verifier::observe(const Core& core, const Tasklet& tasklet, Pc pc, std::uin
     const bool stores = instruction.opcode == Opcode::Store;
     const Address address = tasklet.addressOf(instruction);
     if ((!stores && instruction.opcode != Opcode::Load) || address % instruction.size != 0 ||
-        address >= core.chip.wramBytes)
+        address >= state.chip.wramBytes)
         return;
 
     // A register that was never set holds a leftover that the trace does not show.
@@ -48,9 +48,9 @@ void Verifier::observe(const Core& core, const Tasklet& tasklet, Pc pc, std::uin
         Byte& byte = at(Space::Wram, address + (instruction.bigEndian ? instruction.size - 1 - i : i));
         const auto value = static_cast<Byte>(0x100 | (data >> 8 * i & 0xff));
         if (!stores && byte != 0 && byte != value)
-            throw base::Error(base::concat("`", disassemble(core.program->code[pc].word), "` at ",
-                                           base::hex(0x80000000 + 8 * pc), " loaded ", base::hex(value & 0xff),
-                                           " from ", base::hex(address + i), ", where the replay had stored ",
+            throw base::Error(base::concat("`", disassemble(state.program().code[pc].word), "` at ",
+                                           base::hex(elfAddressOf(pc)), " loaded ", base::hex(value & 0xff), " from ",
+                                           base::hex(address + i), ", where the replay had stored ",
                                            base::hex(byte & 0xff), "; the trace is damaged, or dpucheck misreads it"));
         byte = stores && unshown(i < 4 ? low : high) ? 0 : value;
     }

@@ -7,7 +7,7 @@
 
 namespace dpucheck::engine {
 
-struct Core;
+struct MachineState;
 struct Tasklet;
 
 /// Checks the replay against the trace: each load must return what the replayed stores and DMAs put there.
@@ -15,7 +15,7 @@ struct Tasklet;
 class Verifier {
 public:
     /// Call before the instruction takes effect. Throws Error on a mismatch.
-    void observe(const Core& core, const Tasklet& tasklet, Pc pc, std::uint64_t result);
+    void observe(const MachineState& state, const Tasklet& tasklet, Pc pc, std::uint64_t result);
     /// The bytes were written with data that the trace does not hold.
     void forget(const Span& span);
 

@@ -18,9 +18,9 @@ std::size_t Mram::Hash::operator()(const MramState& state) const {
 std::pair<std::uint32_t, Address> Mram::runAt(Address begin, Address end) const {
     const Page& page = pages_[begin / kPageBytes];
     end = std::min(end, (begin / kPageBytes + 1) * kPageBytes);
-    if (page.words == nullptr)
+    if (page.words == 0)
         return {page.uniform, end};
-    const std::uint32_t* word = &(*page.words)[begin % kPageBytes / 8];
+    const std::uint32_t* word = &storage_[page.words - 1][begin % kPageBytes / 8];
     const std::uint32_t id = *word;
     while (begin < end && *word++ == id)
         begin += 8;
@@ -46,14 +46,14 @@ void Mram::replace(Address begin, Address end, std::uint32_t old, const MramStat
         return;
     const std::uint32_t id = intern(state), count = (end - begin) / 8;
     Page& page = pages_[begin / kPageBytes];
-    if (page.words == nullptr && count == kPageWords) {
+    if (page.words == 0 && count == kPageWords) {
         page.uniform = id;
     } else {
-        if (page.words == nullptr) {
-            page.words = storage_.emplace_back(std::make_unique_for_overwrite<Words>()).get();
-            page.words->fill(page.uniform);
+        if (page.words == 0) {
+            storage_.emplace_back().fill(page.uniform);
+            page.words = storage_.size();
         }
-        std::fill_n(&(*page.words)[begin % kPageBytes / 8], count, id);
+        std::fill_n(&storage_[page.words - 1][begin % kPageBytes / 8], count, id);
     }
     states_[id].words += count;
     if (old == 0)

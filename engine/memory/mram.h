@@ -7,7 +7,7 @@
 #include "engine/memory/value.h"
 #include "engine/ordering/clock.h"
 
-#include <memory>
+#include <deque>
 #include <unordered_map>
 #include <vector>
 
@@ -58,7 +58,7 @@ private:
     using Words = std::array<std::uint32_t, kPageWords>;
 
     struct Page {
-        Words* words; ///< Null if all are `uniform`.
+        std::uint32_t words; ///< 1 + the index in `storage_`, or 0 if all are `uniform`.
         std::uint32_t uniform;
     };
     struct Shared {
@@ -75,7 +75,7 @@ private:
     std::uint32_t intern(const MramState& state);
 
     base::ZeroedArray<Page, kMramBytes / kPageBytes> pages_;
-    std::vector<std::unique_ptr<Words>> storage_;
+    std::deque<Words> storage_;
     std::vector<Shared> states_; ///< The first is "untouched", and is never counted.
     std::vector<std::uint32_t> unused_;
     std::unordered_map<MramState, std::uint32_t, Hash> ids_;

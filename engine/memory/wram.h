@@ -1,7 +1,6 @@
 #pragma once
 
-#include "base/zeroed_array.h"
-#include "engine/memory/value.h"
+#include "engine/code/code.h"
 #include "engine/ordering/clock.h"
 
 namespace dpucheck::engine {
@@ -9,39 +8,92 @@ namespace dpucheck::engine {
 constexpr unsigned kWramWords = kWramBytes / 4;
 
 /// All that is known of one 4-byte word, in half a cache line. All zero is a defined 0 that nobody has accessed.
-struct alignas(32) Cell {
-    static constexpr std::uint32_t kReaders = (1U << kMaxTasklets) - 1; ///< Who read it since the last write.
-    static constexpr std::uint32_t kFetched = 1U << 24;                 ///< It holds what a DMA brought from MRAM.
-    static constexpr std::uint32_t kLoaded = kFetched << 1;             ///< It was loaded while it did.
-    static constexpr std::uint32_t kUnknown = 1U << 26;                 ///< The trace has not shown its value.
-    static constexpr std::uint32_t kSplit = 1U << 27;   ///< Its bytes have writers of their own, in `byteWrites`.
-    static constexpr std::uint32_t kWatched = 1U << 28; ///< An access to it means more: see watches.h.
-
+/// A tasklet is named by its bit.
+class alignas(32) Cell {
+public:
     Value value;
     Stamp write;
-    std::uint32_t state = 0;
+
+    /// Who read it since the last write.
+    std::uint32_t readers() const { return state_ & kReaders; }
+    /// Its bytes have writers of their own, which Races keeps.
+    bool isSplit() const { return (state_ & kSplit) != 0; }
+    /// An access to it means more: see Watch.
+    bool isWatched() const { return (state_ & kWatched) != 0; }
+    /// The trace has not shown its value.
+    bool isUnknown() const { return (state_ & kUnknown) != 0; }
+    /// It holds what a DMA brought from MRAM, and was loaded since.
+    bool isReliedOn() const { return (state_ & (kFetched | kLoaded)) == (kFetched | kLoaded); }
+    bool isSharedBeyond(std::uint32_t tasklet) const { return (state_ & (kReaders | kSplit) & ~tasklet) != 0; }
+    bool isPlainToRead() const { return (state_ & (kSplit | kWatched)) == 0; }
+    bool isPlainToWrite(std::uint32_t tasklet) const {
+        return (state_ & (kReaders | kSplit | kWatched) & ~tasklet) == 0;
+    }
+
+    void addReader(std::uint32_t tasklet) { state_ |= tasklet; }
+    void dropReader(std::uint32_t tasklet) { state_ &= ~tasklet; }
+    void setSplit(bool split) { state_ = (state_ & ~kSplit) | (split ? kSplit : 0); }
+    void markWatched() { state_ |= kWatched; }
+    void markKnown() { state_ &= ~kUnknown; }
+    void markLoaded() { state_ |= (state_ & kFetched) << 1; }
+    /// Some of its bytes were stored.
+    void markStored() { state_ &= ~kFetched; }
+    /// All of a word that was plain to write was stored.
+    void markReplaced() { state_ &= kLoaded; }
+    void markFetched() { state_ = (state_ & kWatched) | kFetched | kUnknown; }
+    /// A DMA takes it to MRAM, so what was computed from its fetched value counts after all.
+    void markWrittenBack() { state_ |= (state_ & kLoaded) >> 1; }
+    void markSentByHost() {
+        forgetAllBut(kWatched);
+        state_ |= kUnknown;
+    }
+    void markAllocated() { forgetAllBut(kUnknown | kWatched); }
+    void forgetOrdering() { forgetAllBut(~(kReaders | kSplit)); }
+
+private:
+    static constexpr std::uint32_t kReaders = (1U << kMaxTasklets) - 1, kFetched = 1U << 24, kLoaded = kFetched << 1,
+                                   kUnknown = 1U << 26, kSplit = 1U << 27, kWatched = 1U << 28;
+
+    void forgetAllBut(std::uint32_t kept) {
+        write = {};
+        state_ &= kept;
+    }
+
+    std::uint32_t state_ = 0;
 };
+static_assert(sizeof(Cell) == 32);
 
-struct Wram {
-    /// Not a power of two, or the tasklets' stamps for one word would compete for one cache set.
-    static constexpr unsigned kReadsStride = kWramWords + 24;
+/// The shadow of WRAM.
+class Wram {
+public:
+    void load(const Code& code);
+    void forgetOrdering();
 
-    base::ZeroedArray<Cell, kWramWords> cells;
-    base::ZeroedArray<Stamp, kReadsStride * kMaxTasklets> reads; ///< Each tasklet's last read of each word.
-    base::ZeroedArray<Stamp, kWramBytes> byteWrites;
-
-    Cell& at(Address address) const { return cells[address / 4]; }
-    Stamp* readsOf(unsigned tasklet) const { return &reads[tasklet * kReadsStride]; }
+    Cell* cells() { return cells_.data(); }
+    const Cell* cells() const { return cells_.data(); }
+    Cell& at(Address address) { return cells_[address / 4]; }
+    const Cell& at(Address address) const { return cells_[address / 4]; }
 
     /// Calls `visit(cell, mask)` for each word of [begin, end), with the bits of the word that lie in the range.
     template <typename Visit>
+    void forEachWord(Address begin, Address end, Visit visit) {
+        visitWords(cells(), begin, end, visit);
+    }
+    template <typename Visit>
     void forEachWord(Address begin, Address end, Visit visit) const {
+        visitWords(cells(), begin, end, visit);
+    }
+
+private:
+    static void visitWords(auto* cells, Address begin, Address end, auto& visit) {
         for (Address word = begin & ~3U; word < end && begin < end; word += 4) {
             const std::uint32_t from = word < begin ? ~0U << 8 * (begin - word) : ~0U;
             const std::uint32_t upTo = end - word < 4 ? ~(~0U << 8 * (end - word)) : ~0U;
-            visit(at(word), from & upTo);
+            visit(cells[word / 4], from & upTo);
         }
     }
+
+    base::ZeroedArray<Cell, kWramWords> cells_;
 };
 
 } // namespace dpucheck::engine

@@ -1,17 +1,9 @@
 #include "engine/ordering/fetches.h"
 
-#include "engine/ordering/races.h"
-
 namespace dpucheck::engine {
 namespace {
 
 constexpr std::size_t kMostOpen = 8, kMostConflicts = 64;
-
-bool wasReliedOn(const Core& core, const Fetch& fetch, Address mram) {
-    constexpr std::uint32_t kBoth = Cell::kFetched | Cell::kLoaded;
-    const Cell* cells = &core.wram.at(fetch.wram + (mram - fetch.mram));
-    return (cells[0].state & kBoth) == kBoth || (cells[1].state & kBoth) == kBoth;
-}
 
 MramState withRead(MramState state, const Tasklet& reader, Stamp stamp) {
     auto* slot =
@@ -22,55 +14,73 @@ MramState withRead(MramState state, const Tasklet& reader, Stamp stamp) {
     return state;
 }
 
-void settle(Core& core, const Tasklet& tasklet, const Fetch& fetch) {
-    for (const Fetch::Conflict& conflict : fetch.conflicts)
-        for (Address word = conflict.begin; word < conflict.end; word += 8)
-            if (wasReliedOn(core, fetch, word)) {
-                reportRace(core, {conflict.write, true}, {fetch.stamp, false}, spanOf(Space::Mram, word, 8), false);
-                break;
-            }
-    const Address end = fetch.mram + fetch.size;
-    for (Address first = fetch.mram; first < end; first += 8) {
-        Address last = first;
-        while (last < end && wasReliedOn(core, fetch, last))
-            last += 8;
-        core.mram.update(first, last, [&](Address, Address, const MramState& state) {
-            return withRead(state, tasklet, fetch.stamp);
-        });
-        first = last;
-    }
-}
-
 } // namespace
 
-Fetch& beginFetch(Core& core, Tasklet& tasklet, Pc pc, Address wram, Address mram, std::uint32_t size) {
-    const Span buffer = spanOf(Space::Wram, wram, size);
-    settleFetches(core, tasklet, buffer);
-    for (const std::uint8_t earlier : {core.fetchedBy[wram / 8], core.fetchedBy[(wram + size) / 8 - 1]})
-        if (earlier != tasklet.id)
-            settleFetches(core, core.tasklets[earlier], buffer);
-    std::fill_n(&core.fetchedBy[wram / 8], size / 8, tasklet.id);
-    if (tasklet.fetches.size() == kMostOpen)
-        settleFetches(core, tasklet, spanOf(Space::Wram, tasklet.fetches.front().wram, 1));
-    return tasklet.fetches.emplace_back(Fetch{wram, mram, size, {tasklet.epoch | kEpochBytes, tasklet.site(pc)}, {}});
+void Fetches::clear() {
+    for (std::vector<Fetch>& fetches : open_)
+        fetches.clear();
 }
 
-void noteWriteOnFetches(Core& core, const Tasklet& writer, Stamp stamp, const Span& mram) {
-    for (Tasklet& reader : core.threads())
-        for (Fetch& fetch : reader.fetches)
+std::vector<Race> Fetches::begin(const Wram& wram, Mram& mram, const Tasklets& tasklets, const Tasklet& tasklet, Pc pc,
+                                 const Move& move) {
+    std::vector<Race> races;
+    const Span buffer = spanOf(Space::Wram, move.wram, move.size);
+    settle(wram, mram, tasklet, buffer, races);
+    for (const std::uint8_t earlier : {fetchedBy_[buffer.begin / 8], fetchedBy_[buffer.end / 8 - 1]})
+        if (earlier != tasklet.id)
+            settle(wram, mram, tasklets[earlier], buffer, races);
+    std::fill_n(&fetchedBy_[move.wram / 8], move.size / 8, tasklet.id);
+    std::vector<Fetch>& open = open_[tasklet.id];
+    if (open.size() == kMostOpen)
+        settle(wram, mram, tasklet, spanOf(Space::Wram, open.front().wram, 1), races);
+    open.push_back({move.wram, move.mram, move.size, {tasklet.epoch | kEpochBytes, tasklet.site(pc)}, {}});
+    return races;
+}
+
+void Fetches::noteEarlierWrite(const Tasklet& tasklet, Address begin, Address end, Stamp write) {
+    open_[tasklet.id].back().conflicts.push_back({begin, end, write});
+}
+
+void Fetches::noteWrite(const Tasklet& writer, Stamp stamp, const Span& mram) {
+    for (std::vector<Fetch>& fetches : open_)
+        for (Fetch& fetch : fetches)
             if (fetch.mram < mram.end && mram.begin < fetch.mram + fetch.size &&
                 !writer.clock.follows(fetch.stamp.epoch) && fetch.conflicts.size() < kMostConflicts)
                 fetch.conflicts.push_back({std::max<Address>(fetch.mram, mram.begin),
                                            std::min<Address>(fetch.mram + fetch.size, mram.end), stamp});
 }
 
-void settleFetches(Core& core, Tasklet& tasklet, const Span& wram) {
-    std::erase_if(tasklet.fetches, [&](const Fetch& fetch) {
-        const bool overlaps = fetch.wram < wram.end && wram.begin < fetch.wram + fetch.size;
+void Fetches::settle(const Wram& wram, Mram& mram, const Tasklet& tasklet, const Span& buffer,
+                     std::vector<Race>& races) {
+    std::erase_if(open_[tasklet.id], [&](const Fetch& fetch) {
+        const bool overlaps = fetch.wram < buffer.end && buffer.begin < fetch.wram + fetch.size;
         if (overlaps)
-            settle(core, tasklet, fetch);
+            close(wram, mram, tasklet, fetch, races);
         return overlaps;
     });
+}
+
+void Fetches::close(const Wram& wram, Mram& mram, const Tasklet& tasklet, const Fetch& fetch,
+                    std::vector<Race>& races) {
+    const auto wasReliedOn = [&](Address word) {
+        const Cell* cells = &wram.at(fetch.wram + (word - fetch.mram));
+        return cells[0].isReliedOn() || cells[1].isReliedOn();
+    };
+    for (const Fetch::Conflict& conflict : fetch.conflicts)
+        for (Address word = conflict.begin; word < conflict.end; word += 8)
+            if (wasReliedOn(word)) {
+                races.push_back({{conflict.write, true}, {fetch.stamp, false}, spanOf(Space::Mram, word, 8)});
+                break;
+            }
+    const Address end = fetch.mram + fetch.size;
+    for (Address first = fetch.mram; first < end; first += 8) {
+        Address last = first;
+        while (last < end && wasReliedOn(last))
+            last += 8;
+        mram.update(first, last,
+                    [&](Address, Address, const MramState& state) { return withRead(state, tasklet, fetch.stamp); });
+        first = last;
+    }
 }
 
 } // namespace dpucheck::engine

@@ -1,19 +1,47 @@
 #pragma once
 
-// Races on MRAM reads. Programs fetch whole blocks, of which the tail may be another tasklet's to write. So a
-// fetch counts as a read only of the words that were loaded from it, and is judged when that is known: once its
-// buffer is reused or gone. Words that were loaded and then overwritten do not count unless they are written
-// back, since shifting a block within its buffer is no reliance on it.
-
-#include "engine/replay/core.h"
+#include "engine/memory/mram.h"
+#include "engine/ordering/races.h"
 
 namespace dpucheck::engine {
 
-/// Call before the buffer's cells are overwritten.
-Fetch& beginFetch(Core& core, Tasklet& tasklet, Pc pc, Address wram, Address mram, std::uint32_t size);
-/// Notes a write to MRAM on the open fetches of other tasklets that it is not ordered with.
-void noteWriteOnFetches(Core& core, const Tasklet& writer, Stamp stamp, const Span& mram);
-/// Judges and closes the tasklet's fetches into `wram`.
-void settleFetches(Core& core, Tasklet& tasklet, const Span& wram);
+/// Races on MRAM reads. Programs fetch whole blocks, of which the tail may be another tasklet's to write. So a
+/// fetch counts as a read only of the words that were loaded from it, and is judged when that is known: once its
+/// buffer is reused or gone. Words that were loaded and then overwritten do not count unless they are written
+/// back, since shifting a block within its buffer is no reliance on it.
+class Fetches {
+public:
+    void clear();
+
+    /// Call before the buffer's cells are overwritten. Returns the races of the fetches that this one closes.
+    std::vector<Race> begin(const Wram& wram, Mram& mram, const Tasklets& tasklets, const Tasklet& tasklet, Pc pc,
+                            const Move& move);
+    /// The fetch that has just begun covers MRAM whose last write it is not ordered with.
+    void noteEarlierWrite(const Tasklet& tasklet, Address begin, Address end, Stamp write);
+    /// Notes a write to MRAM on the open fetches that it is not ordered with.
+    void noteWrite(const Tasklet& writer, Stamp stamp, const Span& mram);
+    /// Closes the tasklet's fetches into `buffer`, and adds their races to `races`.
+    void settle(const Wram& wram, Mram& mram, const Tasklet& tasklet, const Span& buffer, std::vector<Race>& races);
+    bool anyOpen(const Tasklet& tasklet) const { return !open_[tasklet.id].empty(); }
+
+private:
+    struct Fetch {
+        struct Conflict {
+            Address begin, end; ///< In MRAM.
+            Stamp write;
+        };
+
+        Address wram, mram;
+        std::uint32_t size;
+        Stamp stamp;
+        std::vector<Conflict> conflicts;
+    };
+
+    static void close(const Wram& wram, Mram& mram, const Tasklet& tasklet, const Fetch& fetch,
+                      std::vector<Race>& races);
+
+    std::array<std::vector<Fetch>, kMaxTasklets> open_;
+    base::ZeroedArray<std::uint8_t, kWramBytes / 8> fetchedBy_; ///< The tasklet of the last DMA to each 8 bytes.
+};
 
 } // namespace dpucheck::engine

@@ -1,26 +1,19 @@
 #pragma once
 
-#include "engine/code/code.h"
-#include "engine/events.h"
-#include "engine/ordering/clock.h"
-#include "engine/replay/watches.h"
-#include "engine/usage.h"
+#include "engine/state/tasklet.h"
+
+#include <map>
 
 namespace dpucheck::engine {
 
-/// An atomic bit, or a virtual mutex.
-struct Lock {
-    enum class Kind : std::uint8_t {
-        Other,
-        Mutex,
-        Virtual,
-        Waiting, ///< Of a barrier, semaphore or handshake.
-        Private, ///< Of printf or an allocator. It orders tasklets only by accident, so it makes no edge.
-        Guard,   ///< Shared by several virtual mutexes; likewise.
-    };
+/// Below kLockBits, the number of an atomic bit.
+using LockId = std::uint32_t;
+constexpr LockId kNoLock = ~0U;
 
+/// An atomic bit, or a virtual mutex. Sets of tasklets have a bit for each.
+struct Lock {
     Clock clock;
-    Kind kind = Kind::Other;
+    LockKind kind = LockKind::Other;
     bool tried = false;
     int holder = kNoTasklet;
     std::uint32_t spinners = 0;
@@ -28,38 +21,51 @@ struct Lock {
     int robber = kNoTasklet;
     Site taken = kNoSite, released = kNoSite, robbery = kNoSite;
     Usage::OfLock usage;
-    std::string name;
+    LockName name;
+
+    bool orders() const { return kind < LockKind::Private; }
 };
 
-struct Locks {
-    std::vector<Lock> bits{kLockBits};
-    std::map<std::uint32_t, Lock> virtuals; ///< By 8 * address + bit.
+/// Who holds each lock, who waits for it, and what its releases have published.
+class Locks {
+public:
+    void load(const Code& code);
+    void startLaunch();
+    void forgetOrdering();
 
-    template <typename Visit>
-    void forEach(Visit visit) {
-        for (Lock& lock : bits)
-            visit(lock);
-        for (auto& entry : virtuals)
-            visit(entry.second);
-    }
+    const Lock& operator[](LockId id) const { return locks_[id]; }
+    /// The atomic bits, then the virtual mutexes by address.
     template <typename Visit>
     void forEach(Visit visit) const {
-        const_cast<Locks*>(this)->forEach([&](const Lock& lock) { visit(lock); });
+        for (LockId id = 0; id < kLockBits && id < locks_.size(); ++id)
+            visit(locks_[id]);
+        for (const auto& [place, id] : virtuals_)
+            visit(locks_[id]);
     }
-    void forgetClocks() {
-        forEach([](Lock& lock) { lock.clock = {}; });
-    }
+    /// The virtual mutex at a bit of a watched byte. References to locks do not survive it.
+    LockId virtualAt(const Watch& watch, Address address, unsigned bit);
+    /// The program has picked the bit by number, and given it to a mutex function.
+    void noteMutex(LockId id) { locks_[id].kind = LockKind::Mutex; }
+
+    /// With `follows`, the tasklet is ordered after the releases so far.
+    void take(LockId id, Tasklet& tasklet, Site site, bool tried, bool follows);
+    /// Of a lock that is held. Returns those who spun on it. After one that `publishes` the tasklet must tick.
+    std::uint32_t give(LockId id, const Tasklet& tasklet, Site site, bool publishes);
+    /// Whether the lock was released from under the tasklet. It is true once.
+    bool takeRobbery(LockId id, const Tasklet& tasklet);
+    /// Adds what the locks of the barrier, semaphore or handshake that `holder` is in have published.
+    void passOnWaiting(const Tasklet& holder, Clock& clock) const;
+
+    void countSpin(LockId id) { ++locks_[id].usage.spins; }
+    void addSpinner(LockId id, const Tasklet& tasklet) { locks_[id].spinners |= tasklet.bit; }
+    /// Returns those who spun on the virtual mutexes of a byte that has changed.
+    std::uint32_t takeSpinnersAt(Address address);
+
+    std::map<LockName, Usage::OfLock> usage() const;
+
+private:
+    std::vector<Lock> locks_;
+    std::map<std::uint32_t, LockId> virtuals_; ///< By 8 * address + bit.
 };
-
-Locks locksOf(const Program& program, const Code& code);
-std::string nameOf(const Locks& locks, const Lock& lock);
-
-void acquire(Core& core, Tasklet& tasklet, Pc pc);
-void release(Core& core, Tasklet& tasklet, Pc pc);
-/// A byte of virtual mutexes has been stored.
-void storeVirtualLocks(Core& core, Tasklet& tasklet, Pc pc, const Watches::Range& range, Address address,
-                       std::uint8_t before, std::uint8_t after);
-/// Emits the locks still held by tasklets that have ended.
-void reportAbandonedLocks(Core& core);
 
 } // namespace dpucheck::engine

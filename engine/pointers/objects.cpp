@@ -13,7 +13,7 @@ Bounds boundsFor(Tag tag, const Span& span, std::uint32_t users) {
 
 } // namespace
 
-void ObjectTable::clear() {
+void ObjectTable::load() {
     bounds_.clear();
     anchors_.clear();
     pairs_.clear();
@@ -87,21 +87,25 @@ Tag ObjectTable::create(const Tracked& tracked, Span unchecked, std::uint32_t us
     return tag;
 }
 
-Tracked* ObjectTable::find(Tag tag) {
+const Tracked* ObjectTable::find(Tag tag) const {
     const std::uint32_t index = indexOf(tag) - kFirstTracked;
     return index < tracked_.size() && tracked_[index].tag == tag ? &tracked_[index] : nullptr;
 }
 
+void ObjectTable::accountFor(Tag tag) {
+    if (find(tag) != nullptr)
+        entryOf(tag).accountedFor = true;
+}
+
 void ObjectTable::resize(Tag tag, std::uint32_t size) {
-    find(tag)->object.size = bounds_[indexOf(tag)].size = size;
+    entryOf(tag).object.size = bounds_[indexOf(tag)].size = size;
 }
 
 void ObjectTable::kill(Tag tag, Site site) {
-    Tracked* tracked = find(tag);
-    if (tracked == nullptr || tracked->object.dead)
+    if (const Tracked* tracked = find(tag); tracked == nullptr || tracked->object.dead)
         return;
-    tracked->object.dead = true;
-    tracked->object.died = site;
+    entryOf(tag).object.dead = true;
+    entryOf(tag).object.died = site;
     bounds_[indexOf(tag)].users = 0;
     dead_[(tag & kHeapTag) != 0 ? 1 : 0].push_back(indexOf(tag));
 }

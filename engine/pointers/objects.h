@@ -43,8 +43,7 @@ class ObjectTable {
 public:
     static constexpr std::uint32_t kEveryone = ~0U;
 
-    ObjectTable() { clear(); }
-    void clear();
+    void load();
 
     const Bounds* bounds() const { return bounds_.data(); }
     const Bounds& boundsOf(Tag tag) const { return bounds_[indexOf(tag)]; }
@@ -65,14 +64,17 @@ public:
     /// 0 if there is no room. Accesses by `users` within `unchecked` are ordinary.
     Tag create(const Tracked& tracked, Span unchecked, std::uint32_t users);
     /// Null if the object has been dead for so long that it is forgotten.
-    Tracked* find(Tag tag);
-    const Tracked* find(Tag tag) const { return const_cast<ObjectTable*>(this)->find(tag); }
+    const Tracked* find(Tag tag) const;
+    /// From now on the block is no leak.
+    void accountFor(Tag tag);
     void resize(Tag tag, std::uint32_t size);
     void kill(Tag tag, Site site);
 
 private:
     static constexpr std::uint32_t kFirstAnchor = 32, kFirstPair = kFirstAnchor + kIramSlots,
                                    kFirstTracked = kFirstPair + 4096, kEntries = 65536;
+
+    Tracked& entryOf(Tag tag) { return tracked_[indexOf(tag) - kFirstTracked]; }
 
     base::ZeroedArray<Bounds, kEntries> bounds_;
     std::vector<AddressAnchor> anchors_;

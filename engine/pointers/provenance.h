@@ -10,12 +10,9 @@
 #include "engine/events.h"
 #include "engine/memory/value.h"
 
-#include <map>
-#include <tuple>
-
 namespace dpucheck::engine {
 
-struct Core;
+struct MachineState;
 
 struct Pointer {
     Tag tag = 0;
@@ -27,19 +24,9 @@ struct Referent {
     Span limit; ///< What the access must stay in, if there is an object.
 };
 
-/// What the source says of an access that has left the variable that its pointer seems to come from.
-enum class Verdict : std::uint8_t { Named, NamedAtAnchor, Plausible, Refuted };
-using Verdicts = std::map<std::tuple<Pc, Pc, const Variable*, const Variable*>, Verdict>;
-
-Referent resolve(Core& core, Site site, Pointer pointer, const Span& access);
+Referent resolve(MachineState& state, Site site, Pointer pointer, const Span& access);
 
 /// The user's MRAM variable that the tag stands for, if it stands for no other and `access` touches it.
-Object soleMramObject(const Core& core, Tag tag, const Span& access);
-
-/// By the memory map.
-Object objectAt(const Core& core, Space space, Address address);
-
-/// The tasklet whose stack holds the address.
-int stackOwner(const Core& core, Address address);
+Object soleMramObject(const MachineState& state, Tag tag, const Span& access);
 
 } // namespace dpucheck::engine

@@ -27,32 +27,17 @@ const Global* Program::globalAt(Space space, Address address) const {
 }
 
 std::string pathWithin(const Variable& variable, std::int64_t offset, std::uint32_t size) {
-    constexpr int kDeepest = 16; // The types of a damaged file can contain themselves.
     std::string path = variable.name;
-    const Type* type = variable.type;
-    for (int depth = 0; type != nullptr && depth < kDeepest; ++depth) {
-        if (offset == 0 && size >= type->size)
+    const Type* whole = variable.type;
+    for (const TypePart& part : partsAt(whole, offset)) {
+        if (offset == 0 && size >= whole->size)
             break;
-        if (type->kind == Type::Kind::Array && type->element != nullptr && type->element->size != 0) {
-            const std::int64_t stride = type->element->size;
-            const std::int64_t index = offset >= 0 ? offset / stride : -((stride - 1 - offset) / stride);
-            path += base::concat('[', index, ']');
-            offset -= index * stride;
-            type = type->element;
-        } else if (type->kind == Type::Kind::Struct) {
-            const auto member = std::ranges::find_if(type->members, [&](const Type::Member& candidate) {
-                return candidate.type != nullptr && offset >= candidate.offset &&
-                       offset < std::int64_t{candidate.offset} + candidate.type->size;
-            });
-            if (member == type->members.end())
-                break;
-            if (!member->name.empty())
-                path += base::concat('.', member->name);
-            offset -= member->offset;
-            type = member->type;
-        } else {
-            break;
-        }
+        if (part.member == nullptr)
+            path += base::concat('[', part.index, ']');
+        else if (!part.member->name.empty())
+            path += base::concat('.', part.member->name);
+        whole = part.type;
+        offset = part.offset;
     }
     return path;
 }

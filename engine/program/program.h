@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/basics.h"
+#include "engine/program/type.h"
 
 #include <array>
 #include <deque>
@@ -18,26 +19,13 @@ struct SourcePoint {
     std::uint32_t column = 0;
 };
 
-/// A C type, without its typedefs and qualifiers.
-struct Type {
-    enum class Kind : std::uint8_t { Opaque, Signed, Unsigned, Float, Pointer, Array, Struct, Union };
-    struct Member {
-        std::string name; ///< Empty for an anonymous member.
-        std::uint32_t offset = 0;
-        const Type* type = nullptr;
-    };
-
-    Kind kind = Kind::Opaque;
-    std::uint32_t size = 0;
-    const Type* element = nullptr; ///< Of an array; `int[2][3]` is an array of arrays.
-    std::vector<Member> members;   ///< Bit-fields are left out.
-};
-
 struct Variable {
     std::string name;
     const Type* type = nullptr; ///< Null without debug information.
     std::uint32_t size = 0;
     SourcePoint declared;
+
+    bool is(Type::Kind kind) const { return type != nullptr && type->kind == kind; }
 };
 
 struct Global : Variable {
@@ -70,6 +58,10 @@ struct Local : Variable {
     /// The frame holds its value all through its scope, not just at some instructions.
     bool alwaysInFrame = false;
     std::vector<Residence> residences;
+
+    bool isInScope(Pc pc) const {
+        return std::ranges::any_of(scope, [&](PcRange range) { return range.contains(pc); });
+    }
 };
 
 struct Function {

@@ -19,7 +19,7 @@ void forEachMramPart(const Span& span, Visit visit) {
     }
 }
 
-void countUndefined(const Core& core, const Span& span, TransferEvent& event) {
+void countUndefined(const MachineState& state, const Span& span, TransferEvent& event) {
     // A byte counts if none of its bits is defined, so that bit-fields do not. Nor does a computed value, which
     // was written and has been reported for what it is.
     const auto count = [&](Address address, std::uint64_t undefined, std::uint32_t words) {
@@ -32,14 +32,14 @@ void countUndefined(const Core& core, const Span& span, TransferEvent& event) {
         }
     };
     if (span.space == Space::Wram) {
-        core.wram.forEachWord(span.begin, span.end, [&](const Cell& cell, std::uint32_t mask) {
+        state.wram.forEachWord(span.begin, span.end, [&](const Cell& cell, std::uint32_t mask) {
             if ((cell.value.origin & kOriginComputed) == 0)
-                count(4 * (&cell - core.wram.cells.data()), cell.value.undefined & mask, 1);
+                count(4 * (&cell - state.wram.cells()), cell.value.undefined & mask, 1);
         });
         return;
     }
     forEachMramPart(span, [&](Address begin, Address end, std::uint64_t mask) {
-        core.mram.forEachRun(begin, end, [&](Address first, Address last, const MramState& state) {
+        state.mram.forEachRun(begin, end, [&](Address first, Address last, const MramState& state) {
             if ((state.origin & kOriginComputed) == 0)
                 count(first, state.undefined & mask, (last - first) / 8);
         });
@@ -58,45 +58,44 @@ std::int64_t nextBoundary(const Program& program, Space space, Address address) 
 
 } // namespace
 
-void writeFromHost(Core& core, const Span& span, bool isInput) {
-    if (core.verifier)
-        core.verifier->forget(span);
+void writeFromHost(Replay& replay, const Span& span, bool isInput) {
+    if (replay.verifier)
+        replay.verifier->forget(span);
     if (span.space == Space::Wram) {
-        core.wram.forEachWord(span.begin, span.end, [](Cell& cell, std::uint32_t mask) {
+        replay.wram.forEachWord(span.begin, span.end, [](Cell& cell, std::uint32_t mask) {
             cell.value.undefined &= ~mask;
             cell.value.tag = 0;
-            cell.write = {};
-            cell.state = (cell.state & Cell::kWatched) | Cell::kUnknown;
+            cell.markSentByHost();
         });
         return;
     }
     forEachMramPart(span, [&](Address begin, Address end, std::uint64_t mask) {
-        core.mram.update(begin, end, [&](Address, Address, const MramState& state) {
+        replay.mram.update(begin, end, [&](Address, Address, const MramState& state) {
             const std::uint64_t undefined = state.undefined & ~mask;
             return MramState{undefined, undefined != 0 ? state.origin : 0, isInput, {}, {}};
         });
     });
 }
 
-void reportTransfer(Core& core, const Span& span, bool toDpu) {
+void reportTransfer(Replay& replay, const Span& span, bool toDpu) {
     for (Span part{span.space, span.begin, 0}; part.begin < span.end; part.begin = part.end) {
-        part.end = std::min(span.end, nextBoundary(*core.program, span.space, part.begin));
-        const Global* global = core.program->globalAt(span.space, part.begin);
+        part.end = std::min(span.end, nextBoundary(replay.program(), span.space, part.begin));
+        const Global* global = replay.program().globalAt(span.space, part.begin);
         // Hosts round up to whole words, and the host library reads the runtime's log by itself.
         const bool isPadding = global == nullptr && part.begin != span.begin && part.end - part.begin < 8;
         if (isPadding || (global != nullptr && global->runtime))
             continue;
         TransferEvent event;
-        event.site = core.mainEntry;
+        event.site = replay.code->runtime().mainEntry();
         event.toDpu = toDpu;
-        event.object = objectAt(core, span.space, part.begin);
+        event.object = objectAt(replay, span.space, part.begin);
         event.space = span.space;
         event.address = part.begin;
         event.size = part.end - part.begin;
         event.touched[0] = part;
         if (!toDpu)
-            countUndefined(core, part, event);
-        core.emit(event);
+            countUndefined(replay, part, event);
+        replay.emit(event);
     }
 }
 

@@ -3,7 +3,7 @@
 // The replay loop's short cuts. Each does an instruction's whole job for defined values, an access inside its
 // object and a word that nobody else is using. Otherwise it changes nothing and returns false.
 
-#include "engine/replay/core.h"
+#include "engine/replay/replay.h"
 
 #include <cstring>
 
@@ -15,6 +15,7 @@ namespace dpucheck::engine {
 struct Tables {
     const Bounds* bounds;
     Cell* cells;
+    Stamp* reads;
 };
 
 /// By size, the bits of a word and the bytes of an Epoch.
@@ -70,12 +71,11 @@ QUICK bool isPlainAccess(Tables tables, const Tasklet& tasklet, const Op& op, Ad
 }
 
 QUICK bool isPlainToRead(const Tasklet& tasklet, const Cell& cell) {
-    return (cell.state & (Cell::kSplit | Cell::kWatched)) == 0 && tasklet.clock.follows(cell.write.epoch);
+    return cell.isPlainToRead() && tasklet.clock.follows(cell.write.epoch);
 }
 
 QUICK bool isPlainToWrite(const Tasklet& tasklet, const Cell& cell) {
-    return (cell.state & (Cell::kReaders | Cell::kSplit | Cell::kWatched) & ~tasklet.bit) == 0 &&
-           tasklet.clock.follows(cell.write.epoch);
+    return cell.isPlainToWrite(tasklet.bit) && tasklet.clock.follows(cell.write.epoch);
 }
 
 /// Whether a word can be loaded without looking up where its undefined bits came from.
@@ -87,9 +87,12 @@ QUICK bool isMereCopy(const Value& value) {
     return value.undefined == 0 || (value.origin & kOriginComputed) == 0;
 }
 
-QUICK void readWord(Tasklet& tasklet, Value& into, Cell& cell, Address address, Site site, std::uint32_t bits) {
-    tasklet.reads[address / 4] = {tasklet.epoch | kEpochBytes, site};
-    cell.state = (cell.state | tasklet.bit | (cell.state & Cell::kFetched) << 1) & ~Cell::kUnknown;
+QUICK void readWord(Tables tables, const Tasklet& tasklet, Value& into, Cell& cell, Address address, Site site,
+                    std::uint32_t bits) {
+    tables.reads[tasklet.firstRead + address / 4] = {tasklet.epoch | kEpochBytes, site};
+    cell.addReader(tasklet.bit);
+    cell.markLoaded();
+    cell.markKnown();
     const Lanes loaded = withBits(cell.value, bits);
     assign(cell.value, loaded);
     assign(into, loaded);
@@ -98,7 +101,7 @@ QUICK void readWord(Tasklet& tasklet, Value& into, Cell& cell, Address address, 
 QUICK void writeWord(const Tasklet& tasklet, Cell& cell, Site site, Lanes value) {
     assign(cell.value, value);
     cell.write = {tasklet.epoch | kEpochBytes, site};
-    cell.state &= Cell::kLoaded;
+    cell.markReplaced();
 }
 
 QUICK Address addressOf(const Tasklet& tasklet, const Op& op) {
@@ -115,15 +118,16 @@ QUICK bool quickLoad(Tables tables, Tasklet& tasklet, const Op& op, Pc pc, std::
     if (op.size == 4) {
         if (!hasOriginOnRecord(cell.value)) [[unlikely]]
             return false;
-        readWord(tasklet, tasklet.registers[op.destination], cell, address, tasklet.site(pc), result);
+        readWord(tables, tasklet, tasklet.registers[op.destination], cell, address, tasklet.site(pc), result);
         return true;
     }
     if ((cell.value.undefined >> 8 * (address % 4) & kBits[op.size]) != 0) [[unlikely]]
         return false;
-    Stamp& last = tasklet.reads[address / 4];
+    Stamp& last = tables.reads[tasklet.firstRead + address / 4];
     const Epoch earlier = (last.epoch ^ tasklet.epoch) <= kEpochBytes ? last.epoch : tasklet.epoch;
     last = {earlier | kBytes[op.size] << address % 4, tasklet.site(pc)};
-    cell.state |= tasklet.bit | (cell.state & Cell::kFetched) << 1;
+    cell.addReader(tasklet.bit);
+    cell.markLoaded();
     setDefined(tasklet.registers[op.destination], result, 0);
     return true;
 }
@@ -152,7 +156,7 @@ QUICK bool quickStore(Tables tables, Tasklet& tasklet, const Op& op, Pc pc) {
     cell.value.undefined &= ~mask;
     cell.value.tag = 0;
     cell.write = {tasklet.epoch | (cell.write.epoch & kEpochBytes) | bytes, tasklet.site(pc)};
-    cell.state &= ~Cell::kFetched;
+    cell.markStored();
     return true;
 }
 
@@ -164,8 +168,9 @@ QUICK bool quickLoadPair(Tables tables, Tasklet& tasklet, const Op& op, Pc pc, s
     if (!isPlainToRead(tasklet, cells[0]) || !isPlainToRead(tasklet, cells[1]) || !hasOriginOnRecord(cells[0].value) ||
         !hasOriginOnRecord(cells[1].value))
         return false;
-    readWord(tasklet, tasklet.registers[op.destination], cells[0], address, tasklet.site(pc), result);
-    readWord(tasklet, tasklet.registers[op.destination - 1], cells[1], address + 4, tasklet.site(pc), result >> 32);
+    readWord(tables, tasklet, tasklet.registers[op.destination], cells[0], address, tasklet.site(pc), result);
+    readWord(tables, tasklet, tasklet.registers[op.destination - 1], cells[1], address + 4, tasklet.site(pc),
+             result >> 32);
     return true;
 }
 
@@ -184,10 +189,11 @@ QUICK bool quickStorePair(Tables tables, Tasklet& tasklet, const Op& op, Pc pc) 
 }
 
 /// A further failed attempt at a lock that has not changed hands.
-QUICK bool quickSpin(const Core& core, Tasklet& tasklet, Pc pc) {
-    if ((core.spinning & tasklet.bit) == 0 || tasklet.pc != pc || tasklet.spins == nullptr)
+QUICK bool quickSpin(MachineState& state, const Tasklet& tasklet, Pc pc) {
+    const LockId lock = state.scheduler.lockSpunOnBy(tasklet);
+    if (lock == kNoLock || tasklet.pc != pc)
         return false;
-    ++*tasklet.spins;
+    state.locks.countSpin(lock);
     return true;
 }
 

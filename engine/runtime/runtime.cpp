@@ -42,7 +42,7 @@ Roles rolesOf(std::string_view function) {
         {"fsb_alloc", kPoolCreate},
         {"fsb_get", kPoolGet},
         {"fsb_free", kPoolFree},
-        {"__mulsi3", kArithmetic | kMultiply},
+        {"__mulsi3", kArithmetic | kMultiply | kWordMultiply},
         {"__muldi3", kArithmetic | kMultiply},
         {"mram_read_unaligned", kUnalignedMram},
         {"mram_write_unaligned", kUnalignedMram},
@@ -50,7 +50,7 @@ Roles rolesOf(std::string_view function) {
         {"sem_take", kSemaphoreTake},
         {"sem_give", kSemaphoreGive},
         {"handshake_notify", kHandshake},
-        {"handshake_wait_for", kHandshake},
+        {"handshake_wait_for", kHandshake | kHandshakeWait},
         {"vmutex_lock", kVirtualLock},
         {"vmutex_unlock", kVirtualUnlock},
         {"mutex_lock", kMutex},
@@ -69,10 +69,18 @@ Roles rolesOf(std::string_view function) {
     return isArithmeticHelper(function) ? Roles{kArithmetic} : Roles{};
 }
 
+bool isDmaName(std::string_view function) {
+    return function == "mram_read" || function == "mram_write";
+}
+
+bool isSdkHeader(std::string_view path) {
+    return path.find("/upmem/include/") != std::string_view::npos;
+}
+
 bool isRuntimeName(std::string_view function) {
     // clang-format off
     static const std::unordered_set<std::string_view> others = {
-        "__bootstrap", "me", "halt", "check_stack", "mram_read", "mram_write",
+        "__bootstrap", "me", "halt", "check_stack",
         "mutex_pool_lock", "mutex_pool_unlock", "perfcounter_get", "perfcounter_config", "memchr",
         "memcmp", "memcpy", "memmove", "memset", "stpcpy", "stpncpy", "strcat", "strchr", "strcmp", "strcpy",
         "strcspn", "strdup", "strerror", "strlen", "strlwr", "strncat", "strncmp", "strncpy", "strndup", "strnlen",
@@ -80,7 +88,8 @@ bool isRuntimeName(std::string_view function) {
         "exit", "mcount", "ret_mcount",
     };
     // clang-format on
-    return (rolesOf(function) & ~kMain) != 0 || others.contains(function) || function.starts_with("__dpu_sync_");
+    return (rolesOf(function) & ~kMain) != 0 || isDmaName(function) || others.contains(function) ||
+           function.starts_with("__dpu_sync_");
 }
 
 } // namespace dpucheck::engine

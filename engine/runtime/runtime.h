@@ -30,6 +30,8 @@ enum Role : std::uint32_t {
     kVirtualUnlock = 1 << 20,
     kPrint = 1 << 21,
     kMutex = 1 << 22,
+    kWordMultiply = 1 << 23,  ///< With kMultiply: its factors have 32 bits, not 64.
+    kHandshakeWait = 1 << 24, ///< With kHandshake: its argument is the tasklet that is waited for.
 };
 using Roles = std::uint32_t;
 
@@ -39,6 +41,10 @@ constexpr Roles kWaitingRoles = kBarrier | kSemaphoreTake | kSemaphoreGive | kHa
 
 /// The roles of the runtime function with this name.
 Roles rolesOf(std::string_view function);
+
+/// Whether this is the name of `mram_read` or `mram_write`, whoever defines them.
+bool isDmaName(std::string_view function);
+bool isSdkHeader(std::string_view path);
 
 /// Whether the DPU runtime or its headers have a function of this name.
 bool isRuntimeName(std::string_view function);

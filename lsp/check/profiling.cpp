@@ -1,5 +1,7 @@
 #include "check/profiling.h"
 
+#include "rules/fields/words.h"
+
 #include "check/line_counts.h"
 
 #include <algorithm>
@@ -41,7 +43,7 @@ rules::Profile::OfProgram profileOfProgram(const engine::Program& program, const
         result.wram.stacks += stackSize;
     }
     for (const auto& [name, lock] : usage.locks)
-        result.locks[name] = {lock.acquisitions, lock.spins};
+        result.locks[rules::inWords(name)] = {lock.acquisitions, lock.spins};
     result.wram.size = usage.wramBytes;
     result.wram.data = program.heapStart - std::min(program.heapStart, result.wram.stacks);
     result.wram.heapPeak = usage.heapPeak;

@@ -1,6 +1,6 @@
 data-race:
   event: race
-  when: not race.polled
+  when: not race.volatile or race.lost_update
   severity: error
   message: >-
     tasklet {tasklet} writes {if(race.space == "mram", "the MRAM word at ", "")}{object.path}, and tasklet {race.other_tasklet} {race.other_kind}s it,

@@ -18,7 +18,7 @@ public:
 
     virtual std::vector<engine::Pc> callStack(engine::Site site) const = 0;
     virtual bool holds(int tasklet, std::string_view mutex) const = 0;
-    virtual std::vector<engine::VariableValue> variables(int tasklet) const = 0;
+    virtual std::vector<engine::VariableValue> variables(int tasklet, engine::Pc pc) const = 0;
     virtual std::vector<engine::HistoryLine> history(int tasklet) const = 0;
     virtual std::uint32_t launch() const = 0;
     virtual std::uint64_t record() const = 0;

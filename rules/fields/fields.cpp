@@ -1,5 +1,6 @@
 #include "base/text.h"
 #include "rules/fields/fields_builder.h"
+#include "rules/fields/words.h"
 
 #include <unordered_map>
 
@@ -112,7 +113,8 @@ void addOrderingFields(std::vector<Field>& table) {
     };
     lock.choice("kind", &engine::LockEvent::lockKind, {"mutex", "virtual-mutex", "runtime", "other"},
                 "The kind of lock.");
-    lock.add("name", &engine::LockEvent::name, "The name of the lock.");
+    const auto name = [](const engine::LockEvent& event) { return inWords(event.name); };
+    lock.add("name", name, "The name of the lock.");
     lock.add("held", &engine::LockEvent::held, "It was held before the action.").possible =
         [](const Assumption& given) { return Possible::condition(true, !given.release.value_or(false)); };
     lock.add("tried", &engine::LockEvent::tried, "It was taken without waiting, as by `mutex_trylock`.");
@@ -125,17 +127,11 @@ void addOrderingFields(std::vector<Field>& table) {
     race.code("other", &engine::RaceEvent::other, "The other access.");
     race.add("other_tasklet", &engine::RaceEvent::otherTasklet, "The tasklet that made it.");
     race.choice("other_kind", &engine::RaceEvent::otherWrites, {"read", "write"}, "What the other access does.");
-    race.add("polled", &engine::RaceEvent::polled, "The variable is a volatile flag, and no update of it was lost.");
-
-    auto wait = fieldsOf<engine::WaitEvent>(table, "wait.", eventSet(engine::EventKind::Wait));
-    wait.choice("kind", &engine::WaitEvent::waitKind, {"mutex", "barrier", "semaphore", "handshake", "other"},
-                "What the tasklet waits for.");
-    wait.add("name", &engine::WaitEvent::name, "The name of the mutex, barrier or semaphore; empty if unknown.");
-    wait.add("bystander", &engine::WaitEvent::bystander, "It waits only because another waiting tasklet does.");
-    wait.add("blocker", &engine::WaitEvent::blocker, "The tasklet that it waits for; -1 if there is no single one.");
-    wait.code("blocker_site", &engine::WaitEvent::blockerSite,
-              "Where that tasklet took the lock, or else waits or ended.");
-    wait.add("others", &engine::WaitEvent::others, "In words, what the other tasklets are doing.");
+    const auto polled = [](const engine::RaceEvent& event) { return event.isVolatile && !event.lostUpdate; };
+    race.add("volatile", &engine::RaceEvent::isVolatile, "The bytes are those of a `volatile` global in WRAM.");
+    race.add("lost_update", &engine::RaceEvent::lostUpdate,
+             "Both write WRAM, and the later one had read the word since it last synchronised.");
+    race.add("polled", polled, "The variable is volatile, and no update of it was lost.");
 }
 
 void addEndFields(std::vector<Field>& table) {
@@ -143,7 +139,14 @@ void addEndFields(std::vector<Field>& table) {
     fault.choice("kind", &engine::FaultEvent::faultKind, {"instruction", "memory", "dma", "jump"},
                  "What halted the DPU.");
     fault.add("code", &engine::FaultEvent::code, "The number of a `fault` instruction.");
-    fault.add("description", &engine::FaultEvent::description, "The fault, in words.");
+    fault.choice("cause", &engine::FaultEvent::cause,
+                 {"instruction", "misaligned", "past-safe-limit", "outside-wram", "dma-outside-wram",
+                  "dma-outside-mram", "null-call", "wild-call", "wild-return", "wild-jump", "too-deep",
+                  "no-instruction"},
+                 "Why, more exactly.");
+    fault.add("target", &engine::FaultEvent::target, "The address of the access, the DMA or the jump.");
+    const auto description = [](const engine::FaultEvent& event) { return inWords(event); };
+    fault.add("description", description, "The fault, in words.");
 
     auto usage = fieldsOf<engine::UsageEvent>(table, "usage.",
                                               eventSet(engine::EventKind::TaskletEnd, engine::EventKind::LaunchEnd));
@@ -195,6 +198,7 @@ const std::vector<Field>& fieldTable() {
         addCallFields(fields);
         addUseFields(fields);
         addOrderingFields(fields);
+        addWaitFields(fields);
         addEndFields(fields);
         return fields;
     }();

@@ -86,5 +86,6 @@ inline Names allocatorNames() {
 void addObjectFields(std::vector<Field>& table);
 /// `access.*`, `dma.*`, `transfer.*`, `stack.*` and the heaps' events.
 void addMemoryFields(std::vector<Field>& table);
+void addWaitFields(std::vector<Field>& table);
 
 } // namespace dpucheck::rules

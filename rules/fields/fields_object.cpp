@@ -38,13 +38,12 @@ auto its(Member engine::Object::*member) {
 
 PlaceRef declaration(const ObjectPart& part) {
     const engine::Variable* variable = part.object.variable;
-    const bool isRuntimes = part.object.kind == engine::Object::Kind::Global && variable &&
-                            static_cast<const engine::Global*>(variable)->runtime;
-    return {engine::kNoSite, variable && !isRuntimes && variable->declared.line != 0 ? variable : nullptr};
+    return {engine::kNoSite,
+            variable && !part.object.isRuntimes() && variable->declared.line != 0 ? variable : nullptr};
 }
 
 engine::Span extent(const ObjectPart& part) {
-    return {part.object.space, part.object.address, std::int64_t{part.object.address} + part.object.size};
+    return part.object.span();
 }
 
 void addFamily(std::vector<Field>& table, std::string_view prefix, EventSet events, Pick pick) {

@@ -100,7 +100,7 @@ Hit describeHit(const Rule& rule, const Trigger& trigger, Severity severity, con
     hit.notes = notesOf(trigger, facts);
     hit.subject = subjectOf(facts);
     if (event.isCurrent && event.tasklet != engine::kNoTasklet) {
-        hit.variables = scene.variables(event.tasklet);
+        hit.variables = scene.variables(event.tasklet, engine::pcOf(event.site));
         hit.history = scene.history(event.tasklet);
     }
     hit.minCount = rule.minCount;

@@ -102,7 +102,9 @@ void Judge::deliver(const engine::Event& event, const engine::Inspector& inspect
         explicit Replay(const engine::Inspector& replay) : of(replay) {}
         std::vector<engine::Pc> callStack(engine::Site site) const override { return of.callStack(site); }
         bool holds(int tasklet, std::string_view mutex) const override { return of.holds(tasklet, mutex); }
-        std::vector<engine::VariableValue> variables(int tasklet) const override { return of.variables(tasklet); }
+        std::vector<engine::VariableValue> variables(int tasklet, engine::Pc pc) const override {
+            return of.variables(tasklet, pc);
+        }
         std::vector<engine::HistoryLine> history(int tasklet) const override { return of.history(tasklet); }
         std::uint32_t launch() const override { return of.launch(); }
         std::uint64_t record() const override { return of.record(); }

@@ -1,9 +1,8 @@
 // Gating changes no result: random rules give the same hits on real traces with it and without.
 
-#include "adapters/trace/trace_file.h"
 #include "base/text.h"
-#include "check/program_finder.h"
 #include "judge_fixture.h"
+#include "recording.h"
 #include "rules/fields/fields.h"
 
 #include <algorithm>
@@ -13,53 +12,6 @@ using namespace dpucheck;
 using namespace dpucheck::test;
 
 namespace {
-
-/// A trace, read once and replayed under many configs.
-class Recording final : private adapters::TraceDecoder::Client {
-public:
-    Recording(const std::filesystem::path& project, const std::string& trace)
-        : trace_(project / trace), finder_(rules::Config{}, optionsOf(project)) {
-        adapters::readTraceFile(trace_, false, [&](std::span<const std::byte> bytes, std::uint64_t) {
-            bytes_.insert(bytes_.end(), bytes.begin(), bytes.end());
-            return true;
-        });
-    }
-
-    std::vector<rules::Hit> replay(const rules::Config& config, rules::Judge::Gating gating) {
-        const auto displayPath = [](const engine::Program& program, std::uint32_t file) {
-            return std::filesystem::path(program.files[file]).filename().string();
-        };
-        judge_ = std::make_unique<rules::Judge>(config, "0000-00", displayPath, gating);
-        adapters::TraceDecoder decoder(*this);
-        decoder.feed(bytes_);
-        decoder.flush();
-        std::vector<rules::Hit> hits = judge_->hits();
-        machine_.reset();
-        judge_.reset();
-        return hits;
-    }
-
-private:
-    static check::CheckOptions optionsOf(const std::filesystem::path& project) {
-        check::CheckOptions options;
-        options.project = project;
-        return options;
-    }
-    engine::Machine& allocate(const engine::Chip& chip) override {
-        machine_ = std::make_unique<engine::Machine>(chip, engine::ReplayOptions{}, *judge_);
-        return *machine_;
-    }
-    void load(const adapters::LoadedCode& code) override {
-        const check::Executable* executable = std::get<const check::Executable*>(finder_.find(trace_, code));
-        machine_->load(*executable->program, &executable->sources);
-    }
-
-    std::filesystem::path trace_;
-    check::ProgramFinder finder_;
-    std::vector<std::byte> bytes_;
-    std::unique_ptr<rules::Judge> judge_;
-    std::unique_ptr<engine::Machine> machine_;
-};
 
 /// Writes well-typed conditions on one event. They compare its fields with values that the trace really has, since
 /// arbitrary ones would seldom match.
@@ -141,19 +93,6 @@ private:
     std::vector<const rules::Field*> fields_;
     std::map<std::string, std::set<std::string>> seen_;
 };
-
-std::string described(const std::vector<rules::Hit>& hits) {
-    std::string text;
-    for (const rules::Hit& hit : hits) {
-        text += base::concat(hit.rule, ": ", hit.message, " x", hit.count, " from record ", hit.first.record, " at");
-        for (const engine::Pc pc : hit.place.calls)
-            text += base::concat(' ', pc);
-        for (const int tasklet : hit.tasklets)
-            text += base::concat(" t", tasklet);
-        text += '\n';
-    }
-    return text;
-}
 
 void checkRandomRules(const std::string& project, const std::string& trace) {
     std::mt19937 random(1);

@@ -66,7 +66,7 @@ struct SampleScene : rules::Scene {
     bool holds(int tasklet, std::string_view mutex) const override {
         return tasklet == 1 && (mutex.empty() || mutex == "guard");
     }
-    std::vector<engine::VariableValue> variables(int) const override { return {}; }
+    std::vector<engine::VariableValue> variables(int, engine::Pc) const override { return {}; }
     std::vector<engine::HistoryLine> history(int) const override { return {}; }
     std::uint32_t launch() const override { return 1; }
     std::uint64_t record() const override { return now; }

@@ -1,0 +1,118 @@
+#include "engine/execute/dma_copy.h"
+
+#include "engine/execute/conflicts.h"
+#include "engine/execute/uses.h"
+
+namespace dpucheck::engine {
+namespace {
+
+using Source = UseEvent::Source;
+
+void overwrite(Replay& replay, Tasklet& tasklet, Pc pc, Address begin, Address end, std::uint64_t undefined,
+               OriginId origin) {
+    const Stamp stamp{tasklet.epoch | kEpochBytes, tasklet.site(pc)};
+    const std::array<Value, 2> halves{Value{0, static_cast<std::uint32_t>(undefined), 0, origin},
+                                      Value{0, static_cast<std::uint32_t>(undefined >> 32), 0, origin}};
+    Cell* const cells = replay.wram.cells();
+    for (Address word = begin / 4; word < end / 4; ++word) {
+        Cell& cell = cells[word];
+        if (cell.isSharedBeyond(tasklet.bit) || !tasklet.clock.follows(cell.write.epoch)) [[unlikely]]
+            noteWrite(replay, tasklet, pc, 4 * word, 4);
+        cell.value = halves[word % 2];
+        cell.write = stamp;
+        cell.markFetched();
+    }
+}
+
+/// Reads the WRAM side. Returns whether all of it is defined.
+bool readBuffer(Replay& replay, Tasklet& tasklet, Pc pc, const Move& move) {
+    const Stamp stamp{tasklet.epoch | kEpochBytes, tasklet.site(pc)};
+    std::uint32_t undefined = 0;
+    Stamp* const reads = replay.races.reads() + tasklet.firstRead;
+    Cell* const cells = replay.wram.cells();
+    for (Address word = move.wram / 4; word < (move.wram + move.size) / 4; ++word) {
+        Cell& cell = cells[word];
+        if (cell.isSplit() || !tasklet.clock.follows(cell.write.epoch)) [[unlikely]]
+            noteRead(replay, tasklet, pc, 4 * word, 4);
+        reads[word] = stamp;
+        cell.addReader(tasklet.bit);
+        cell.markWrittenBack();
+        undefined |= cell.value.undefined;
+        if ((cell.value.tag & kHeapTag) != 0) [[unlikely]]
+            replay.objects.accountFor(cell.value.tag);
+    }
+    return undefined == 0;
+}
+
+/// The definedness of the 8 bytes at `address`, as MRAM will keep it.
+std::pair<std::uint64_t, OriginId> contentAt(const MachineState& state, Address address) {
+    const Value &low = state.wram.at(address).value, &high = state.wram.at(address + 4).value;
+    const std::uint64_t undefined = std::uint64_t{high.undefined} << 32 | low.undefined;
+    const bool highMatters = high.undefined != 0 && (low.undefined == 0 || (high.origin & kOriginComputed) != 0);
+    return {undefined, undefined == 0 ? 0 : highMatters ? high.origin : low.origin};
+}
+
+OriginId originInMram(Replay& replay, Tasklet& tasklet, Pc pc, OriginId origin, Address begin, Address end) {
+    if ((origin & kOriginComputed) != 0) {
+        useUndefined(replay, tasklet, pc, UseEvent::Purpose::Mram, origin);
+        return origin;
+    }
+    // Bytes that nobody wrote and that only passed through WRAM are still just that.
+    if ((origin & kOriginRead) == 0 && replay.origins[origin].source == Source::Mram)
+        return 0;
+    return originOfRead(replay, origin, tasklet.site(pc), begin, end - begin);
+}
+
+void writeMram(Replay& replay, Tasklet& tasklet, Stamp stamp, Address begin, Address end, const MramState& written) {
+    replay.mram.update(begin, end, [&](Address first, Address, const MramState& state) {
+        const auto unordered = [&](Stamp other) { return !tasklet.clock.follows(other.epoch); };
+        const auto* read = std::ranges::find_if(state.reads, unordered);
+        if (unordered(state.write) || read != state.reads.end()) {
+            const Side earlier = unordered(state.write) ? Side{state.write, true} : Side{*read, false};
+            reportRace(replay, {earlier, {stamp, true}, spanOf(Space::Mram, first, 8)}, true);
+        }
+        return written;
+    });
+}
+
+} // namespace
+
+void copyFromMram(Replay& replay, Tasklet& tasklet, Pc pc, const Move& move, const Object& object, const Span& stray) {
+    reportRaces(replay, replay.fetches.begin(replay.wram, replay.mram, replay.tasklets, tasklet, pc, move));
+    const Address distance = move.wram - move.mram;
+    replay.mram.forEachRun(move.mram, move.mram + move.size, [&](Address begin, Address end, const MramState& state) {
+        if (!tasklet.clock.follows(state.write.epoch))
+            replay.fetches.noteEarlierWrite(tasklet, begin, end, state.write);
+        OriginId origin = state.origin;
+        if (state.undefined != 0 && origin == 0)
+            origin = replay.origins.ofFetch(Source::Mram, tasklet.site(pc), object);
+        overwrite(replay, tasklet, pc, begin + distance, end + distance, state.undefined, origin);
+    });
+    if (stray.empty())
+        return;
+    const OriginId origin = replay.origins.ofFetch(Source::Stray, tasklet.site(pc), object);
+    const Span own = object.span(), moved = spanOf(Space::Mram, move.mram, move.size);
+    for (const Span& part : {Span{Space::Mram, moved.begin, std::min(own.begin, moved.end)},
+                             Span{Space::Mram, std::max(own.end, moved.begin), moved.end}})
+        if (!part.empty())
+            replay.wram.forEachWord(part.begin + distance, part.end + distance, [&](Cell& cell, std::uint32_t mask) {
+                cell.value.undefined |= mask;
+                cell.value.origin = origin;
+            });
+}
+
+void copyToMram(Replay& replay, Tasklet& tasklet, Pc pc, const Move& move) {
+    const Stamp stamp{tasklet.epoch | kEpochBytes, tasklet.site(pc)};
+    const bool allDefined = readBuffer(replay, tasklet, pc, move);
+    replay.fetches.noteWrite(tasklet, stamp, spanOf(Space::Mram, move.mram, move.size));
+    const Address distance = move.mram - move.wram, end = move.wram + move.size;
+    for (Address first = move.wram, last = 0; first < end; first = last) {
+        const auto content = contentAt(replay, first);
+        for (last = allDefined ? end : first + 8; last < end && contentAt(replay, last) == content;)
+            last += 8;
+        const OriginId origin = content.first == 0 ? 0 : originInMram(replay, tasklet, pc, content.second, first, last);
+        writeMram(replay, tasklet, stamp, first + distance, last + distance, {content.first, origin, false, stamp, {}});
+    }
+}
+
+} // namespace dpucheck::engine

@@ -1,0 +1,15 @@
+#pragma once
+
+// Where undefined values are read, and where they matter.
+
+#include "engine/replay/replay.h"
+
+namespace dpucheck::engine {
+
+/// The origin of the undefined bits that `site` takes from WRAM, where they had origin `id`.
+OriginId originOfRead(Replay& replay, OriginId id, Site site, Address address, std::uint32_t size);
+
+/// The instruction at `pc` relies on undefined bits.
+void useUndefined(Replay& replay, Tasklet& tasklet, Pc pc, UseEvent::Purpose purpose, OriginId id);
+
+} // namespace dpucheck::engine

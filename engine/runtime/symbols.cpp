@@ -1,0 +1,95 @@
+#include "engine/runtime/symbols.h"
+
+#include "base/text.h"
+
+namespace dpucheck::engine {
+namespace {
+
+constexpr std::string_view kVirtualPrefix = "vmutex_", kGuardPrefix = "hw_mutexes_";
+
+RuntimeSymbols::NamedLock namedLock(const Program& program, const Program::LockSymbol& symbol) {
+    std::string_view name = symbol.name;
+    const auto strip = [&](std::string_view prefix) {
+        const bool fits = name.starts_with(prefix);
+        name.remove_prefix(fits ? prefix.size() : 0);
+        return fits;
+    };
+    LockKind kind = LockKind::Other;
+    strip("__atomic_bit_");
+    if (strip(kGuardPrefix))
+        kind = program.findGlobal(base::concat(kVirtualPrefix, name)) != nullptr ? LockKind::Guard : LockKind::Mutex;
+    else if (strip("mutex_"))
+        kind = LockKind::Mutex;
+    else if (strip("barrier_") || strip("semaphore_") || name == "__handshake")
+        kind = LockKind::Waiting;
+    else if (name == "__stdout_buffer_lock" || name == "__heap_pointer" || name == "__buddy_lock" ||
+             name == "__fsb_lock")
+        kind = LockKind::Private;
+    return {{std::string(name), symbol.bit, symbol.count}, kind};
+}
+
+std::optional<Watch> watchOf(const Program& program, const Global& global) {
+    const auto watch = [&](Watch::Kind kind, std::string name = "") {
+        return Watch{kind, global.address, global.address + global.size, std::move(name)};
+    };
+    if (global.name == "__sys_heap_pointer")
+        return watch(Watch::Kind::HeapPointer);
+    if (global.name == "__stdout_cache_buffer")
+        return watch(Watch::Kind::PrintBuffer);
+    if (global.name.starts_with(kVirtualPrefix)) {
+        const std::string name = global.name.substr(kVirtualPrefix.size());
+        if (std::ranges::count(program.locks, base::concat(kGuardPrefix, name), &Program::LockSymbol::name) != 0)
+            return watch(Watch::Kind::LockWord, name);
+    }
+    return global.isVolatile && !global.runtime ? std::optional(watch(Watch::Kind::Flag)) : std::nullopt;
+}
+
+} // namespace
+
+RuntimeSymbols::RuntimeSymbols(const Program& program)
+    : hasUnlockedAlloc_(program.findFunction("mem_alloc_nolock") != nullptr) {
+    if (const Function* main = program.findFunction("main"))
+        mainEntry_ = makeSite(0, main->code.begin);
+    for (const Program::LockSymbol& symbol : program.locks)
+        locks_.push_back(namedLock(program, symbol));
+    for (const Global& global : program.globals) {
+        if (global.space != Space::Wram)
+            continue;
+        if (const std::optional<Watch> watch = watchOf(program, global)) {
+            watches_.push_back(*watch);
+            if (watch->kind == Watch::Kind::HeapPointer)
+                heapPointer_ = global.address;
+        }
+        if (global.runtime && (global.name == "__sys_thread_stack_table_ptr" || global.name.starts_with("__stdout_")))
+            nearNull_.push_back(&global);
+        if (global.name == "__mram_unaligned_access_buffer")
+            unalignedBuffers_.push_back(&global);
+    }
+}
+
+const Watch* RuntimeSymbols::watchAt(Address address) const {
+    for (const Watch& watch : watches_)
+        if (address >= watch.begin && address < watch.end)
+            return &watch;
+    return nullptr;
+}
+
+bool RuntimeSymbols::isWatched(Address address, Watch::Kind kind) const {
+    const Watch* watch = watchAt(address);
+    return watch != nullptr && watch->kind == kind;
+}
+
+bool RuntimeSymbols::makesBlocks(const Function& function) const {
+    // A block is born under the heap's lock, in the inner function, which also survives link-time inlining.
+    return heapPointer_ && !(hasUnlockedAlloc_ && function.name == "mem_alloc");
+}
+
+bool RuntimeSymbols::liesNearNull(const Global* global) const {
+    return std::ranges::count(nearNull_, global) != 0;
+}
+
+bool RuntimeSymbols::isUnalignedBuffer(const Global* global) const {
+    return std::ranges::count(unalignedBuffers_, global) != 0;
+}
+
+} // namespace dpucheck::engine

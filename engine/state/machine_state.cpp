@@ -1,0 +1,82 @@
+#include "engine/state/machine_state.h"
+
+#include "base/error.h"
+#include "base/text.h"
+
+namespace dpucheck::engine {
+
+MachineState::MachineState(const Chip& sizes, const ReplayOptions& options) : chip(sizes) {
+    for (std::uint32_t id = 0; id < tasklets.size(); ++id)
+        tasklets[id].setUp(id);
+    if (options.verify)
+        verifier.emplace();
+    if (options.history != 0)
+        history.emplace(options.history);
+}
+
+void MachineState::load(const Program& program, const SourceEvidence* evidence, Observer& observer) {
+    objects.load();
+    code = std::make_shared<const Code>(program, evidence, iram.words(), objects, observer);
+    iram.load();
+    scheduler.load();
+    contexts.load(*code);
+    stacks.load();
+    verdicts.load();
+    wram.load(*code);
+    origins.load();
+    const std::optional<Address> heapPointer = code->runtime().heapPointer();
+    heap.load(program.heapStart, heapPointer ? wram.at(*heapPointer).value.bits : 0);
+    locks.load(*code);
+    counters.load(threads(), code->size());
+    for (Tasklet& tasklet : threads()) {
+        tasklet.park();
+        tasklet.stack = program.stacks.at(tasklet.id);
+        objects.setStack(tasklet.id, tasklet.stack, code->wanted().stackAccess ? 0 : tasklet.bit);
+    }
+    forgetOrdering();
+}
+
+void MachineState::startLaunch() {
+    Clock past;
+    for (const Tasklet& tasklet : threads())
+        past.join(tasklet.clock);
+    for (Tasklet& tasklet : threads())
+        tasklet.clock = past;
+    for (Tasklet& tasklet : threads())
+        tick(tasklet);
+    scheduler.startLaunch();
+    stacks.startLaunch(objects, threads());
+    heap.startLaunch();
+    locks.startLaunch();
+    fetches.clear();
+    counters.startLaunch(threads());
+    if (history)
+        history->startLaunch();
+}
+
+void MachineState::boot(Tasklet& tasklet) {
+    stacks.boot(objects, tasklet);
+    arithmetic.boot(tasklet);
+    tasklet.boot();
+    scheduler.run(tasklet);
+}
+
+Tasklet& MachineState::executing(std::uint32_t thread) {
+    if (thread >= chip.threads)
+        throw base::Error(
+            base::concat("an instruction of thread ", thread, ", which this DPU lacks; the trace is damaged"));
+    return tasklets[thread];
+}
+
+void MachineState::forgetOrdering() {
+    for (Tasklet& tasklet : threads())
+        tasklet.restartClock();
+    mram.forgetHistory();
+    heap.forgetOrdering();
+    locks.forgetOrdering();
+    flags.forgetOrdering();
+    races.forgetOrdering();
+    fetches.clear();
+}
+
+} // namespace dpucheck::engine

@@ -1,0 +1,75 @@
+#pragma once
+
+#include "engine/calls/call_stacks.h"
+#include "engine/code/iram.h"
+#include "engine/definedness/arithmetic_helpers.h"
+#include "engine/definedness/origins.h"
+#include "engine/heap/heap.h"
+#include "engine/inspect/history.h"
+#include "engine/inspect/verifier.h"
+#include "engine/machine.h"
+#include "engine/memory/memory_map.h"
+#include "engine/ordering/fetches.h"
+#include "engine/ordering/flags.h"
+#include "engine/pointers/verdicts.h"
+#include "engine/state/activities.h"
+#include "engine/state/counters.h"
+#include "engine/state/scheduler.h"
+
+namespace dpucheck::engine {
+
+/// All that a replay knows of one DPU, between two records. It is a plain value: each part keeps its own state and its
+/// own resets, emits no event, and points at nothing but the program and its code, which never change.
+struct MachineState {
+    MachineState(const Chip& sizes, const ReplayOptions& options);
+
+    /// `observer` is asked which ordinary events it wants.
+    void load(const Program& program, const SourceEvidence* evidence, Observer& observer);
+    /// All that went before is ordered before the launch. No tasklet runs yet.
+    void startLaunch();
+    void boot(Tasklet& tasklet);
+    /// Tasklet::tick, which starts all clocks afresh before one would overflow.
+    void tick(Tasklet& tasklet) {
+        tasklet.tick();
+        if (tasklet.epoch >= kLastEpoch) [[unlikely]] {
+            wram.forgetOrdering();
+            forgetOrdering();
+        }
+    }
+
+    const Program& program() const { return code->program(); }
+    std::span<Tasklet> threads() { return {tasklets.data(), chip.threads}; }
+    std::span<const Tasklet> threads() const { return {tasklets.data(), chip.threads}; }
+    /// The tasklet of a step. Throws Error if the chip lacks it.
+    Tasklet& executing(std::uint32_t thread);
+
+    Tasklets tasklets;
+    Chip chip;
+    std::shared_ptr<const Code> code; ///< Null until a program is loaded.
+    std::uint64_t steps = 0;          ///< The execute records so far, of any code.
+    Activities activities;
+    Iram iram;
+    Scheduler scheduler;
+    Contexts contexts;
+    CallStacks stacks;
+    ObjectTable objects;
+    Verdicts verdicts;
+    Wram wram;
+    Mram mram;
+    Origins origins;
+    ArithmeticHelpers arithmetic;
+    Heap heap;
+    Locks locks;
+    Flags flags;
+    Races races;
+    Fetches fetches;
+    Counters counters;
+    std::optional<Verifier> verifier;
+    std::optional<History> history;
+
+private:
+    /// Orders all that has happened outside WRAM before all that follows.
+    void forgetOrdering();
+};
+
+} // namespace dpucheck::engine
