@@ -3,7 +3,9 @@
 function(dpucheck_layer name)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
     add_library(dpucheck_${name} STATIC ${sources})
-    set_target_properties(dpucheck_${name} PROPERTIES UNITY_BUILD_MODE GROUP)
+    if(NOT DPUCHECK_LARGE_UNITS)
+        set_target_properties(dpucheck_${name} PROPERTIES UNITY_BUILD_MODE GROUP)
+    endif()
     foreach(source ${sources})
         cmake_path(GET source PARENT_PATH folder)
         cmake_path(GET folder FILENAME unit)
@@ -13,7 +15,6 @@ function(dpucheck_layer name)
     file(MAKE_DIRECTORY ${headers})
     file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${headers}/${name} SYMBOLIC)
     target_include_directories(dpucheck_${name} PUBLIC ${headers})
-    target_compile_options(dpucheck_${name} PRIVATE -Wall -Wextra -Wno-missing-field-initializers)
 endfunction()
 
 # Writes NAME.inc for a layer to include: `{"file name", "its text"},` for each of the files.

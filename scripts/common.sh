@@ -6,8 +6,8 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
 build_folder=build
 build_packages=(g++ cmake ninja-build pkg-config nlohmann-json3-dev libasio-dev libyaml-cpp-dev libtree-sitter-dev
     doctest-dev libdw-dev libelf-dev libcli11-dev libarchive-dev libzstd-dev liblzma-dev zlib1g-dev)
-test_packages=(lcov time python3-pytest python3-jsonschema python3-yaml flake8 shellcheck clang-format clang-tidy zstd xz-utils
-    fonts-dejavu-core)
+test_packages=(lcov time python3-pytest python3-pytest-xdist python3-jsonschema python3-yaml flake8 shellcheck clang-format clang-tidy
+    zstd xz-utils fonts-dejavu-core)
 # Debian's npm conflicts with the Node.js of other installers, which bring their own.
 command -v npm >/dev/null || build_packages+=(npm ca-certificates)
 # Ubuntu's Chromium is a snap, which goes by either name.
@@ -42,15 +42,18 @@ install_for_build() {
     install_missing "${build_packages[@]}"
 }
 
-# VS Code for the editor tests. Debian has no package of it.
+# VS Code for the editor tests. Debian has no package of it. Without micromamba it sets without_vscode, and fails in CI.
 install_code_server() {
     local folder=$PWD/.deps/code-server
     compgen -G ".deps/code-server/conda-meta/code-server-$code_server_version-*.json" >/dev/null && return
     command -v micromamba >/dev/null || install_missing micromamba || true
     if ! command -v micromamba >/dev/null; then
-        echo "The editor tests need code-server from conda-forge, but micromamba is not on PATH and apt could not" \
-            "install it. Install micromamba, then run this again." >&2
-        return 1
+        echo "The VS Code test needs code-server from conda-forge, but micromamba is not on PATH and apt could not" \
+            "install it." >&2
+        [[ ${CI:-} == true ]] && return 1
+        # shellcheck disable=SC2034 # For the caller.
+        without_vscode=true
+        return
     fi
     echo "Installing code-server $code_server_version" >&2
     rm -rf "$folder"
@@ -59,7 +62,6 @@ install_code_server() {
 
 install_for_tests() {
     install_missing "${build_packages[@]}" "${test_packages[@]}"
-    install_code_server
 }
 
 # configure [CMAKE_OPTION...]

@@ -4,7 +4,6 @@ target_link_libraries(dpucheck_live PUBLIC dpucheck_check PRIVATE deps::asio)
 # A static program cannot load libdpu, so --launch runs this dynamic one, whose bytes it carries.
 add_executable(dpucheck-launcher vendor/launcher.c)
 set_target_properties(dpucheck-launcher PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR} UNITY_BUILD OFF)
-target_compile_options(dpucheck-launcher PRIVATE -Wall -Wextra)
 target_link_options(dpucheck-launcher PRIVATE -s)
 target_link_libraries(dpucheck-launcher PRIVATE ${CMAKE_DL_LIBS})
 add_custom_command(OUTPUT launcher_image.c

@@ -39,6 +39,9 @@ rules:
     outranks: [misaligned-access]
     also:
       - {event: dma, when: object.name in tables, message: "`{object.name}` is copied"}
+    fix: none
+    completes-run: false
+    dpugrind: invalid
     summary: A table is read.
     explanation: Tables are slow.
     example: x = factors[i];

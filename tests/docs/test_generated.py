@@ -22,7 +22,7 @@ def test_every_built_in_rule_has_an_example_and_its_repair():
 
 def test_the_engine_names_no_rule():
     rules = [rule.stem for rule in (ROOT / "rules" / "builtin").glob("*.yaml")]
-    for source in (ROOT / "engine").iterdir():
+    for source in (ROOT / "engine").rglob("*.*"):
         assert [rule for rule in rules if rule in source.read_text()] == [], source.name
 
 

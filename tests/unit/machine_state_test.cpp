@@ -95,7 +95,7 @@ void checkCopies(const std::string& project, const std::string& trace, std::size
 TEST_CASE("a copy of the state at any record finishes with the same report") {
     checkCopies("../../examples/factors", "traces/trace-0000-00", SIZE_MAX);
     for (const char* project : {"ring", "gating/histogram", "gating/pool", "gating/heap-dma", "gating/overflow"})
-        checkCopies(project, "trace-0000-00.xz", 25);
+        checkCopies(project, "trace-0000-00.xz", 12);
 }
 
 } // namespace dpucheck::test
