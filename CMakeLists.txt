@@ -25,9 +25,10 @@ include(cmake/layers.cmake)
 
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers $<$<BOOL:${DPUCHECK_WERROR}>:-Werror>)
 
-# base <- engine <- rules <- adapters <- check <- server, and check <- live <- cli
+# base <- engine <- rules and simulator <- adapters <- check <- server, and check <- live <- cli
 add_subdirectory(base)
 add_subdirectory(engine)
+add_subdirectory(simulator)
 add_subdirectory(rules)
 add_subdirectory(adapters)
 add_subdirectory(lsp)

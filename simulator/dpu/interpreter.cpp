@@ -1,0 +1,219 @@
+// The loop that every simulated instruction goes through.
+
+#include "simulator/dpu/arithmetic.h"
+#include "simulator/dpu/memory_access.h"
+
+namespace dpucheck::simulator {
+namespace {
+
+using engine::Opcode, engine::Step;
+
+void record(Step& step, std::uint64_t result, std::uint16_t flips) {
+    step.kind = 0;
+    std::memcpy(step.resultBytes.data(), &result, sizeof result);
+    std::memcpy(step.flipBytes.data(), &flips, sizeof flips);
+}
+
+/// The lock or run bit that an instruction names.
+constexpr unsigned bitNamed(std::uint32_t value) {
+    return (value ^ value >> 8) & 255;
+}
+
+/// `boot`, `resume`, `clr_run` and `read_run`. Returns whether the bit was set.
+template <typename Order>
+bool controlTasklet(Processor& processor, Order& order, const Operation& operation, unsigned bit) {
+    const bool wasSet = processor.runBits[bit], changesTasklet = bit < processor.chip.threads;
+    if (operation.variant == Operation::Variant::ClearRunBit) {
+        processor.runBits[bit] = false;
+        if (changesTasklet)
+            order.dismiss(bit);
+    } else if (operation.opcode != Opcode::RunBit && !wasSet) {
+        processor.runBits[bit] = true;
+        if (changesTasklet && operation.opcode == Opcode::Boot)
+            processor.tasklets[bit].pc = 0;
+        if (changesTasklet)
+            order.add(bit);
+        if (operation.opcode == Opcode::Resume)
+            order.resumedAnother();
+    }
+    order.mayYield();
+    return wasSet;
+}
+
+template <typename Order>
+std::size_t interpret(Processor& processor, Order& order, std::span<Step> steps) {
+    const Operation* const operations = processor.code->operations();
+    std::uint64_t result = processor.lastResult;
+    Step *step = steps.data(), *end = step + steps.size();
+    for (; step != end && !order.isEmpty() && !processor.hasFaulted; ++step) {
+        const unsigned id = order.next();
+        Tasklet& tasklet = processor.tasklets[id];
+        const Operation& operation = operations[tasklet.pc];
+        if (Order::kRepeatsTurns && operation.rivals != 0 && tasklet.justWritten != 0 &&
+            (tasklet.justWritten & operation.rivals) == 0) {
+            tasklet.justWritten = 0;
+            processor.counter.noteRepeatedTurn();
+            record(*step, result, id | Step::kRepeated);
+            continue;
+        }
+        auto& registers = tasklet.registers;
+        const std::uint32_t a = registers[operation.left.reg] | operation.left.immediate;
+        const std::uint32_t b = registers[operation.right.reg] | operation.right.immediate;
+        const std::uint32_t flags = tasklet.flags;
+        std::uint32_t next = tasklet.pc + 1;
+        std::uint32_t high = 0; // Of a pair that is no extension of its low half.
+        Outcome x;
+
+        switch (operation.opcode) {
+        case Opcode::Add:
+        case Opcode::Sub: {
+            const std::uint32_t negates = operation.opcode == Opcode::Sub ? 1 : 0;
+            x = sumOf(a, b ^ -negates, negates);
+            if (operation.safePointer) [[unlikely]]
+                processor.hasFaulted = (x.value ^ a) >> 16 != 0;
+            break;
+        }
+        case Opcode::AddCarry: x = sumOf(a, b, flags / kCarryFlag & 1); break;
+        case Opcode::SubCarry: x = sumOf(a, ~b, flags / kCarryFlag & 1); break;
+        case Opcode::And: x = outcomeOf(a & b); break;
+        case Opcode::AndNot: x = outcomeOf(~a & b); break;
+        case Opcode::Nand: x = outcomeOf(~(a & b)); break;
+        case Opcode::Or: x = outcomeOf(a | b); break;
+        case Opcode::OrNot: x = outcomeOf(~a | b); break;
+        case Opcode::Nor: x = outcomeOf(~(a | b)); break;
+        case Opcode::Xor: x = outcomeOf(a ^ b); break;
+        case Opcode::Nxor: x = outcomeOf(~(a ^ b)); break;
+        case Opcode::ShiftLeft: x = outcomeOf(a << (b & 31), b); break;
+        case Opcode::ShiftRight: x = outcomeOf(a >> (b & 31), b); break;
+        case Opcode::ShiftArithmetic: x = outcomeOf(static_cast<std::int32_t>(a) >> (b & 31), b); break;
+        case Opcode::RotateLeft: x = outcomeOf(std::rotl(a, static_cast<int>(b & 31)), b); break;
+        case Opcode::RotateRight: x = outcomeOf(std::rotr(a, static_cast<int>(b & 31)), b); break;
+        case Opcode::ShiftLeftOnes: x = outcomeOf(~(~a << (b & 31)), b); break;
+        case Opcode::ShiftRightOnes: x = outcomeOf(~(~a >> (b & 31)), b); break;
+        case Opcode::LostLeft: x = outcomeOf(lostLeft(a, b), b); break;
+        case Opcode::LostRight: x = outcomeOf(lostRight(a, b), b); break;
+        case Opcode::LostLeftOnes: x = outcomeOf(~lostLeft(~a, b), b); break;
+        case Opcode::LostRightOnes: x = outcomeOf(~lostRight(~a, b), b); break;
+        case Opcode::ShiftLeftAdd: x = shiftedSumOf(a + (b << operation.shift), b << operation.shift); break;
+        case Opcode::ShiftLeftSub: x = shiftedSumOf(a - (b << operation.shift), b << operation.shift); break;
+        case Opcode::ShiftRightAdd: x = shiftedSumOf(a + (b >> operation.shift), b >> operation.shift); break;
+        case Opcode::RotateLeftAdd: x = shiftedSumOf(a + std::rotl(b, operation.shift), b); break;
+        case Opcode::Multiply: x = productOf(operation, a, b); break;
+        case Opcode::Count: x = countOf(operation.variant, a); break;
+        case Opcode::Extend: x = outcomeOf(extended(a, operation.size, operation.isSigned)); break;
+        case Opcode::CompareBytes: x = outcomeOf(equalBytes(a, b)); break;
+        case Opcode::Saturate: x = outcomeOf(0x80000000 - (a >> 31)); break;
+        case Opcode::Hash: x = outcomeOf(hashOf(a, b)); break;
+        case Opcode::Time: {
+            const std::uint64_t turn = processor.turns + (step - steps.data());
+            x = outcomeOf(processor.counter.at(turn) / 16);
+            processor.hasReadCounter |= operation.written != 0;
+            if (operation.variant == Operation::Variant::ConfigureCounter)
+                processor.counter.configure(a, turn);
+            break;
+        }
+        case Opcode::MulStep:
+            high = b >> 1;
+            x = outcomeOf(high);
+            x.detail =
+                (b & 1) != 0 ? registers[operation.right.reg + 1] + (a << operation.shift) : registers[operation.low];
+            break;
+        case Opcode::DivStep: {
+            const std::uint32_t rest = registers[operation.right.reg + 1], term = a << operation.shift;
+            high = 2 * b + (rest >= term ? 1 : 0);
+            x.value = rest >= term ? rest - term : registers[operation.low];
+            break;
+        }
+        case Opcode::MovePair:
+            high = a;
+            x.value = registers[operation.left.reg + 1];
+            break;
+        case Opcode::SwapPair:
+            high = registers[operation.left.reg + 1];
+            x.value = a;
+            break;
+        case Opcode::Load: {
+            std::uint64_t value = 0;
+            copyScalar(&value, targetOf(processor, operation, a), operation.size);
+            value = inByteOrder(operation, value);
+            high = value >> 32;
+            x.value = operation.isSigned ? extended(value, operation.size, true) : value;
+            if (operation.variant == Operation::Variant::BeginsUpdate)
+                order.mayYield();
+            break;
+        }
+        case Opcode::Store: {
+            const std::uint64_t value =
+                inByteOrder(operation, operation.pair ? std::uint64_t{b} << 32 | registers[operation.right.reg + 1]
+                                                      : std::int64_t{static_cast<std::int32_t>(b)});
+            copyScalar(targetOf(processor, operation, a), &value, operation.size);
+            break;
+        }
+        case Opcode::LoadIram: // It replaces `operations`, and perhaps `operation`.
+            tasklet.justWritten = 0;
+            tasklet.pc = next % engine::kIramSlots;
+            transferByDma(processor, Operation(operation), a, b);
+            record(*step, result, id);
+            end = step + 1;
+            continue;
+        case Opcode::ReadMram:
+        case Opcode::WriteMram:
+            transferByDma(processor, operation, a, b);
+            order.mayYield();
+            break;
+        case Opcode::Acquire:
+        case Opcode::Release:
+            x = outcomeOf(processor.locks[bitNamed(a + b)] ? 1 : 0);
+            processor.locks[bitNamed(a + b)] = operation.opcode == Opcode::Acquire;
+            order.mayYield();
+            break;
+        case Opcode::Boot:
+        case Opcode::Resume:
+        case Opcode::RunBit: x = outcomeOf(controlTasklet(processor, order, operation, bitNamed(a + b)) ? 1 : 0); break;
+        case Opcode::Stop:
+            x = outcomeOf(1);
+            processor.runBits[id] = false;
+            order.remove(id);
+            break;
+        case Opcode::Call:
+            x.value = next;
+            next = a + b + operation.offset;
+            break;
+        case Opcode::Fault:
+            processor.hasFaulted = true;
+            next = tasklet.pc;
+            break;
+        case Opcode::Unknown:
+        case Opcode::Nop: break;
+        }
+
+        std::uint32_t low = x.value, flips = (flags ^ x.flags) & operation.flagsWritten;
+        tasklet.flags = flags ^ flips;
+        if (operation.conditionUse != Operation::Use::None) {
+            const std::uint32_t holds = operation.condition.holds(x, registers[operation.ra], flags) ? 1 : 0;
+            const std::uint32_t jumps = operation.conditionUse == Operation::Use::Jump ? holds : 0;
+            low = operation.conditionUse == Operation::Use::Set ? holds : low;
+            low = operation.opcode == Opcode::MulStep ? x.detail : low;
+            next ^= (next ^ operation.target) & -jumps;
+            flips |= jumps * Step::kJump;
+        }
+        high |= operation.signExtend ? -(low >> 31) : 0;
+        registers[operation.high] = high;
+        registers[operation.low] = low;
+        result = operation.written != 0 ? std::uint64_t{high} << 32 | low : result;
+        tasklet.justWritten = operation.written;
+        tasklet.pc = next % engine::kIramSlots;
+        record(*step, result, flips | id);
+    }
+    processor.lastResult = result;
+    processor.turns += step - steps.data();
+    return step - steps.data();
+}
+
+} // namespace
+
+std::size_t execute(Processor& processor, std::span<Step> steps) {
+    return std::visit([&](auto& order) { return interpret(processor, order, steps); }, processor.schedule);
+}
+
+} // namespace dpucheck::simulator

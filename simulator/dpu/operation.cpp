@@ -1,0 +1,81 @@
+#include "simulator/dpu/operation.h"
+
+#include "engine/isa/isa_table.h"
+
+#include <bit>
+#include <map>
+
+namespace dpucheck::simulator {
+namespace {
+
+using Variant = Operation::Variant;
+
+Variant variantOf(std::string_view mnemonic) {
+    using enum Operation::Variant;
+    static const std::map<std::string_view, Variant> byName = {
+        {"clo", LeadingOnes},     {"cls", LeadingSigns},     {"cao", AllOnes},          {"time_cfg", ConfigureCounter},
+        {"clr_run", ClearRunBit}, {"ldma_dbg", DebugMemory}, {"sdma_dbg", DebugMemory},
+    };
+    const std::string_view name = mnemonic.substr(0, mnemonic.find('.'));
+    if (name.starts_with("mul_") && name != "mul_step")
+        return name[4] == 's' ? (name[7] == 's' ? SignedBoth : SignedLeft) : (name[7] == 's' ? SignedRight : Plain);
+    const auto found = byName.find(name);
+    return found == byName.end() ? Plain : found->second;
+}
+
+std::uint32_t registersOf(const engine::Form& form, std::string_view role) {
+    std::uint32_t set = 0;
+    for (const engine::Form::Operand& operand : form.operands)
+        if (operand.role == role && operand.type != "zero" && operand.value < engine::kZeroRegister)
+            set |= (operand.type == "pair" ? 3U : 1U) << operand.value;
+    return set;
+}
+
+std::uint32_t rivalsAmong(std::uint32_t registers) {
+    for (const std::uint32_t bank : {0x555555U, 0xaaaaaaU})
+        if (std::popcount(registers & bank) > 1)
+            return registers & bank;
+    return 0;
+}
+
+/// Whether the first operation loads what one of the next few stores to, outside the tasklet's frame.
+bool beginsUpdate(std::span<const Operation> operations) {
+    constexpr std::size_t kReach = 8;
+    const Operation& load = operations.front();
+    if (load.opcode != engine::Opcode::Load || load.left.reg == engine::kStackPointer)
+        return false;
+    return std::ranges::any_of(operations.first(std::min(kReach, operations.size())), [&](const Operation& store) {
+        return store.opcode == engine::Opcode::Store && store.left.reg == load.left.reg && store.offset == load.offset;
+    });
+}
+
+} // namespace
+
+Operation::Operation(std::uint64_t word) : Instruction(engine::decode(word)) {
+    const std::optional<engine::Form> form = engine::matchForm(word);
+    if (!form)
+        return;
+    variant = variantOf(form->mnemonic);
+    low = lowDestination();
+    high = pair ? destination : engine::kNoRegister;
+    flagsWritten = (writesZero ? kZeroFlag : 0) | (writesCarry ? kCarryFlag : 0);
+    written = registersOf(*form, "w");
+    rivals = rivalsAmong(registersOf(*form, "r"));
+    for (const engine::Form::Operand& operand : form->operands)
+        if (operand.role == "jump" || operand.role == "set")
+            condition = Condition(engine::conditionName(operand));
+    if (opcode == engine::Opcode::Stop)
+        ra = engine::kIdRegister;
+    if (safePointer && isComputation() && right.immediate > 0xffff)
+        right.immediate |= 0xffff0000;
+}
+
+Code::Code(std::span<const std::uint64_t> words) : operations_(engine::kIramSlots) {
+    for (std::size_t slot = 0; slot < words.size(); ++slot)
+        write(slot, words[slot]);
+    for (std::size_t slot = 0; slot < words.size(); ++slot)
+        if (beginsUpdate(std::span(operations_).subspan(slot)))
+            operations_[slot].variant = Variant::BeginsUpdate;
+}
+
+} // namespace dpucheck::simulator

@@ -1,0 +1,65 @@
+#pragma once
+
+#include "simulator/dpu/mram.h"
+#include "simulator/dpu/operation.h"
+#include "simulator/dpu/schedules.h"
+
+#include <bitset>
+#include <variant>
+
+namespace dpucheck::simulator {
+
+struct Tasklet {
+    /// With the constants, and one more for results that are dropped.
+    std::array<std::uint32_t, engine::kNoRegister + 1> registers{};
+    std::uint32_t flags = 0;
+    std::uint32_t justWritten = 0; ///< The registers that its last turn wrote.
+    std::uint32_t pc = 0;
+};
+
+/// The performance counter. Times are given in turns of all tasklets.
+class Counter {
+public:
+    explicit Counter(std::uint64_t value = 0) : value_(value) {}
+
+    std::uint64_t at(std::uint64_t turn) const { return value_ + (mode_ == Mode::Stopped ? 0 : turn - since_); }
+    /// What `time_cfg` does in that turn.
+    void configure(std::uint32_t setting, std::uint64_t turn);
+    void noteRepeatedTurn() { since_ += mode_ == Mode::Instructions ? 1 : 0; }
+
+private:
+    enum class Mode : std::uint8_t { Same, Turns, Instructions, Stopped };
+
+    Mode mode_ = Mode::Stopped;
+    std::uint64_t value_ = 0, since_ = 0;
+};
+
+using Schedule = std::variant<QueueOrder, SeededOrder>;
+
+/// All that a DPU holds, at first as the host library leaves a new one.
+struct Processor {
+    explicit Processor(const engine::Chip& sizes, const Schedule& order = {});
+
+    /// Lets a tasklet run from `pc`.
+    void start(unsigned tasklet, engine::Pc pc);
+    void writeIram(engine::Pc slot, std::uint64_t word);
+    bool isRunning() const;
+
+    engine::Chip chip;
+    std::array<Tasklet, engine::kMaxTasklets> tasklets;
+    Schedule schedule;
+    std::bitset<engine::kLockBits> locks, runBits;
+    Counter counter;
+    std::uint64_t turns = 0;
+    std::uint64_t lastResult = 0; ///< The record of an instruction that has none repeats it.
+    bool hasFaulted = false;
+    bool hasReadCounter = false;
+    std::shared_ptr<const Code> code;
+    Mram mram, debugMemory;
+    alignas(8) std::array<std::byte, engine::kWramBytes> wram{};
+};
+
+/// Runs until `steps` is full, all tasklets have stopped or one faults. Returns how many steps it filled in.
+std::size_t execute(Processor& processor, std::span<engine::Step> steps);
+
+} // namespace dpucheck::simulator

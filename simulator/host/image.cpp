@@ -1,0 +1,44 @@
+#include "simulator/host/image.h"
+
+#include <cstring>
+
+namespace dpucheck::simulator {
+namespace {
+
+constexpr std::uint32_t kClockRate = 500'000'000;
+constexpr std::uint64_t kNopWord = 0x7c6300000000;
+
+void setClockRate(std::vector<Image::Segment>& segments, const Symbol& variable) {
+    for (Image::Segment& segment : segments)
+        if (segment.space == engine::Space::Wram &&
+            engine::contains(engine::spanOf(segment.space, segment.address, segment.bytes.size()),
+                             engine::spanOf(segment.space, variable.address, sizeof kClockRate)))
+            std::memcpy(&segment.bytes[variable.address - segment.address], &kClockRate, sizeof kClockRate);
+}
+
+void removeCalls(std::vector<std::uint64_t>& words, const Symbol& function) {
+    for (std::uint64_t& word : words)
+        if (const engine::Instruction call = engine::decode(word);
+            call.opcode == engine::Opcode::Call && call.destination == engine::kReturnRegister &&
+            call.left.reg == engine::kZeroRegister && engine::elfAddressOf(call.offset) == function.address)
+            word = kNopWord;
+}
+
+} // namespace
+
+const Symbol* Image::find(std::string_view name) const {
+    const auto found = symbols.find(name);
+    return found == symbols.end() ? nullptr : &found->second;
+}
+
+void Image::prepare() {
+    if (const auto heap = symbols.find("__sys_used_mram_end"); heap != symbols.end())
+        heap->second.size = chip.mramBytes - std::min(heap->second.address - engine::kMramBase, chip.mramBytes);
+    if (const Symbol* rate = find("CLOCKS_PER_SEC"))
+        setClockRate(segments, *rate);
+    if (const Symbol* profiler = find("mcount"))
+        removeCalls(words, *profiler);
+    code = std::make_shared<Code>(words);
+}
+
+} // namespace dpucheck::simulator
