@@ -1,4 +1,5 @@
 """Fixtures for the tests that drive the real binary. DPUCHECK names it; the default is build/dpucheck-lsp."""
+import fcntl
 import os
 import shutil
 import subprocess
@@ -48,3 +49,16 @@ def dpucheck(binary):
         options = {"capture_output": True, "text": True, "timeout": 120, **options}
         return subprocess.run([binary, *map(str, arguments)], **options)
     return run
+
+
+@pytest.fixture(scope="session")
+def vsix(binary, tmp_path_factory):
+    """The packaged extension."""
+    extension, path = TESTS.parent / "vscode-extension", tmp_path_factory.mktemp("vsix") / "dpucheck.vsix"
+    with open(extension / "package.mjs") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)  # Other workers build in the same folder.
+        if not (extension / "node_modules" / "playwright-core").exists():
+            subprocess.run(["npm", "ci", "--ignore-scripts"], cwd=extension, check=True)
+        subprocess.run(["npm", "run", "package", "--", path], cwd=extension, check=True,
+                       env={**os.environ, "DPUCHECK": str(binary)})
+    return path

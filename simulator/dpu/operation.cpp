@@ -58,7 +58,8 @@ Operation::Operation(std::uint64_t word) : Instruction(engine::decode(word)) {
     variant = variantOf(form->mnemonic);
     low = lowDestination();
     high = pair ? destination : engine::kNoRegister;
-    flagsWritten = (writesZero ? kZeroFlag : 0) | (writesCarry ? kCarryFlag : 0);
+    // Four shift-and-add forms write the zero flag although the table says that they do not.
+    flagsWritten = (writesZero || form->family == "shiftadd" ? kZeroFlag : 0) | (writesCarry ? kCarryFlag : 0);
     written = registersOf(*form, "w");
     rivals = rivalsAmong(registersOf(*form, "r"));
     for (const engine::Form::Operand& operand : form->operands)

@@ -40,16 +40,6 @@ def browser():
 
 
 @pytest.fixture
-def vsix(binary, tmp_path):
-    if not (EXTENSION / "node_modules" / "playwright-core").exists():
-        subprocess.run(["npm", "ci", "--ignore-scripts"], cwd=EXTENSION, check=True)
-    path = tmp_path / "dpucheck.vsix"
-    subprocess.run(["npm", "run", "package", "--", path], cwd=EXTENSION, check=True,
-                   env={**os.environ, "DPUCHECK": str(binary)})
-    return path
-
-
-@pytest.fixture
 def vscode(vsix, tmp_path):
     """The address of a VS Code with the extension installed, and no marketplace."""
     assert CODE_SERVER.exists(), f"{CODE_SERVER} is missing. scripts/test installs it."
