@@ -36,6 +36,7 @@ add_subdirectory(tools)
 
 if(DPUCHECK_TESTS)
     add_subdirectory(tests/unit)
+    add_subdirectory(tests/driver)
 endif()
 if(DPUCHECK_TESTS OR DPUCHECK_FUZZ)
     add_subdirectory(tests/fuzz)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <stdexcept>
+#include <string>
 
 namespace dpucheck::base {
 
@@ -9,5 +10,8 @@ class Error : public std::runtime_error {
 public:
     using std::runtime_error::runtime_error;
 };
+
+/// The text of an Error, or words for the user on another exception.
+std::string messageOf(const std::exception& error);
 
 } // namespace dpucheck::base

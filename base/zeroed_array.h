@@ -45,6 +45,7 @@ private:
             mmap(where, Count * sizeof(Element), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | flags, -1, 0);
         if (pages == MAP_FAILED) // NOLINT(performance-no-int-to-ptr)
             throw std::bad_alloc();
+        madvise(pages, Count * sizeof(Element), MADV_NOHUGEPAGE); // One touch would cost 2 MB.
         return static_cast<Element*>(pages);
     }
 

@@ -27,8 +27,9 @@ enum class EventKind : std::uint8_t {
     Fault,
     TaskletEnd,
     LaunchEnd,
+    Rerun,
 };
-constexpr unsigned kEventKinds = static_cast<unsigned>(EventKind::LaunchEnd) + 1;
+constexpr unsigned kEventKinds = static_cast<unsigned>(EventKind::Rerun) + 1;
 
 /// The `tasklet` of an event that no tasklet caused, and the owner of memory that is no tasklet's stack.
 constexpr int kNoTasklet = -1;
@@ -174,10 +175,11 @@ struct UseEvent : Event {
     UseEvent() : Event(EventKind::Use) {}
     Purpose purpose = Purpose::Branch;
     Source source = Source::Wram;
-    Site read = kNoSite;  ///< The read that brought the value in.
-    Site fetch = kNoSite; ///< From MRAM: the DMA.
-    Object mramObject;    ///< From MRAM: the variable that the DMA was reading, if any.
-    Span cause;           ///< The same for all uses of the same undefined bytes.
+    Site read = kNoSite;     ///< The read that brought the value in.
+    Site fetch = kNoSite;    ///< From MRAM: the DMA.
+    Object mramObject;       ///< From MRAM: the variable that the DMA was reading, if any.
+    Address mramAddress = 0; ///< From MRAM: where the bytes that were first read had been.
+    Span cause;              ///< The same for all uses of the same undefined bytes.
 };
 
 /// `Abandon`: the tasklet ended while holding the lock; `site` is where it took it. Start-up code makes no lock
@@ -267,6 +269,13 @@ struct UsageEvent : Event {
     std::uint32_t stackPeak = 0;
     std::uint64_t meanInstructions = 0;
     std::uint32_t heapPeak = 0;
+};
+
+/// The run has turned out otherwise than in queue order: the host fails, or else it has fetched other bytes.
+struct RerunEvent : Event {
+    RerunEvent() : Event(EventKind::Rerun) {}
+    std::uint64_t seed = 0;
+    std::string_view failure;
 };
 
 } // namespace dpucheck::engine

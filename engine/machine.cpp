@@ -125,8 +125,31 @@ void Machine::setRegister(std::uint32_t thread, std::uint32_t index, std::uint32
         namedThread(*replay_, thread).registers[index].bits = value;
 }
 
+void Machine::reportRerun(RerunEvent event, const Span& span, std::uint64_t record) {
+    Replay& replay = *replay_;
+    if (!replay.code)
+        return;
+    event.site = replay.code->runtime().mainEntry();
+    if (!span.empty()) {
+        event.object = objectAt(replay, span.space, span.begin);
+        event.space = span.space;
+        event.address = span.begin;
+        event.size = span.end - span.begin;
+    }
+    replay.beginAt(record);
+    replay.emit(event);
+}
+
 Machine::State Machine::state() const {
     return replay_->scheduler.state();
+}
+
+bool Machine::hasLostTrack() const {
+    return replay_->scheduler.hasLostTrack();
+}
+
+std::uint32_t Machine::launch() const {
+    return replay_->scheduler.launch();
 }
 
 bool Machine::inActivity() const {

@@ -42,7 +42,14 @@ public:
     void setPc(std::uint32_t thread, std::uint32_t slot);
     void setRegister(std::uint32_t thread, std::uint32_t index, std::uint32_t value);
 
+    /// Delivers it, about the bytes of `span` if there are any. `record` is the index of the next record.
+    void reportRerun(RerunEvent event, const Span& span, std::uint64_t record);
+
     State state() const;
+    /// Control has left the program, so the rest of the launch means nothing.
+    bool hasLostTrack() const;
+    /// From 1.
+    std::uint32_t launch() const;
     bool inActivity() const;
     /// Of programs, over all loads: neither helper code nor repeated records.
     std::uint64_t instructions() const;

@@ -1,3 +1,4 @@
+#include "base/error.h"
 #include "cli/arguments.h"
 #include "cli/authoring/authoring.h"
 #include "cli/authoring/test_rules.h"
@@ -41,7 +42,7 @@ int main(int count, char** words) {
     try {
         return dpucheck::run(dpucheck::cli::parseArguments(count, words));
     } catch (const std::exception& error) {
-        dpucheck::cli::printError(error.what());
+        dpucheck::cli::printError(dpucheck::base::messageOf(error));
         return dpucheck::cli::kUnchecked;
     }
 }

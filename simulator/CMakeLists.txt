@@ -1,3 +1,3 @@
 dpucheck_layer(simulator)
-target_link_libraries(dpucheck_simulator PUBLIC dpucheck_engine)
 add_subdirectory(libdpu)
+target_link_libraries(dpucheck_simulator PUBLIC dpucheck_engine dpucheck_host_images)

@@ -106,7 +106,7 @@ std::vector<ElfFile::Symbol> ElfFile::symbols() const {
         const Symbol::Kind kind = type == STT_FUNC     ? Symbol::Kind::Function
                                   : type == STT_OBJECT ? Symbol::Kind::Object
                                                        : Symbol::Kind::Label;
-        symbols.push_back({name, entry.st_value, entry.st_size, kind, entry.st_shndx == SHN_ABS});
+        symbols.push_back({name, entry.st_value, entry.st_size, kind, entry.st_shndx == SHN_ABS, entry.st_shndx});
     }
     return symbols;
 }
@@ -126,22 +126,40 @@ std::vector<std::uint64_t> ElfFile::code() const {
     return words;
 }
 
-std::vector<std::uint8_t> ElfFile::wramImage() const {
-    std::vector<std::uint8_t> image;
-    GElf_Phdr segment;
-    for (int index = 0; gelf_getphdr(handle(), index, &segment); ++index) {
-        if (segment.p_type != PT_LOAD || segment.p_vaddr >= kMramBase)
+std::vector<ElfFile::Segment> ElfFile::dataSegments() const {
+    std::vector<Segment> segments;
+    std::uint64_t total = 0;
+    GElf_Phdr header;
+    for (int index = 0; gelf_getphdr(handle(), index, &header); ++index) {
+        if (header.p_type != PT_LOAD || header.p_vaddr >= kIramBase || header.p_memsz == 0)
             continue;
-        if (segment.p_vaddr + segment.p_memsz > engine::kWramBytes || segment.p_filesz > segment.p_memsz)
-            throwDamagedElf("more data than WRAM holds");
-        image.resize(std::max<std::size_t>(image.size(), segment.p_vaddr + segment.p_memsz));
-        if (segment.p_filesz == 0)
+        const bool inMram = header.p_vaddr >= kMramBase;
+        const std::uint64_t address = header.p_vaddr - (inMram ? kMramBase : 0);
+        total += header.p_memsz;
+        if (address + header.p_memsz > (inMram ? engine::kMramBytes : engine::kWramBytes) ||
+            header.p_filesz > header.p_memsz || total > engine::kMramBytes + engine::kWramBytes)
+            throwDamagedElf(inMram ? "more data than MRAM holds" : "more data than WRAM holds");
+        Segment& segment = segments.emplace_back();
+        segment = {inMram ? engine::Space::Mram : engine::Space::Wram, static_cast<engine::Address>(address),
+                   static_cast<std::uint32_t>(header.p_memsz)};
+        if (header.p_filesz == 0)
             continue;
         const Elf_Data* data =
-            elf_getdata_rawchunk(handle(), static_cast<std::int64_t>(segment.p_offset), segment.p_filesz, ELF_T_BYTE);
+            elf_getdata_rawchunk(handle(), static_cast<std::int64_t>(header.p_offset), header.p_filesz, ELF_T_BYTE);
         if (!data)
             throwDamagedElf("unreadable data segment");
-        std::memcpy(&image[segment.p_vaddr], data->d_buf, segment.p_filesz);
+        segment.bytes = {static_cast<const std::byte*>(data->d_buf), header.p_filesz};
+    }
+    return segments;
+}
+
+std::vector<std::uint8_t> ElfFile::wramImage() const {
+    std::vector<std::uint8_t> image;
+    for (const Segment& segment : dataSegments()) {
+        if (segment.space != engine::Space::Wram)
+            continue;
+        image.resize(std::max<std::size_t>(image.size(), segment.address + segment.size));
+        std::ranges::copy(segment.bytes, std::as_writable_bytes(std::span(image)).begin() + segment.address);
     }
     return image;
 }

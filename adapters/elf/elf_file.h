@@ -33,6 +33,13 @@ public:
         std::uint64_t size = 0;
         Kind kind = Kind::Label;
         bool absolute = false;
+        std::size_t section = 0;
+    };
+    struct Segment {
+        engine::Space space = engine::Space::Wram;
+        engine::Address address = 0;
+        std::uint32_t size = 0;
+        std::span<const std::byte> bytes; ///< Zeros follow them.
     };
 
     explicit ElfFile(const std::filesystem::path& file);
@@ -44,6 +51,8 @@ public:
     /// The defined ones.
     std::vector<Symbol> symbols() const;
     std::vector<std::uint64_t> code() const;
+    /// What a load puts in WRAM and MRAM.
+    std::vector<Segment> dataSegments() const;
     std::vector<std::uint8_t> wramImage() const;
 
 private:

@@ -12,6 +12,15 @@ engine::SourcePoint LineTable::callSite(Dwarf_Die& die) {
     return pointOf(die, DW_AT_call_file, DW_AT_call_line, DW_AT_call_column);
 }
 
+engine::SourcePoint LineTable::rowAt(Dwarf_Die& unit, Dwarf_Addr address) {
+    Dwarf_Line* row = dwarf_getsrc_die(&unit, address);
+    const char* file = dwarf_linesrc(row, nullptr, nullptr);
+    int line = 0;
+    if (!file || dwarf_lineno(row, &line) != 0)
+        return {};
+    return {indexOf(unit, file), static_cast<std::uint32_t>(line)};
+}
+
 engine::SourcePoint LineTable::pointOf(Dwarf_Die& die, unsigned file, unsigned line, unsigned column) {
     // After link-time optimisation the attribute can be in another unit, with another list of files.
     Dwarf_Attribute attribute;

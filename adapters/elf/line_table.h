@@ -15,6 +15,7 @@ public:
     engine::SourcePoint declaration(Dwarf_Die& die);
     /// Where an inlined call was made.
     engine::SourcePoint callSite(Dwarf_Die& die);
+    engine::SourcePoint rowAt(Dwarf_Die& unit, Dwarf_Addr address);
     /// Sets the position of each pc that the unit has a row for.
     void readRows(Dwarf_Die& unit, std::span<engine::SourcePoint> byPc);
     /// Empty for an unknown position.

@@ -45,7 +45,7 @@ std::string annotationBody(const rules::Finding& finding) {
     for (const rules::Finding::Related& related : finding.related)
         body += base::concat('\n', related.location.file.empty() ? "note" : placePhrase(related.location), ": ",
                              related.message);
-    for (const auto phrase : {valuesPhrase, stackPhrase, countPhrase})
+    for (const auto phrase : {valuesPhrase, stackPhrase, countPhrase, schedulePhrase})
         if (const std::string line = phrase(finding); !line.empty())
             body += base::concat('\n', line);
     if (!finding.help.empty())

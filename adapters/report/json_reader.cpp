@@ -217,6 +217,8 @@ private:
         take("fingerprint", finding.fingerprint);
         take("objects", finding.objects);
         take("silenced_by", finding.silence);
+        take("seed", finding.first.seed);
+        take("fails_under_seed", finding.failsUnder);
         finding.isUnusedSuppression = finding.rule == rules::kUnusedSuppression;
     }
 
@@ -224,6 +226,7 @@ private:
         need("kind", problem.kind);
         need("file", problem.file);
         need("message", problem.message);
+        take("line", problem.lineInFile);
         if (json_.contains("cause"))
             need("cause", problem.cause);
         else
@@ -334,6 +337,11 @@ rules::Report readJsonReport(std::istream& stream) {
     root.take("suppressions", report.silencers);
     root.take("dpus", report.dpus);
     root.take("stats", report.profile);
+    std::string simulator;
+    root.take("simulator", simulator);
+    for (const std::string_view name : {rules::kBuiltinSimulator, rules::kVendorSimulator})
+        if (simulator == name || simulator == "both")
+            report.simulators.emplace(name);
     summary.need("traces", report.traces);
     summary.need("instructions", report.instructions);
     bool complete = false;

@@ -67,10 +67,13 @@ Json jsonOf(const rules::Occurrence& first) {
 }
 
 Json jsonOf(const rules::Problem& problem) {
-    return {{"kind", rules::kProblemKindNames.at(static_cast<std::size_t>(problem.kind))},
-            {"file", problem.file},
-            {"message", problem.message},
-            {"cause", rules::kProblemCauseNames.at(static_cast<std::size_t>(problem.cause))}};
+    Json json = {{"kind", rules::kProblemKindNames.at(static_cast<std::size_t>(problem.kind))},
+                 {"file", problem.file},
+                 {"message", problem.message},
+                 {"cause", rules::kProblemCauseNames.at(static_cast<std::size_t>(problem.cause))}};
+    if (problem.lineInFile != 0)
+        json["line"] = problem.lineInFile;
+    return json;
 }
 
 Json jsonOf(const rules::Finding& finding);
@@ -95,27 +98,32 @@ Json arrayOf(const std::vector<Item>& items) {
 }
 
 Json jsonOf(const rules::Finding& finding) {
-    return {{"rule", finding.rule},
-            {"severity", rules::nameOf(finding.severity)},
-            {"message", finding.message},
-            {"label", finding.label},
-            {"help", finding.help},
-            {"location", jsonOf(finding.location)},
-            {"expression", finding.expression},
-            {"count", finding.count},
-            {"tasklets", finding.tasklets},
-            {"dpus", finding.dpus},
-            {"stack", arrayOf(finding.stack)},
-            {"related", arrayOf(finding.related)},
-            {"values", arrayOf(finding.values)},
-            {"history", arrayOf(finding.history)},
-            {"subject", jsonOf(finding.subject)},
-            {"first", jsonOf(finding.first)},
-            {"min_count", finding.minCount},
-            {"kept", jsonOf(finding.kept)},
-            {"fingerprint", finding.fingerprint},
-            {"objects", finding.objects},
-            {"silenced_by", rules::kSilenceNames.at(static_cast<std::size_t>(finding.silence))}};
+    Json json = {{"rule", finding.rule},
+                 {"severity", rules::nameOf(finding.severity)},
+                 {"message", finding.message},
+                 {"label", finding.label},
+                 {"help", finding.help},
+                 {"location", jsonOf(finding.location)},
+                 {"expression", finding.expression},
+                 {"count", finding.count},
+                 {"tasklets", finding.tasklets},
+                 {"dpus", finding.dpus},
+                 {"stack", arrayOf(finding.stack)},
+                 {"related", arrayOf(finding.related)},
+                 {"values", arrayOf(finding.values)},
+                 {"history", arrayOf(finding.history)},
+                 {"subject", jsonOf(finding.subject)},
+                 {"first", jsonOf(finding.first)},
+                 {"min_count", finding.minCount},
+                 {"kept", jsonOf(finding.kept)},
+                 {"fingerprint", finding.fingerprint},
+                 {"objects", finding.objects},
+                 {"silenced_by", rules::kSilenceNames.at(static_cast<std::size_t>(finding.silence))}};
+    if (finding.first.seed)
+        json["seed"] = *finding.first.seed;
+    if (finding.failsUnder)
+        json["fails_under_seed"] = *finding.failsUnder;
+    return json;
 }
 
 Json withWork(Json json, const rules::Profile::Work& work) {
@@ -181,6 +189,8 @@ std::string jsonReport(const rules::Report& report) {
                    {"instructions", report.instructions},
                    {"complete", report.complete()},
                    {"silenced", silencedCounts(report)}}}};
+    if (!report.simulators.empty())
+        json["simulator"] = report.simulators.size() == 1 ? *report.simulators.begin() : "both";
     if (!report.profile.empty()) {
         const rules::Profile::LineShare lines = report.profile.lineShare();
         json["summary"]["lines"] = {{"run", lines.run}, {"total", lines.total}};

@@ -68,6 +68,13 @@ std::string silencedPhrase(const rules::Report& report) {
     return parts.empty() ? "" : base::concat("; ", joined(parts));
 }
 
+std::string_view simulatorPhrase(const rules::Report& report) {
+    if (report.simulators.size() != 1)
+        return report.simulators.empty() ? "" : ", on the built-in and the vendor's simulator";
+    return *report.simulators.begin() == rules::kBuiltinSimulator ? ", on the built-in simulator"
+                                                                  : ", on the vendor's simulator";
+}
+
 std::string lineSharePhrase(const rules::Profile& profile) {
     const auto [run, total] = profile.lineShare();
     return total == 0 ? ""
@@ -149,6 +156,12 @@ std::string firstPhrase(const rules::Finding& finding) {
                         ", at record ", first.record);
 }
 
+std::string schedulePhrase(const rules::Finding& finding) {
+    if (finding.failsUnder)
+        return base::concat("this race can change the result: the host fails under --seed ", *finding.failsUnder);
+    return finding.first.seed ? base::concat("seen under the schedule of --seed ", *finding.first.seed) : "";
+}
+
 std::string summaryPhrase(const rules::Report& report) {
     std::vector<std::string> parts;
     for (const rules::Severity severity :
@@ -156,9 +169,10 @@ std::string summaryPhrase(const rules::Report& report) {
         if (const auto count = std::ranges::count(report.findings, severity, &rules::Finding::severity))
             parts.push_back(
                 amount(count, severity == rules::Severity::Info ? "info finding" : rules::nameOf(severity)));
-    const std::string totals = base::concat(
-        parts.empty() ? "no findings" : joined(parts), " in ", amount(report.traces, "trace"), ", ",
-        amount(report.instructions, "instruction"), silencedPhrase(report), lineSharePhrase(report.profile));
+    const std::string totals =
+        base::concat(parts.empty() ? "no findings" : joined(parts), " in ", amount(report.traces, "trace"), ", ",
+                     amount(report.instructions, "instruction"), simulatorPhrase(report), silencedPhrase(report),
+                     lineSharePhrase(report.profile));
     return report.complete() ? totals : base::concat("the check is incomplete: ", totals);
 }
 

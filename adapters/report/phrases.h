@@ -27,6 +27,9 @@ std::string countPhrase(const rules::Finding& finding);
 /// "first in launch 1, at record 957".
 std::string firstPhrase(const rules::Finding& finding);
 
+/// What other schedules have shown of a finding; empty if nothing.
+std::string schedulePhrase(const rules::Finding& finding);
+
 /// "1 error in 1 trace, 101 instructions", and with a profile "; 6 of 8 lines ran (75.0%)".
 std::string summaryPhrase(const rules::Report& report);
 

@@ -38,7 +38,8 @@ bool meansFunction(const engine::Program& program, engine::Pc pc, const rules::H
     if (!function || function->runtime || function->code.begin != pc || program.code[pc].scopes.empty())
         return false;
     if (hit && (hit->event == engine::EventKind::Stack || hit->event == engine::EventKind::Transfer ||
-                hit->event == engine::EventKind::TaskletEnd || hit->event == engine::EventKind::LaunchEnd))
+                hit->event == engine::EventKind::TaskletEnd || hit->event == engine::EventKind::LaunchEnd ||
+                hit->event == engine::EventKind::Rerun))
         return true;
     return program.code[pc].scopes.size() == 1 && program.code[pc].scopes.front().at.column == 0;
 }
@@ -165,6 +166,8 @@ ProgramSources::Spot ProgramSources::spotOfCode(engine::Pc pc, const engine::Sco
 
 /// `hit` is null for a note, of which only the place is known.
 ProgramSources::Spot ProgramSources::spotOfPlace(const rules::Place& place, const rules::Hit* hit) const {
+    if (place.host.line != 0)
+        return {.location = tree_.locate(place.host)};
     if (place.variable && !belongsToRuntime(program_, *place.variable))
         if (Spot spot = spotOfName(place.variable->declared, place.variable->name); spot.location.line != 0)
             return spot;
@@ -230,14 +233,15 @@ rules::Finding ProgramSources::place(const rules::Hit& hit) const {
                            .dpus = {hit.first.dpu},
                            .first = hit.first,
                            .kept = hit.kept,
-                           .objects = {objectOf(hit)}};
+                           .objects = {objectOf(hit)},
+                           .event = hit.event};
     if (spot.file)
         finding.expression = spot.file->text(spot.extent);
     finding.fingerprint =
         spot.file && !spot.extent.empty() ? fingerprintOf(finding, *spot.file, spot.extent) : fingerprintOf(finding);
     if (spot.expression)
         finding.values = valuesIn(*spot.file, *spot.expression, hit);
-    if (!hit.place.variable && !finding.stack.empty())
+    if (!hit.place.variable && hit.place.host.line == 0 && !finding.stack.empty())
         finding.stack.front().location = spot.location;
     for (const rules::Hit::Note& note : hit.notes)
         finding.related.push_back(

@@ -53,6 +53,21 @@ std::vector<fs::path> SourceTree::bySuffix(const fs::path& recorded) const {
     return best;
 }
 
+rules::Location SourceTree::locate(const rules::HostLine& line) const {
+    if (line.line == 0)
+        return {};
+    std::optional<fs::path> path = exactly(line.file);
+    if (!path && !isFile(line.file))
+        if (const std::vector<fs::path> similar = bySuffix(line.file); similar.size() == 1)
+            path = similar.front();
+    rules::Location location{files_.display(path.value_or(line.file)), line.line};
+    if (const std::shared_ptr<const SourceFile> file = open(path.value_or(line.file)))
+        if (const Extent code = file->codeOfLine(line.line); !code.empty())
+            location = {location.file, line.line, file->positionOf(code.begin).column, line.line,
+                        file->positionOf(code.end - 1).column + 1};
+    return location;
+}
+
 std::shared_ptr<const SourceFile> SourceTree::open(const fs::path& file) const {
     const std::lock_guard lock(mutex_);
     const auto [entry, isNew] = opened_.try_emplace(file);

@@ -25,6 +25,8 @@ public:
     std::optional<std::filesystem::path> exactly(const std::filesystem::path& recorded) const;
     /// The files of the project that share the longest path suffix with `recorded`.
     std::vector<std::filesystem::path> bySuffix(const std::filesystem::path& recorded) const;
+    /// The code on a line of the host, in the file that is surely the one; else the line as recorded.
+    rules::Location locate(const rules::HostLine& line) const;
     /// Null if the file cannot be read.
     std::shared_ptr<const SourceFile> open(const std::filesystem::path& file) const;
 

@@ -2,62 +2,55 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "engine/basics.h"
 
-#include <archive.h>
-#include <archive_entry.h>
 #include <cstdio>
+#include <memory>
 #include <utility>
+#include <zstd.h>
 
 namespace dpucheck::adapters {
+namespace {
 
-TraceWriter::TraceWriter(std::filesystem::path file, std::string name)
-    : file_(std::move(file)), name_(std::move(name)), archive_(archive_write_new(), archive_write_free) {
-    const auto deliver = [](archive*, void* self, const void* bytes, std::size_t size) -> la_ssize_t {
-        const bool written = static_cast<TraceWriter*>(self)->append({static_cast<const char*>(bytes), size});
-        return written ? static_cast<la_ssize_t>(size) : -1;
-    };
-    const std::unique_ptr<archive_entry, void (*)(archive_entry*)> entry(archive_entry_new(), archive_entry_free);
-    archive_entry_set_filetype(entry.get(), AE_IFREG);
-    archive* writer = archive_.get();
-    // The lowest level needs the least time and memory, of which each DPU takes its own.
-    require(archive_write_add_filter_zstd(writer) == ARCHIVE_OK &&
-            archive_write_set_filter_option(writer, "zstd", "compression-level", "1") == ARCHIVE_OK &&
-            archive_write_set_format_raw(writer) == ARCHIVE_OK &&
-            archive_write_set_bytes_per_block(writer, 0) == ARCHIVE_OK &&
-            archive_write_open(writer, this, nullptr, deliver, nullptr) == ARCHIVE_OK &&
-            archive_write_header(writer, entry.get()) == ARCHIVE_OK);
-}
+constexpr std::size_t kFrameBytes = std::size_t{128} * 1024;
 
-TraceWriter::~TraceWriter() {
-    abandoned_ = true; // Freeing the archive flushes it.
-    archive_.reset();
-}
+} // namespace
 
 void TraceWriter::write(std::span<const std::byte> bytes) {
-    require(bytes.empty() || archive_write_data(archive_.get(), bytes.data(), bytes.size()) == std::ssize(bytes));
+    while (!bytes.empty()) {
+        const std::span part = bytes.first(std::min(bytes.size(), kFrameBytes - pending_.size()));
+        if (pending_.size() + part.size() > kFrameBytes / 2)
+            pending_.reserve(kFrameBytes);
+        pending_.insert(pending_.end(), part.begin(), part.end());
+        bytes = bytes.subspan(part.size());
+        if (pending_.size() == kFrameBytes)
+            flush();
+    }
 }
 
-void TraceWriter::finish() {
-    require(archive_write_close(archive_.get()) == ARCHIVE_OK);
-}
-
-bool TraceWriter::append(std::span<const char> bytes) {
-    if (abandoned_)
-        return true;
-    std::FILE* stream = std::fopen(file_.c_str(), std::exchange(created_, true) ? "abe" : "wbe");
-    if (!stream || std::fwrite(bytes.data(), 1, bytes.size(), stream) != bytes.size())
-        cause_ = errno;
-    if (stream && std::fclose(stream) != 0)
-        cause_ = errno;
-    return cause_ == 0;
-}
-
-void TraceWriter::require(bool success) const {
-    if (success && cause_ == 0)
+void TraceWriter::flush() {
+    if (pending_.empty() && created_)
         return;
-    const char* detail = archive_error_string(archive_.get());
-    const std::string cause = cause_ != 0 ? std::generic_category().message(cause_) : detail ? detail : "zstd failed";
+    thread_local const std::unique_ptr<ZSTD_CCtx, std::size_t (*)(ZSTD_CCtx*)> context(ZSTD_createCCtx(),
+                                                                                       ZSTD_freeCCtx);
+    thread_local std::vector<char> frame(ZSTD_compressBound(kFrameBytes));
+    if (!context)
+        throw std::bad_alloc();
+    ZSTD_CCtx_setParameter(context.get(), ZSTD_c_compressionLevel, 1);
+    ZSTD_CCtx_setParameter(context.get(), ZSTD_c_checksumFlag, 1);
+    const std::size_t size =
+        ZSTD_compress2(context.get(), frame.data(), frame.size(), pending_.data(), pending_.size());
+    if (ZSTD_isError(size))
+        fail(ZSTD_getErrorName(size));
+    pending_.clear();
+    std::FILE* stream = std::fopen(file_.c_str(), std::exchange(created_, true) ? "abe" : "wbe");
+    int cause = !stream || std::fwrite(frame.data(), 1, size, stream) != size ? errno : 0;
+    if (stream && std::fclose(stream) != 0)
+        cause = errno;
+    if (cause != 0)
+        fail(std::generic_category().message(cause));
+}
+
+void TraceWriter::fail(std::string_view cause) const {
     throw base::Error(
         base::concat(name_, ": cannot write the trace: ", cause, "; make room, or keep the traces elsewhere"));
 }

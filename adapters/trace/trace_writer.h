@@ -1,38 +1,30 @@
 #pragma once
 
 #include <filesystem>
-#include <memory>
 #include <span>
 #include <string>
-
-struct archive;
+#include <vector>
 
 namespace dpucheck::adapters {
 
-/// Compresses a trace into a zstd file. It holds no file open between writes, so there can be one for each DPU.
-/// Every method throws Error.
+/// Compresses bytes into a file of zstd frames, each with a checksum. It holds neither a file nor a compressor between
+/// writes, so there can be one for each DPU. Every method throws Error.
 class TraceWriter {
 public:
     /// Errors call the file `name`.
-    TraceWriter(std::filesystem::path file, std::string name);
-    ~TraceWriter();
-    TraceWriter(const TraceWriter&) = delete;
-    TraceWriter& operator=(const TraceWriter&) = delete;
+    TraceWriter(std::filesystem::path file, std::string name) : file_(std::move(file)), name_(std::move(name)) {}
 
     void write(std::span<const std::byte> bytes);
-    /// The file is whole only after this.
-    void finish();
+    /// Afterwards the file holds all that was written.
+    void flush();
 
 private:
-    bool append(std::span<const char> bytes);
-    void require(bool success) const;
+    [[noreturn]] void fail(std::string_view cause) const;
 
     std::filesystem::path file_;
     std::string name_;
+    std::vector<std::byte> pending_;
     bool created_ = false;
-    bool abandoned_ = false;
-    int cause_ = 0;
-    std::unique_ptr<archive, int (*)(archive*)> archive_;
 };
 
 } // namespace dpucheck::adapters

@@ -1,17 +1,25 @@
 #include "engine/definedness/origins.h"
 
 namespace dpucheck::engine {
+namespace {
 
-OriginId Origins::ofFetch(UseEvent::Source source, Site site, const Object& object) {
-    const Key key{kAskedSize | static_cast<OriginId>(source), site, 0, object.variable, kNoSite};
+constexpr std::size_t kMostOrigins = 1 << 17; ///< Past it, the addresses at one site are not told apart.
+
+} // namespace
+
+OriginId Origins::ofFetch(UseEvent::Source source, Site site, const Object& object, Address wram, Address mram) {
+    Key key{kAskedSize | static_cast<OriginId>(source), site, 0, object.variable, kNoSite};
+    const std::int64_t cause = causes_.try_emplace(key, causes_.size() + 1).first->second;
+    std::get<2>(key) = origins_.size() < kMostOrigins ? wram : 0;
     const auto [entry, isNew] = ids_.try_emplace(key, origins_.size());
     if (isNew)
-        origins_.push_back({.source = source, .fetch = site, .mramObject = object, .cause = 2 * entry->second});
+        origins_.push_back({.source = source, .fetch = site, .mramObject = object, .cause = cause});
+    origins_[entry->second].distance = wram - mram;
+    origins_[entry->second].mramAddress = mram;
     return entry->second;
 }
 
 OriginId Origins::afterRead(OriginId id, Site site, const Object& object, Address address, std::uint32_t size) {
-    constexpr std::size_t kMostOrigins = 1 << 17; // Past it, the addresses that a site reads are not told apart.
     const OriginId root = id & kOriginIndex;
     const Key key{root, site, origins_.size() < kMostOrigins ? address : 0, object.variable, object.born};
     const auto [entry, isNew] = ids_.try_emplace(key, origins_.size());
@@ -23,9 +31,10 @@ OriginId Origins::afterRead(OriginId id, Site site, const Object& object, Addres
             const Address part = isArray ? 0 : address - object.address;
             const Key cause{0, 0, part, object.variable, object.born};
             origin.source = UseEvent::Source::Wram;
-            origin.cause = causes_.try_emplace(cause, 2 * causes_.size() + 1).first->second;
+            origin.cause = causes_.try_emplace(cause, causes_.size() + 1).first->second;
         }
         origin.read = site;
+        origin.mramAddress = address - origin.distance;
         origin.object = object;
         origin.address = address;
         origin.size = size;

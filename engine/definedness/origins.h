@@ -15,6 +15,8 @@ struct ValueOrigin {
     UseEvent::Source source = UseEvent::Source::Register;
     Site fetch = kNoSite;
     Object mramObject;
+    Address distance = 0; ///< From the latest such fetch's place in MRAM to that in WRAM.
+    Address mramAddress = 0;
     Site read = kNoSite;
     Object object;
     Address address = 0;
@@ -29,7 +31,7 @@ public:
     const ValueOrigin& operator[](OriginId id) const { return origins_[id & kOriginIndex]; }
 
     /// For the bytes that the DMA at `site` brings from MRAM that nobody wrote, or from outside `object`.
-    OriginId ofFetch(UseEvent::Source source, Site site, const Object& object);
+    OriginId ofFetch(UseEvent::Source source, Site site, const Object& object, Address wram, Address mram);
     /// What `id` becomes when it is read from `object`.
     OriginId afterRead(OriginId id, Site site, const Object& object, Address address, std::uint32_t size);
 

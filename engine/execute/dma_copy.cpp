@@ -85,12 +85,12 @@ void copyFromMram(Replay& replay, Tasklet& tasklet, Pc pc, const Move& move, con
             replay.fetches.noteEarlierWrite(tasklet, begin, end, state.write);
         OriginId origin = state.origin;
         if (state.undefined != 0 && origin == 0)
-            origin = replay.origins.ofFetch(Source::Mram, tasklet.site(pc), object);
+            origin = replay.origins.ofFetch(Source::Mram, tasklet.site(pc), object, move.wram, move.mram);
         overwrite(replay, tasklet, pc, begin + distance, end + distance, state.undefined, origin);
     });
     if (stray.empty())
         return;
-    const OriginId origin = replay.origins.ofFetch(Source::Stray, tasklet.site(pc), object);
+    const OriginId origin = replay.origins.ofFetch(Source::Stray, tasklet.site(pc), object, move.wram, move.mram);
     const Span own = object.span(), moved = spanOf(Space::Mram, move.mram, move.size);
     for (const Span& part : {Span{Space::Mram, moved.begin, std::min(own.begin, moved.end)},
                              Span{Space::Mram, std::max(own.end, moved.begin), moved.end}})

@@ -25,6 +25,7 @@ void useUndefined(Replay& replay, Tasklet& tasklet, Pc pc, UseEvent::Purpose pur
     event.read = origin.read;
     event.fetch = origin.fetch;
     event.mramObject = origin.mramObject;
+    event.mramAddress = origin.mramAddress;
     event.object = origin.object;
     event.address = origin.address;
     event.size = origin.size;

@@ -60,6 +60,7 @@ public:
         const std::unique_ptr<TraceReplay> replay = start(trace);
         std::uint64_t metered = 0;
         try {
+            adapters::readHostNotes(trace, [&](adapters::HostNote note, auto) { replay->note(std::move(note)); });
             adapters::readTraceFile(trace, spareCore, [&](std::span<const std::byte> bytes, std::uint64_t stored) {
                 if (stop.stop_requested())
                     replay->stop();
@@ -117,13 +118,25 @@ rules::Report Checker::check(std::span<const fs::path> traces, const std::stop_t
 
 void Checker::conclude(rules::Report& report) {
     std::vector<rules::Problem>& problems = report.problems;
-    excuseTracesCutByDeadlock(problems);
+    excuseTracesCutByFinding(problems);
     if (report.traces == 0 && report.complete())
         problems.push_back(rules::problem::nothingRan(""));
     std::ranges::move(impl_->finder.problems(), std::back_inserter(problems));
     std::ranges::sort(problems);
     problems.erase(std::unique(problems.begin(), problems.end()), problems.end());
     report.conclude();
+}
+
+void Checker::offerProgram(const std::string& path, base::MemoryFile copy) {
+    impl_->finder.offer(path, std::move(copy));
+}
+
+std::vector<fs::path> Checker::likelyPrograms() const {
+    return impl_->finder.likelyPrograms();
+}
+
+rules::Location Checker::locate(const rules::HostLine& line) const {
+    return impl_->finder.sources().locate(line);
 }
 
 std::vector<fs::path> Checker::executables() const {

@@ -3,6 +3,8 @@
 // The one pipeline from traces to a report. The command line and the language server both use it.
 
 #include "adapters/baseline.h"
+#include "adapters/trace/host_notes.h"
+#include "base/memory_file.h"
 #include "rules/config/config.h"
 #include "rules/findings/report.h"
 
@@ -34,6 +36,9 @@ std::vector<std::filesystem::path> findTraces(std::span<const std::string> named
 /// Whether a file is named as the simulator names its traces, compressed or not.
 bool isTraceName(const std::filesystem::path& file);
 
+/// "trace-001a-00".
+std::string traceNameOf(unsigned rank, unsigned member);
+
 /// The check of one trace, whose bytes may arrive bit by bit. Bad input becomes a problem in its report.
 class TraceCheck {
 public:
@@ -42,12 +47,24 @@ public:
         Sound,
         Aborted,   ///< The last launch ended in a fault, or with its tasklets asleep.
         Spinning,  ///< The launch is deadlocked, and never returns.
+        Lost,      ///< Control has left the program, so the launch cannot be followed.
         OverLimit, ///< The check ended at `maxInstructions`.
+    };
+
+    struct Progress {
+        std::uint64_t instructions = 0;
+        std::uint32_t launch = 0;
+        std::size_t hits = 0; ///< Grows whenever `findings` may have gained one.
     };
 
     virtual ~TraceCheck() = default;
     /// Takes uncompressed bytes, cut anywhere.
     virtual void feed(std::span<const std::byte> bytes) = 0;
+    /// Takes notes in order, each no later than the record that it comes before.
+    virtual void note(adapters::HostNote note) = 0;
+    virtual Progress progress() const = 0;
+    /// Those so far that are not silenced.
+    virtual std::vector<rules::Finding> findings() const = 0;
     /// The report if the trace ended here. More bytes may follow.
     virtual rules::Report report() = 0;
     virtual Standing standing() const = 0;
@@ -69,6 +86,11 @@ public:
                         const Progress& progress = {});
     /// Makes the sum of the reports of single traces into that of a run. `check` ends with it.
     void conclude(rules::Report& report);
+    /// A copy of the executable that a host has loaded from `path`, or with an empty one from memory.
+    void offerProgram(const std::string& path, base::MemoryFile copy);
+    /// The files that the options or the config name as programs, else the DPU executables in the project.
+    std::vector<std::filesystem::path> likelyPrograms() const;
+    rules::Location locate(const rules::HostLine& line) const;
     /// The executables that were read or looked for in vain; a change to one outdates the report.
     std::vector<std::filesystem::path> executables() const;
 

@@ -12,11 +12,17 @@ bool showsDeadlock(const rules::Report& report) {
     });
 }
 
-void excuseTracesCutByDeadlock(std::vector<rules::Problem>& problems) {
+bool showsError(const rules::Report& report) {
+    return std::ranges::count(report.findings, rules::Severity::Error, &rules::Finding::severity) != 0;
+}
+
+void excuseTracesCutByFinding(std::vector<rules::Problem>& problems) {
     const auto folderOf = [](const rules::Problem& problem) {
         return std::filesystem::path(problem.file).parent_path();
     };
-    const auto isMark = [](const rules::Problem& problem) { return problem.cause == rules::Problem::Cause::Deadlock; };
+    const auto isMark = [](const rules::Problem& problem) {
+        return problem.cause == rules::Problem::Cause::Deadlock || problem.cause == rules::Problem::Cause::LostTrack;
+    };
     std::ranges::sort(problems);
     std::map<std::filesystem::path, rules::Problem> marks;
     for (const rules::Problem& problem : problems)

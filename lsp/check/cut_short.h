@@ -1,7 +1,7 @@
 #pragma once
 
-// A DPU that spins in a deadlock never lets its run end. The traces of the other DPUs then stop wherever the host was
-// stopped, and the run is complete all the same.
+// A DPU that spins in a deadlock, or has left its program, ends the run. The traces of the other DPUs then stop
+// wherever the host was stopped, and the run is complete all the same.
 
 #include "rules/findings/report.h"
 
@@ -10,8 +10,10 @@ namespace dpucheck::check {
 /// Whether an error is shown whose rule `completes-run`. One that is silenced excuses nothing.
 bool showsDeadlock(const rules::Report& report);
 
-/// Drops the complaints about unfinished traces in the folder of one that is marked by `deadlockHoldsRun`. A mark stays
-/// only to say so.
-void excuseTracesCutByDeadlock(std::vector<rules::Problem>& problems);
+bool showsError(const rules::Report& report);
+
+/// Drops the complaints about unfinished traces in the folder of one that is marked by `deadlockHoldsRun` or
+/// `wildJumpEndsRun`. A mark stays only to say so.
+void excuseTracesCutByFinding(std::vector<rules::Problem>& problems);
 
 } // namespace dpucheck::check

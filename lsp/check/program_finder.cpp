@@ -41,8 +41,8 @@ std::vector<fs::path> filesIn(const fs::path& folder) {
 
 } // namespace
 
-Executable::Executable(const adapters::SourceTree& tree, const fs::path& file)
-    : path(file), program(adapters::readProgram(file)), sources(tree, *program, file) {}
+Executable::Executable(const adapters::SourceTree& tree, const fs::path& contents, fs::path file)
+    : path(std::move(file)), program(adapters::readProgram(contents)), sources(tree, *program, path) {}
 
 ProgramFinder::ProgramFinder(const rules::Config& config, const CheckOptions& options)
     : project_(options.project), tree_(project_, pathMapOf(config, options)) {
@@ -51,6 +51,22 @@ ProgramFinder::ProgramFinder(const rules::Config& config, const CheckOptions& op
     for (const fs::path& program : config.programs)
         for (const fs::path& file : base::hasWildcards(program.string()) ? base::expandGlob(program) : Paths{program})
             configured_.push_back(file.lexically_normal());
+}
+
+void ProgramFinder::offer(const std::string& path, base::MemoryFile copy) {
+    const std::lock_guard lock(mutex_);
+    File& file = fileAt(copy.path());
+    file.watched = false;
+    file.original = path.empty() ? project_.root() / "(program in memory)" : fs::path(path);
+    offered_.emplace_back(path, std::move(copy));
+    std::erase_if(results_, [&](const auto& entry) { return std::get<std::string>(entry.first) == path; });
+}
+
+ProgramFinder::Paths ProgramFinder::likelyPrograms() {
+    const std::lock_guard lock(mutex_);
+    Paths paths = !named_.empty() ? named_ : !configured_.empty() ? configured_ : project_.all();
+    std::erase_if(paths, [&](const fs::path& path) { return fileAt(path).code.empty(); });
+    return paths;
 }
 
 ProgramFinder::Result ProgramFinder::find(const fs::path& trace, const adapters::LoadedCode& code) {
@@ -78,6 +94,9 @@ ProgramFinder::Result ProgramFinder::search(const fs::path& folder, const adapte
     const Executable* found = amongExpected(named_);
     if (!found)
         found = amongExpected(configured_);
+    for (auto offer = offered_.rbegin(); !found && offer != offered_.rend(); ++offer)
+        if (offer->first == code.path)
+            found = firstMatch({offer->second.path()}, folder, code);
     if (!found && !name.empty())
         found = amongExpected({mapped(code.path)});
     if (!found && !name.empty())
@@ -100,7 +119,8 @@ const Executable* ProgramFinder::firstMatch(Paths candidates, const fs::path& fo
         File& file = fileAt(path);
         try {
             if (!file.executable && file.error.empty())
-                file.executable = std::make_unique<Executable>(tree_, path);
+                file.executable =
+                    std::make_unique<Executable>(tree_, path, file.original.empty() ? path : file.original);
         } catch (const base::Error& error) {
             file.error = error.what();
         }
@@ -113,7 +133,8 @@ const Executable* ProgramFinder::firstMatch(Paths candidates, const fs::path& fo
 rules::Problem ProgramFinder::explain(const Paths& expected, const adapters::LoadedCode& code) {
     for (const auto& [path, file] : files_)
         if (engine::isLoadedFrom(code.words, file.code))
-            return rules::problem::unusableProgram(project_.display(path), file.error);
+            return rules::problem::unusableProgram(project_.display(file.original.empty() ? path : file.original),
+                                                   file.error);
     for (const fs::path& path : expected) {
         const File& file = fileAt(path);
         std::error_code ignored;

@@ -12,7 +12,7 @@ namespace dpucheck::check {
 
 /// A program with its sources.
 struct Executable {
-    Executable(const adapters::SourceTree& tree, const std::filesystem::path& file);
+    Executable(const adapters::SourceTree& tree, const std::filesystem::path& contents, std::filesystem::path file);
 
     std::filesystem::path path;
     std::unique_ptr<const engine::Program> program;
@@ -28,6 +28,10 @@ public:
     ProgramFinder(const rules::Config& config, const CheckOptions& options);
 
     const adapters::ProjectFiles& project() const { return project_; }
+    const adapters::SourceTree& sources() const { return tree_; }
+    /// These two are as on Checker.
+    void offer(const std::string& path, base::MemoryFile copy);
+    std::vector<std::filesystem::path> likelyPrograms();
     Result find(const std::filesystem::path& trace, const adapters::LoadedCode& code);
     /// About the programs that the options name, and the sources of all that were used.
     std::vector<rules::Problem> problems();
@@ -40,6 +44,7 @@ private:
         std::string error;
         std::unique_ptr<Executable> executable;
         bool watched = false;
+        std::filesystem::path original; ///< Of a copy that was offered.
     };
 
     Result search(const std::filesystem::path& folder, const adapters::LoadedCode& code);
@@ -56,6 +61,7 @@ private:
 
     mutable std::mutex mutex_;
     std::map<std::filesystem::path, File> files_;
+    std::vector<std::pair<std::string, base::MemoryFile>> offered_;
     /// By the trace's folder, the recorded path and the code.
     std::map<std::tuple<std::filesystem::path, std::string, std::vector<std::uint64_t>>, Result> results_;
 };

@@ -23,6 +23,10 @@ bool isTraceName(const std::filesystem::path& file) {
     return ending.empty() || ending == ".xz" || ending == ".gz" || ending == ".zst" || ending == ".zstd";
 }
 
+std::string traceNameOf(unsigned rank, unsigned member) {
+    return base::concat(kPrefix, base::hex(rank, 4).substr(2), member < 10 ? "-0" : "-", member);
+}
+
 std::string dpuNameOf(const std::filesystem::path& trace) {
     if (trace == "-")
         return "stdin";

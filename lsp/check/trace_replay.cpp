@@ -4,6 +4,7 @@
 #include "check/cut_short.h"
 #include "check/profiling.h"
 #include "check/trace_names.h"
+#include "rules/fields/host_trail.h"
 
 #include <algorithm>
 
@@ -43,7 +44,58 @@ void TraceReplay::guarded(const Work& work) {
 }
 
 void TraceReplay::feed(std::span<const std::byte> bytes) {
+    while (!bytes.empty()) {
+        const std::uint64_t records =
+            notes_.empty() ? UINT32_MAX : notes_.front().record - bytes_ / sizeof(engine::Step);
+        const std::span part = bytes.first(std::min<std::uint64_t>(
+            std::min<std::uint64_t>(records, UINT32_MAX) * sizeof(engine::Step) - bytes_ % sizeof(engine::Step),
+            bytes.size()));
+        feedRecords(part);
+        bytes_ += part.size();
+        bytes = bytes.subspan(part.size());
+        takeDueNotes();
+    }
+}
+
+void TraceReplay::feedRecords(std::span<const std::byte> bytes) {
+    // A run that cannot be checked is bounded all the same.
+    if (failed() && options_.maxInstructions != 0) {
+        unchecked_ += bytes.size() / sizeof(engine::Step);
+        overLimit_ |= instructions() + unchecked_ > options_.maxInstructions;
+    }
     guarded([&] { options_.maxInstructions == 0 ? decoder_.feed(bytes) : feedUpToLimit(bytes); });
+}
+
+void TraceReplay::note(adapters::HostNote note) {
+    notes_.push_back(std::move(note));
+    takeDueNotes();
+}
+
+void TraceReplay::takeDueNotes() {
+    using Kind = adapters::HostNote::Kind;
+    for (; !notes_.empty() && notes_.front().record <= bytes_ / sizeof(engine::Step); notes_.pop_front()) {
+        const adapters::HostNote& note = notes_.front();
+        if (note.kind != Kind::FetchDiffers && note.kind != Kind::HostFails) {
+            judge_.host().noteCall(note.line, note.kind == Kind::Launch);
+            if (note.kind == Kind::CopyTo)
+                judge_.host().noteSent(note.span);
+        } else if (machine_) {
+            engine::RerunEvent event;
+            event.seed = note.seed;
+            event.failure = note.failure;
+            guarded([&] { machine_->reportRerun(event, note.span, note.record); });
+        }
+    }
+}
+
+TraceCheck::Progress TraceReplay::progress() const {
+    return {instructions(), machine_ ? machine_->launch() : 0, judge_.revision()};
+}
+
+std::vector<rules::Finding> TraceReplay::findings() const {
+    rules::Report merged;
+    merged.absorb(judged());
+    return std::move(merged.findings);
 }
 
 /// Stops at the same instruction however the bytes are cut.
@@ -73,6 +125,8 @@ TraceCheck::Standing TraceReplay::standing() const {
         return overLimit_ ? Standing::OverLimit : Standing::Sound;
     if (decoder_.spins())
         return Standing::Spinning;
+    if (machine_->hasLostTrack())
+        return Standing::Lost;
     const engine::Machine::State state = machine_->state();
     return state == engine::Machine::State::Faulted || state == engine::Machine::State::Deadlocked ? Standing::Aborted
                                                                                                    : Standing::Sound;
@@ -185,6 +239,8 @@ rules::Report TraceReplay::report() {
     merged.absorb(std::move(found));
     if (standing() == Standing::Spinning && showsDeadlock(merged))
         merged.problems.push_back(rules::problem::deadlockHoldsRun(name_));
+    if (standing() == Standing::Lost && showsError(merged))
+        merged.problems.push_back(rules::problem::wildJumpEndsRun(name_));
     return merged;
 }
 

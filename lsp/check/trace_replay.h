@@ -13,6 +13,9 @@ public:
                 const std::filesystem::path& trace);
 
     void feed(std::span<const std::byte> bytes) override;
+    void note(adapters::HostNote note) override;
+    Progress progress() const override;
+    std::vector<rules::Finding> findings() const override;
     rules::Report report() override;
     Standing standing() const override;
 
@@ -27,6 +30,8 @@ private:
 
     template <typename Work>
     void guarded(const Work& work);
+    void feedRecords(std::span<const std::byte> bytes);
+    void takeDueNotes();
     void feedUpToLimit(std::span<const std::byte> bytes);
     std::uint64_t instructions() const;
     /// Call while the machine still knows what the loaded program did.
@@ -42,6 +47,9 @@ private:
     const CheckOptions& options_;
     ProgramFinder& finder_;
     bool overLimit_ = false;
+    std::uint64_t bytes_ = 0;     ///< That were fed.
+    std::uint64_t unchecked_ = 0; ///< The records that came after the check had failed.
+    std::deque<adapters::HostNote> notes_;
     std::filesystem::path trace_;
     std::string name_;
     std::map<const engine::Program*, const Executable*> executables_;

@@ -74,6 +74,7 @@ public:
             takeHost(dashes + 1, end);
         chooseFormat();
         checkInput();
+        checkRunning();
         checkProfiling();
         for (const std::string& entry : pathMap_) {
             const std::size_t equals = entry.find('=');
@@ -140,7 +141,15 @@ private:
 
     void addRunning() {
         group_ = kRunning;
-        checking("--launch", result_.launch, "ELF", "Launch a DPU executable through the SDK in $UPMEM_HOME");
+        checking("--launch", result_.launch, "ELF", "Launch a DPU executable once, with no host, and print its log");
+        checking("--simulator", result_.simulator, "WHICH",
+                 "builtin, vendor, or auto (default): builtin where it suffices")
+            ->check(CLI::IsMember({"auto", "builtin", "vendor"}));
+        checking("--schedules", schedules_, "N", "Run the host N more times, with the seeds 1 to N");
+        checking("--seed", seed_, "S", "Run the tasklets in the order that this seed gives");
+        checkingFlag("--stop-on-error", result_.stopOnError, "End the run at its first error");
+        checkingFlag("--ignore-host-status", result_.ignoreHostStatus,
+                     "Accept a host that fails after every launch ended");
         checking("--keep-traces", result_.keepTraces, "FOLDER", "Keep the run's traces there, compressed");
         checking("--timeout", timeout_, "SECONDS", "End the run after this time");
     }
@@ -272,14 +281,28 @@ private:
             refuse("-w excludes --output and --write-baseline, since it prints findings as they come");
         if (result_.watch && std::ranges::count(result_.traces, "-") != 0)
             refuse("-w follows files, not standard input");
-        for (const char* name : {"--keep-traces", "--timeout"})
+        if (maxInstructions_)
+            result_.maxInstructions =
+                positive<std::uint64_t>("--max-instructions", *maxInstructions_, "a whole number", UINT64_MAX);
+    }
+
+    void checkRunning() {
+        for (const char* name : {"--keep-traces", "--timeout", "--simulator", "--schedules", "--seed",
+                                 "--stop-on-error", "--ignore-host-status"})
             if (app_.count(name) != 0 && !result_.runsProgram())
                 refuse(base::concat(name, " requires -- HOST or --launch"));
         if (timeout_)
             result_.timeout = positive("--timeout", *timeout_, "a number of seconds", kLongestTimeout);
-        if (maxInstructions_)
-            result_.maxInstructions =
-                positive<std::uint64_t>("--max-instructions", *maxInstructions_, "a whole number", UINT64_MAX);
+        if (schedules_ && seed_)
+            refuse("--seed excludes --schedules, since it runs one schedule alone");
+        if ((schedules_ || seed_) && result_.simulator == "vendor")
+            refuse("--schedules and --seed need the built-in simulator, since the vendor's has only one schedule");
+        if (schedules_ && schedules_ != "0")
+            result_.schedules = positive("--schedules", *schedules_, "a whole number", UINT32_MAX);
+        if (seed_)
+            result_.seed = seed_ == "0" ? 0 : positive<std::uint64_t>("--seed", *seed_, "a whole number", INT64_MAX);
+        if (result_.stopOnError && result_.writeBaseline)
+            refuse("--stop-on-error excludes --write-baseline, which needs the whole run");
     }
 
     void checkProfiling() {
@@ -325,7 +348,7 @@ private:
         app_.add_option("--clientProcessId")->group("");
     }
 
-    CLI::App app_{"Finds memory and concurrency bugs in UPMEM DPU programs, from the simulator's traces.",
+    CLI::App app_{"Finds memory and concurrency bugs in UPMEM DPU programs, by simulating them or from traces.",
                   "dpucheck-lsp"};
     CLI::Option* oneshot_ = nullptr;
     CLI::Option* merge_ = nullptr;
@@ -339,6 +362,8 @@ private:
     std::vector<std::string> inputs_;
     std::optional<std::string> history_;
     std::optional<std::string> timeout_;
+    std::optional<std::string> schedules_;
+    std::optional<std::string> seed_;
     std::optional<std::string> maxInstructions_;
 };
 

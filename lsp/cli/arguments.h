@@ -47,6 +47,11 @@ struct Arguments {
     std::optional<std::string> keepTraces;
     std::optional<double> timeout; ///< In seconds.
     std::optional<std::uint64_t> maxInstructions;
+    std::string simulator = "auto";
+    unsigned schedules = 0;
+    std::optional<std::uint64_t> seed;
+    bool stopOnError = false;
+    bool ignoreHostStatus = false;
 
     // dpugrind's options.
     bool dropIn = false;               ///< `-i` without `--oneshot`.

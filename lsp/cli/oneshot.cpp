@@ -58,7 +58,7 @@ rules::Report check(const Arguments& arguments, const std::shared_ptr<const rule
 
 ExitStatus statusOf(const rules::Report& report, const Arguments& arguments, const rules::Config& config) {
     if (!report.complete())
-        return kUnchecked;
+        return report.stoppedOnError() ? kFindings : kUnchecked;
     const std::optional<rules::Severity> limit =
         arguments.failOn ? rules::severityNamed(*arguments.failOn) : config.failOn;
     const auto fails = [&](const rules::Finding& finding) { return limit && finding.severity >= *limit; };

@@ -1,14 +1,25 @@
 #include "cli/run_host.h"
 
+#include "cli/run_display.h"
 #include "live/live_run.h"
-#include "live/vendor/launch.h"
 
 namespace dpucheck::cli {
 
 rules::Report runHost(const Arguments& arguments, check::Checker& checker) {
-    return live::checkLiveRun(
-        arguments.launch ? live::commandOfLaunch(*arguments.launch) : live::commandOfHost(arguments.host),
-        {.keepTraces = arguments.keepTraces, .timeout = arguments.timeout, .jobs = arguments.jobs}, checker);
+    const live::LiveOptions options{.simulator = arguments.simulator == "builtin"  ? live::SimulatorChoice::Builtin
+                                                 : arguments.simulator == "vendor" ? live::SimulatorChoice::Vendor
+                                                                                   : live::SimulatorChoice::Auto,
+                                    .seed = arguments.seed,
+                                    .schedules = arguments.schedules,
+                                    .stopOnError = arguments.stopOnError,
+                                    .ignoreHostStatus = arguments.ignoreHostStatus,
+                                    .keepTraces = arguments.keepTraces,
+                                    .timeout = arguments.timeout,
+                                    .jobs = arguments.jobs};
+    RunDisplay display;
+    return live::checkLiveRun(arguments.launch ? live::commandOfLaunch(*arguments.launch)
+                                               : live::commandOfHost(arguments.host),
+                              options, checker, display);
 }
 
 } // namespace dpucheck::cli

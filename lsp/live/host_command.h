@@ -1,7 +1,7 @@
 #pragma once
 
+#include <filesystem>
 #include <map>
-#include <span>
 #include <string>
 #include <vector>
 
@@ -11,11 +11,15 @@ struct HostCommand {
     std::string name; ///< What messages are about.
     std::vector<std::string> words;
     std::map<std::string, std::string> environment; ///< On top of ours.
-    std::span<const unsigned char> image;           ///< If not empty, the executable to run in place of `words[0]`.
+    /// Our own host runs in place of `words[0]`. A source fills in `words[1]`, its libdpu; `words[2]` is the program.
+    bool isLauncher = false;
 };
 
 /// The user's host program.
 HostCommand commandOfHost(std::vector<std::string> words);
+
+/// A host that launches `program` once. Throws Error if that cannot be read.
+HostCommand commandOfLaunch(const std::filesystem::path& program);
 
 /// The value of a variable in our environment, or "".
 std::string environmentValue(const char* name);

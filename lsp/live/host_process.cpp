@@ -1,7 +1,7 @@
 #include "live/host_process.h"
 
-#include "base/descriptor.h"
-#include "base/error.h"
+#include "base/memory_file.h"
+#include "simulator/libdpu/images.h"
 
 #include <array>
 #include <cstring>
@@ -9,12 +9,24 @@
 #include <filesystem>
 #include <fstream>
 #include <sstream>
-#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 
 namespace dpucheck::live {
 namespace {
+
+struct ProcessStatus {
+    char state = 0;
+    pid_t parent = 0; ///< 0 if the process is gone.
+};
+
+ProcessStatus statusOf(pid_t pid) {
+    ProcessStatus status;
+    std::string line; // "PID (NAME) STATE PARENT ...", where NAME may hold anything.
+    if (std::getline(std::ifstream(base::concat("/proc/", pid, "/stat")), line, '\0'))
+        std::istringstream(line.substr(line.rfind(')') + 1)) >> status.state >> status.parent;
+    return status;
+}
 
 /// By pid, with whether each is still alive.
 std::map<pid_t, bool> ownChildren() {
@@ -24,14 +36,10 @@ std::map<pid_t, bool> ownChildren() {
         return children;
     std::error_code error;
     for (std::filesystem::directory_iterator at("/proc", error), end; !error && at != end; at.increment(error)) {
-        pid_t pid = 0, parent = 0;
-        char state = 0;
-        std::string line; // "PID (NAME) STATE PARENT ...", where NAME may hold anything.
-        if (!(std::istringstream(at->path().filename()) >> pid) ||
-            !std::getline(std::ifstream(at->path() / "stat"), line, '\0'))
-            continue;
-        if (std::istringstream(line.substr(line.rfind(')') + 1)) >> state >> parent && parent == getpid())
-            children[pid] = state != 'Z';
+        pid_t pid = 0;
+        if (std::istringstream(at->path().filename()) >> pid)
+            if (const ProcessStatus status = statusOf(pid); status.parent == getpid())
+                children[pid] = status.state != 'Z';
     }
     return children;
 }
@@ -53,16 +61,6 @@ std::vector<char*> pointersTo(std::vector<std::string>& strings) {
     return pointers;
 }
 
-base::OwnedDescriptor fileOfImage(std::span<const unsigned char> image) {
-    if (image.empty())
-        return {};
-    constexpr std::string_view kFailure = "cannot prepare the launcher";
-    base::OwnedDescriptor file(memfd_create("dpucheck-launcher", MFD_CLOEXEC), kFailure);
-    if (write(file.get(), image.data(), image.size()) != std::ssize(image))
-        base::throwSystemError(kFailure);
-    return file;
-}
-
 /// In the child, between fork and exec.
 void prepareChild(const RaisedFileLimit& limit) {
     // A group in our session would be stopped when it reads the terminal. Ctrl-C reaches only us either way.
@@ -77,12 +75,21 @@ void prepareChild(const RaisedFileLimit& limit) {
 }
 
 std::string_view adviceOnStart(const HostCommand& command, int cause) {
-    if (cause == ENOENT && command.words[0].find('/') == std::string::npos && command.image.empty())
+    if (cause == ENOENT && command.words[0].find('/') == std::string::npos && !command.isLauncher)
         return "a program in this folder needs ./ before its name";
     return "check that it is built and executable";
 }
 
 } // namespace
+
+bool isOurDescendant(pid_t pid) {
+    // Twice, since an ancestor may end on the way and leave its children to us.
+    for (int attempt = 0; attempt < 2; ++attempt)
+        for (pid_t ancestor = statusOf(pid).parent; ancestor > 0; ancestor = statusOf(ancestor).parent)
+            if (ancestor == getpid())
+                return true;
+    return false;
+}
 
 RaisedFileLimit::RaisedFileLimit() {
     getrlimit(RLIMIT_NOFILE, &original_);
@@ -93,7 +100,10 @@ RaisedFileLimit::RaisedFileLimit() {
 HostProcess::HostProcess(const HostCommand& command, const RaisedFileLimit& limit) {
     std::vector<std::string> words = command.words, environment = environmentOf(command);
     const std::vector<char*> argv = pointersTo(words), envp = pointersTo(environment);
-    const base::OwnedDescriptor image = fileOfImage(command.image);
+    std::optional<base::MemoryFile> launcher;
+    if (command.isLauncher)
+        launcher.emplace("dpucheck-launcher")
+            .append({reinterpret_cast<const char*>(kLauncherImage), kLauncherImageSize});
     const std::string cannotStart = base::concat(command.name, ": cannot start the host");
     for (const auto& [child, alive] : ownChildren())
         strangers_.insert(child);
@@ -109,10 +119,10 @@ HostProcess::HostProcess(const HostCommand& command, const RaisedFileLimit& limi
         base::throwSystemError(cannotStart);
     if (pid_ == 0) {
         prepareChild(limit);
-        if (command.image.empty())
+        if (!launcher)
             execvpe(argv[0], argv.data(), envp.data());
         else
-            fexecve(image.get(), argv.data(), envp.data());
+            fexecve(launcher->descriptor(), argv.data(), envp.data());
         const int cause = errno;
         _exit(write(writer.get(), &cause, sizeof cause) < 0 ? 126 : 127);
     }
@@ -142,6 +152,12 @@ std::string HostProcess::failure() const {
     if (end_->si_code == CLD_EXITED)
         return base::concat("exited with status ", end_->si_status);
     return base::concat("was killed by signal ", end_->si_status, " (", strsignal(end_->si_status), ")");
+}
+
+bool HostProcess::hasCrashed() const {
+    // A shell passes on its command's signal as a status above 128.
+    const int signal = !end_ ? 0 : end_->si_code == CLD_EXITED ? end_->si_status - 128 : end_->si_status;
+    return signal > 0 && signal < SIGRTMIN && signal != SIGABRT;
 }
 
 void HostProcess::askToEnd() const {

@@ -9,6 +9,9 @@
 
 namespace dpucheck::live {
 
+/// Whether this process started it, directly or not.
+bool isOurDescendant(pid_t pid);
+
 /// Lets this process open as many files as it may, while it exists.
 class RaisedFileLimit {
 public:
@@ -35,6 +38,8 @@ public:
     bool ended();
     /// How a host that has ended failed, as in "exited with status 3"; empty if it did not.
     std::string failure() const;
+    /// A signal ended it, other than that of a failed `assert`.
+    bool hasCrashed() const;
     void askToEnd() const;
     /// Returns whether anything was left to kill.
     bool killAll();

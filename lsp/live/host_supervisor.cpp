@@ -15,10 +15,12 @@ RunEnding HostSupervisor::run(const HostCommand& command, std::optional<double> 
     host_.emplace(command, fileLimit_);
     try {
         RunEnding ending{awaitEnd(timeout)};
-        if (ending.cause == RunEnding::Cause::HostEnded)
+        if (ending.cause == RunEnding::Cause::HostEnded) {
             ending.hostFailure = host_->failure();
-        else
+            ending.hostCrashed = host_->hasCrashed();
+        } else {
             letTidyUp();
+        }
         ending.leftProcesses = host_->killAll();
         host_.reset();
         return ending;

@@ -18,6 +18,7 @@ struct RunEnding {
     Cause cause = Cause::HostEnded;
     int signal = 0;          ///< That interrupted it.
     std::string hostFailure; ///< As in "exited with status 3", if it ended by itself.
+    bool hostCrashed = false;
     bool leftProcesses = false;
 };
 

@@ -8,6 +8,16 @@ namespace dpucheck::live {
 
 namespace fs = std::filesystem;
 
+KeptTraces::Copy::Copy(const KeptTraces& kept, const std::string& traceName)
+    : name(traceName), trace(kept.draftOf(name + ".zst"), kept.folder_ / (name + ".zst")),
+      notes_(adapters::hostNotesOf(kept.draftOf(name + ".zst")),
+             adapters::hostNotesOf(kept.folder_ / (name + ".zst"))) {}
+
+adapters::TraceWriter& KeptTraces::Copy::notes() {
+    hasNotes_ = true;
+    return notes_;
+}
+
 KeptTraces::KeptTraces(fs::path folder) : folder_(std::move(folder)) {
     std::error_code error;
     fs::create_directories(folder_, error);
@@ -20,35 +30,47 @@ KeptTraces::KeptTraces(fs::path folder) : folder_(std::move(folder)) {
 
 KeptTraces::~KeptTraces() {
     std::error_code ignored;
-    for (const auto& [name, writer] : writers_)
+    for (const auto& [name, copy] : copies_) {
         fs::remove(draftOf(name), ignored);
+        fs::remove(adapters::hostNotesOf(draftOf(name)), ignored);
+    }
 }
 
 fs::path KeptTraces::draftOf(const std::string& name) const {
     return folder_ / base::concat('.', name, '.', getpid(), ".part");
 }
 
-adapters::TraceWriter& KeptTraces::writerOf(const std::string& name) {
-    const std::string file = name + ".zst";
+KeptTraces::Copy& KeptTraces::add(std::string name) {
+    constexpr unsigned kFirstSpareRank = 0x1000;
     const std::lock_guard lock(mutex_);
-    return writers_.try_emplace(file, draftOf(file), (folder_ / file).string()).first->second;
+    for (unsigned rank = kFirstSpareRank; copies_.contains(name + ".zst"); ++rank)
+        name = check::traceNameOf(rank, 0);
+    return copies_.try_emplace(name + ".zst", *this, name).first->second;
 }
 
 void KeptTraces::publish() {
-    if (writers_.empty())
+    if (copies_.empty())
         return;
-    for (auto& [name, writer] : writers_)
-        writer.finish();
+    for (auto& [name, copy] : copies_) {
+        copy.trace.flush();
+        if (copy.hasNotes_)
+            copy.notes_.flush();
+    }
     try {
         std::vector<fs::path> outdated;
         for (const fs::directory_entry& entry : fs::directory_iterator(folder_))
-            if (check::isTraceName(entry.path()) && !entry.is_directory() &&
-                !writers_.contains(entry.path().filename()))
+            if (check::isTraceName(entry.path()) && !entry.is_directory())
                 outdated.push_back(entry.path());
-        for (const auto& [name, writer] : writers_)
+        for (const fs::path& file : outdated) {
+            fs::remove(adapters::hostNotesOf(file));
+            if (!copies_.contains(file.filename()))
+                fs::remove(file);
+        }
+        for (const auto& [name, copy] : copies_) {
+            if (copy.hasNotes_)
+                fs::rename(adapters::hostNotesOf(draftOf(name)), adapters::hostNotesOf(folder_ / name));
             fs::rename(draftOf(name), folder_ / name);
-        for (const fs::path& file : outdated)
-            fs::remove(file);
+        }
     } catch (const fs::filesystem_error& error) {
         throw base::Error(base::concat(folder_.string(), ": cannot replace the kept traces: ", error.code().message()));
     }

@@ -2,19 +2,29 @@
 
 #include "check/check.h"
 #include "live/host_command.h"
+#include "live/run_watch.h"
 
 #include <optional>
 
 namespace dpucheck::live {
 
+enum class SimulatorChoice : std::uint8_t { Auto, Builtin, Vendor };
+
 struct LiveOptions {
+    SimulatorChoice simulator = SimulatorChoice::Auto;
+    std::optional<std::uint64_t> seed;
+    unsigned schedules = 0; ///< Further runs, with the seeds from 1.
+    bool stopOnError = false;
+    bool ignoreHostStatus = false;
     std::optional<std::filesystem::path> keepTraces;
-    std::optional<double> timeout; ///< Seconds.
+    std::optional<double> timeout; ///< Seconds, for each run.
     unsigned jobs = 1;
 };
 
-/// Runs a host and checks its DPUs as they run. Returns the concluded report once no process or temporary file is
-/// left. Meanwhile it handles the signals that would end the program. Throws Error if the run cannot begin.
-rules::Report checkLiveRun(HostCommand command, const LiveOptions& options, check::Checker& checker);
+/// Runs a host under each schedule and checks its DPUs as they run. Returns the concluded report once no process or
+/// temporary file is left. Meanwhile it handles the signals that would end the program. Throws Error if the run cannot
+/// begin.
+rules::Report checkLiveRun(const HostCommand& command, const LiveOptions& options, check::Checker& checker,
+                           RunListener& listener);
 
 } // namespace dpucheck::live

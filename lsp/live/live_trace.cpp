@@ -6,33 +6,67 @@
 
 namespace dpucheck::live {
 
-void LiveTrace::feed(std::span<const std::byte> bytes) {
+using Standing = check::TraceCheck::Standing;
+
+void LiveTrace::start() {
+    if (check_)
+        return;
+    if (kept_) {
+        copy_ = &kept_->add(name_);
+        name_ = copy_->name;
+    }
     // Named as if it were in the working folder: the private one is gone by the time anyone reads the report.
-    if (!check_)
-        check_ = checker_.start(std::filesystem::absolute(name_));
+    check_ = checker_.start(std::filesystem::absolute(name_));
+    if (watch_)
+        watch_->addDpu();
+}
+
+void LiveTrace::feed(std::span<const std::byte> bytes) {
+    start();
     check_->feed(bytes);
-    spun_ |= check_->standing() == check::TraceCheck::Standing::Spinning;
-    if (kept_ && !copy_)
-        copy_ = &kept_->writerOf(name_);
+    bytes_ += bytes.size();
+    spun_ |= check_->standing() == Standing::Spinning;
+    lost_ |= check_->standing() == Standing::Lost;
+    tellWatch();
     if (copy_)
-        copy_->write(bytes);
+        copy_->trace.write(bytes);
+}
+
+void LiveTrace::note(adapters::HostNote note, std::span<const std::byte> data) {
+    start();
+    note.record = bytes_ / sizeof(engine::Step);
+    if (copy_)
+        adapters::writeHostNote(copy_->notes(), note, data);
+    check_->note(std::move(note));
+    tellWatch();
+}
+
+void LiveTrace::tellWatch() {
+    const check::TraceCheck::Progress before = std::exchange(seen_, check_->progress());
+    if (!watch_)
+        return;
+    watch_->addWork(seen_.instructions - before.instructions, seen_.launch);
+    if (watch_->wantsFindings() && seen_.hits != before.hits)
+        watch_->addFindings(check_->findings());
 }
 
 bool LiveTrace::endsRun() const {
-    return spun_ || (check_ && check_->standing() == check::TraceCheck::Standing::OverLimit);
+    return spun_ || lost_ || (check_ && check_->standing() == Standing::OverLimit) ||
+           (watch_ && watch_->hasStoppedOnError());
 }
 
 void LiveTrace::addTo(RunTally& tally) {
     if (!check_)
         return;
     rules::Report report = check_->report();
-    const auto isError = [](const rules::Finding& finding) { return finding.severity == rules::Severity::Error; };
+    const bool hasError = check::showsError(report);
     ++tally.traces;
     tally.spinning |= spun_;
     tally.deadlockShown |= spun_ && check::showsDeadlock(report);
-    tally.abortShown |=
-        check_->standing() == check::TraceCheck::Standing::Aborted && std::ranges::any_of(report.findings, isError);
-    tally.overLimit |= check_->standing() == check::TraceCheck::Standing::OverLimit;
+    tally.lost |= lost_;
+    tally.lossShown |= lost_ && hasError;
+    tally.abortShown |= check_->standing() == Standing::Aborted && hasError;
+    tally.overLimit |= check_->standing() == Standing::OverLimit;
     tally.report.absorb(std::move(report));
     check_.reset();
 }

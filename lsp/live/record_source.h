@@ -11,10 +11,11 @@ struct SourceContext {
     HostSupervisor& supervisor;
     check::Checker& checker;
     KeptTraces* kept; ///< May be null.
+    RunWatch& watch;
 };
 
-/// Where the records of a host's DPUs come from. It waits for them on the loop, feeds each DPU's to a LiveTrace on the
-/// workers, and tells the supervisor when there is no point in going on.
+/// Where the records of a host's DPUs come from. It feeds each DPU's to a LiveTrace off the loop, and tells the
+/// supervisor when there is no point in going on.
 class RecordSource {
 public:
     virtual ~RecordSource() = default;
@@ -23,9 +24,9 @@ public:
     virtual void connect(HostCommand& command) = 0;
     /// Once the host is gone: checks what is left, and adds every trace to `tally`. Returns false if a copy or a check
     /// failed, which is then a problem in the report.
-    virtual bool finish(RunTally& tally) = 0;
-    /// What a host from which nothing came should have done, as in "it must ...".
-    virtual std::string_view adviceOnSilence() const = 0;
+    virtual bool finish(const RunEnding& ending, RunTally& tally) = 0;
+    /// Makes its jobs come to an end, and waits for its own threads.
+    virtual void halt() {}
 };
 
 } // namespace dpucheck::live

@@ -12,6 +12,8 @@ restricted-mram:
         the host {if(transfer.direction == "to-dpu", "writes", "reads")} {counted(transfer.size, "byte")}
         at MRAM {hex(transfer.address)}, in no variable
       label: "the host uses this program's MRAM heap"
+      notes:
+        - {at: host.call, text: "the host's copy"}
   dpugrind: restricted-mram
 ---
 summary: Any use of MRAM outside the program's variables; off unless asked for.

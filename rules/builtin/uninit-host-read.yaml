@@ -10,6 +10,8 @@ uninit-host-read:
     the first is {if(object.kind == "none", "at " + hex(transfer.first_undefined),
     "at offset " + hex(transfer.first_undefined - object.address))}
   help: That is harmless if the host ignores them.
+  notes:
+    - {at: host.call, text: "the host fetches them here"}
   dpugrind: uninitialized
 ---
 summary: The host fetches bytes that nobody wrote.

@@ -13,6 +13,8 @@ uninit-mram:
     - {at: use.fetch, text: "fetched from MRAM here"}
     - {at: use.read, text: "read from {object.path} here", when: object.kind != "none"}
     - {at: source.declaration, text: "{source.layout}"}
+    - {at: host.copy, text: "the host's nearest copy, which does not reach these bytes"}
+    - {at: host.launch, text: "launched here"}
   outranks: [out-of-bounds, null-dereference, misaligned-access, cross-thread-stack, stack-overflow, stack-underflow,
              use-after-free, use-after-return, invalid-free, dma-alignment, dma-size, dma-out-of-bounds, dpu-fault]
   hides: {rules: [uninit-mram], touching: use.cause}

@@ -10,6 +10,8 @@
 namespace dpucheck::rules {
 
 struct Expression;
+struct HostLine;
+class HostTrail;
 
 /// The questions that rules put to a replay; each means what it does on Inspector. Tests answer them without one.
 class Scene {
@@ -73,12 +75,14 @@ struct Facts {
     const Scene& scene;
     const Vocabulary& vocabulary;
     const SiteFacts& site;
+    const HostTrail* host = nullptr;
 };
 
-/// The value of a `place` field: code, a declaration or neither.
+/// The value of a `place` field: code, a declaration, a line of the host, or none of them.
 struct PlaceRef {
     engine::Site site = engine::kNoSite;
     const engine::Variable* variable = nullptr;
+    const HostLine* host = nullptr;
 };
 
 } // namespace dpucheck::rules

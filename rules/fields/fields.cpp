@@ -23,6 +23,7 @@ constexpr std::array<EventInfo, engine::kEventKinds> kEvents = {{
     {engine::EventKind::Fault, "fault", "The DPU halts."},
     {engine::EventKind::TaskletEnd, "tasklet-end", "The totals of one tasklet, when the launch is over."},
     {engine::EventKind::LaunchEnd, "launch-end", "The totals of all tasklets, when the launch is over."},
+    {engine::EventKind::Rerun, "rerun", "Under `--schedules`, a run turns out otherwise than in queue order."},
 }};
 
 const engine::Scope* knownScope(const Assumption& given) {
@@ -200,6 +201,7 @@ const std::vector<Field>& fieldTable() {
         addOrderingFields(fields);
         addWaitFields(fields);
         addEndFields(fields);
+        addHostFields(fields);
         return fields;
     }();
     return table;

@@ -87,5 +87,7 @@ void addObjectFields(std::vector<Field>& table);
 /// `access.*`, `dma.*`, `transfer.*`, `stack.*` and the heaps' events.
 void addMemoryFields(std::vector<Field>& table);
 void addWaitFields(std::vector<Field>& table);
+/// `host.*` and `rerun.*`.
+void addHostFields(std::vector<Field>& table);
 
 } // namespace dpucheck::rules

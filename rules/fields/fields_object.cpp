@@ -20,11 +20,7 @@ ObjectPart neighbour(const Facts& facts) {
 
 ObjectPart mramSource(const Facts& facts) {
     const auto& use = static_cast<const engine::UseEvent&>(facts.event);
-    for (const engine::Span& span : use.touched)
-        if (span.space == engine::Space::Mram && !span.empty())
-            return {facts.vocabulary.program(), use.mramObject, span.begin,
-                    static_cast<std::uint32_t>(span.end - span.begin)};
-    return {facts.vocabulary.program(), use.mramObject, use.mramObject.address, 0};
+    return {facts.vocabulary.program(), use.mramObject, use.mramAddress, use.fetch != engine::kNoSite ? use.size : 0};
 }
 
 Names kindNames() {
@@ -115,7 +111,7 @@ void addObjectFields(std::vector<Field>& table) {
     addFamily(table, "object.",
               eventSet(engine::EventKind::Access, engine::EventKind::Dma, engine::EventKind::Transfer,
                        engine::EventKind::Alloc, engine::EventKind::Free, engine::EventKind::Leak,
-                       engine::EventKind::Use, engine::EventKind::Race),
+                       engine::EventKind::Use, engine::EventKind::Race, engine::EventKind::Rerun),
               ownObject);
     addLimits(table);
     addFamily(table, "neighbour.", eventSet(engine::EventKind::Access), neighbour);

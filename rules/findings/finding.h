@@ -15,10 +15,19 @@ enum class Severity : std::uint8_t { Hint, Info, Warning, Error };
 std::string_view nameOf(Severity severity);
 std::optional<Severity> severityNamed(std::string_view name);
 
-/// Something in a program to point at, not yet placed on its source: code or a declaration.
+/// A line of the host's source, as its debug information has it. Line 0 is "unknown".
+struct HostLine {
+    std::string file;
+    std::uint32_t line = 0;
+
+    bool operator==(const HostLine&) const = default;
+};
+
+/// Something to point at, not yet placed on its source: code, a declaration, or a call in the host.
 struct Place {
     std::vector<engine::Pc> calls;              ///< As Inspector::callStack gives it.
     const engine::Variable* variable = nullptr; ///< If set, its declaration is meant.
+    HostLine host;                              ///< Likewise.
 };
 
 /// When something first happened.
@@ -28,6 +37,7 @@ struct Occurrence {
     std::uint32_t launch = 0;
     std::uint64_t record = 0;
     std::uint64_t executeIndex = 0;
+    std::optional<std::uint64_t> seed; ///< Of the schedule, unless that was queue order.
 };
 
 /// The bytes that a finding is about.
@@ -148,7 +158,9 @@ struct Finding {
     std::optional<std::int64_t> kept;
     /// Names the rule and the statement, wherever it moves and however it is laid out or compiled.
     std::string fingerprint;
-    std::set<std::string> objects; ///< The `subject.object` of each hit.
+    std::set<std::string> objects;                       ///< The `subject.object` of each hit.
+    engine::EventKind event = engine::EventKind::Access; ///< A stored report does not keep it.
+    std::optional<std::uint64_t> failsUnder;             ///< A seed under which this race occurs and the host fails.
     Silence silence = Silence::None;
     bool isUnusedSuppression = false; ///< The hint of a Silencer, which no rule stands behind.
     /// As its rule has them. A stored report keeps neither.

@@ -5,8 +5,12 @@
 
 namespace dpucheck::rules {
 
+std::string Problem::place() const {
+    return lineInFile == 0 ? file : base::concat(file, ':', lineInFile);
+}
+
 std::string Problem::line() const {
-    return file.empty() ? message : base::concat(file, ": ", message);
+    return file.empty() ? message : base::concat(place(), ": ", message);
 }
 
 namespace problem {
@@ -89,6 +93,12 @@ Problem deadlockHoldsRun(std::string trace) {
     return {Kind::Note, std::move(trace),
             "this DPU's deadlock keeps the run from ending, so the other DPUs are checked as far as they got",
             Cause::Deadlock};
+}
+
+Problem wildJumpEndsRun(std::string trace) {
+    return {Kind::Note, std::move(trace),
+            "this DPU has left its program, which ends the run, so the other DPUs are checked as far as they got",
+            Cause::LostTrack};
 }
 
 Problem programWithoutCode() {

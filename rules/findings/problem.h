@@ -2,11 +2,14 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <tuple>
 
 namespace dpucheck::rules {
+
+struct Location;
 
 /// A remark about the input, as opposed to a finding about the program. Code goes by its kind and cause; the
 /// functions of `problem` word it.
@@ -38,30 +41,42 @@ struct Problem {
         MissingSource,
         EditedSource,
         NoStats,
+        LostTrack,
+        StoppedOnError,
+        Interrupted,
+        RefusedCall,
+        UncoveredImport,
+        NoSchedules,
     };
 
     Kind kind = Kind::Unchecked;
     std::string file;
     std::string message; ///< The cause, and what to do.
     Cause cause = Cause::Other;
+    std::uint32_t lineInFile = 0; ///< 0 for the file as a whole.
 
+    /// The file, with the line if there is one.
+    std::string place() const;
     /// The message after the file, if there is one.
     std::string line() const;
 
     /// Without the cause, which a stored report may lack.
     auto operator<=>(const Problem& other) const {
-        return std::tie(kind, file, message) <=> std::tie(other.kind, other.file, other.message);
+        return std::tie(kind, file, lineInFile, message) <=>
+               std::tie(other.kind, other.file, other.lineInFile, other.message);
     }
     bool operator==(const Problem& other) const { return std::is_eq(*this <=> other); }
 };
 
 constexpr std::array<std::string_view, 4> kProblemKindNames = {"note", "unchecked", "unfinished", "stale-program"};
 constexpr auto kProblemCauseNames = std::to_array<std::string_view>(
-    {"other",          "config-mistake", "no-trace",       "empty-trace",     "cut-trace",
-     "unusable-trace", "reallocated",    "nothing-ran",    "stopped",         "deadlock",
-     "host-failed",    "timed-out",      "left-processes", "missing-program", "unusable-program",
-     "other-build",    "no-debug-info",  "missing-source", "edited-source",   "no-stats"});
-static_assert(kProblemCauseNames.size() == static_cast<std::size_t>(Problem::Cause::NoStats) + 1);
+    {"other",          "config-mistake",   "no-trace",       "empty-trace",     "cut-trace",
+     "unusable-trace", "reallocated",      "nothing-ran",    "stopped",         "deadlock",
+     "host-failed",    "timed-out",        "left-processes", "missing-program", "unusable-program",
+     "other-build",    "no-debug-info",    "missing-source", "edited-source",   "no-stats",
+     "lost-track",     "stopped-on-error", "interrupted",    "refused-call",    "uncovered-import",
+     "no-schedules"});
+static_assert(kProblemCauseNames.size() == static_cast<std::size_t>(Problem::Cause::NoSchedules) + 1);
 
 constexpr std::string_view kHowToRecord =
     "run the host program on the simulator with UPMEM_TRACE_DIR set to an existing folder, and name that folder";
@@ -87,6 +102,22 @@ Problem stoppedInTrace(std::string trace, Problem::Kind kind);
 Problem stoppedBetweenTraces();
 Problem stoppedAtLimit(std::string trace, std::uint64_t instructions);
 Problem deadlockHoldsRun(std::string trace);
+Problem wildJumpEndsRun(std::string trace);
+
+// How the run of a host ended. `failure` is as in "exited with status 3".
+Problem interrupted(std::string host, int signal);
+Problem stoppedOnError(std::string host);
+Problem endedAtDeadlock(std::string host, bool isShown);
+Problem endedAtWildJump(std::string host, bool isShown);
+Problem timedOut(std::string host, double seconds, std::optional<std::uint64_t> seed);
+Problem hostFailed(std::string host, std::string_view failure, std::optional<std::uint64_t> seed);
+Problem hostFailureIgnored(std::string host, std::string_view failure);
+Problem hostUsedNoDpu(std::string host);
+Problem leftProcesses(std::string host);
+Problem refusedCall(const Location& call, std::string_view why);
+Problem uncoveredImport(std::string host, std::string_view function, bool isForced);
+Problem vendorHasOneSchedule(std::string host);
+Problem hostNotRepeatable(std::string host);
 
 // Why a trace has no program. The caller fills in the trace.
 Problem programWithoutCode();

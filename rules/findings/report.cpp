@@ -23,6 +23,8 @@ bool comesBefore(const Finding& one, const Finding& other) {
 
 /// Whose texts are shown. Beyond the record, the fields only keep a tie from depending on the order of arrival.
 bool outranks(const Finding& one, const Finding& other) {
+    if (one.first.seed != other.first.seed)
+        return one.first.seed < other.first.seed;
     if (one.kept != other.kept)
         return one.kept > other.kept;
     const auto key = [](const Finding& finding) {
@@ -44,7 +46,9 @@ void merge(Finding& into, Finding from) {
         std::swap(into, from);
     into.severity = std::max(into.severity, from.severity);
     into.minCount = std::max(into.minCount, from.minCount);
-    into.count += from.count;
+    into.count = into.first.seed == from.first.seed ? into.count + from.count : std::max(into.count, from.count);
+    if (from.failsUnder)
+        into.failsUnder = std::min(into.failsUnder.value_or(*from.failsUnder), *from.failsUnder);
     unite(into.tasklets, from.tasklets);
     unite(into.dpus, from.dpus);
     unite(into.objects, from.objects);
@@ -68,13 +72,41 @@ void reopen(Report& report) {
 } // namespace
 
 bool Report::complete() const {
-    return std::ranges::all_of(problems, [](const Problem& problem) { return problem.kind == Problem::Kind::Note; });
+    return std::ranges::all_of(problems, [](const Problem& problem) {
+        return problem.kind == Problem::Kind::Note && problem.cause != Problem::Cause::StoppedOnError;
+    });
+}
+
+bool Report::stoppedOnError() const {
+    return !complete() &&
+           std::ranges::all_of(problems, [](const Problem& problem) { return problem.kind == Problem::Kind::Note; });
+}
+
+void Report::absorbSchedule(Report other) {
+    other.traces = 0;
+    other.dpus.clear();
+    other.profile = {};
+    absorb(std::move(other));
+}
+
+void Report::setSeed(std::optional<std::uint64_t> seed) {
+    for (std::vector<Finding>* list : {&findings, &belowMinCount, &silenced})
+        for (Finding& finding : *list)
+            finding.first.seed = seed;
+}
+
+void Report::markRacesAsDecisive(std::uint64_t seed) {
+    for (Finding& finding : findings)
+        if (finding.event == engine::EventKind::Race)
+            finding.failsUnder = seed;
 }
 
 void Report::absorb(Report other) {
     traces += other.traces;
     instructions += other.instructions;
     dpus.merge(other.dpus);
+    simulators.merge(other.simulators);
+    std::ranges::sort(problems);
     profile.absorb(other.profile);
     reopen(*this);
     for (std::vector<Finding>* list : {&other.findings, &other.belowMinCount, &other.silenced})

@@ -14,6 +14,8 @@ struct Silencer {
     bool used = false;
 };
 
+constexpr std::string_view kBuiltinSimulator = "builtin", kVendorSimulator = "vendor";
+
 /// The result of checking some traces.
 struct Report {
     std::vector<Finding> findings; ///< In order of location, then rule.
@@ -25,12 +27,20 @@ struct Report {
     std::vector<Silencer> silencers;    ///< In order of location.
     std::multiset<std::string> dpus;    ///< One for each trace that was read; tells two clean shards apart.
     Profile profile;                    ///< Empty unless it was asked for.
+    std::set<std::string> simulators;   ///< That ran the program; empty if only traces were checked.
 
     /// Whether all of the input was checked.
     bool complete() const;
+    /// It is incomplete only because the run was to end at its first error.
+    bool stoppedOnError() const;
     /// Adds the findings and sums of `other`. Findings of one rule at one location become one. The result does not
     /// depend on the order in which reports are added, nor on whether they were concluded.
     void absorb(Report other);
+    /// Adds a run of the same host under another schedule. Only its instructions count again.
+    void absorbSchedule(Report other);
+    void setSeed(std::optional<std::uint64_t> seed);
+    /// The host has failed in this run.
+    void markRacesAsDecisive(std::uint64_t seed);
     /// Does what only the sum of all traces can tell: sets aside the findings under their `min-count`, and if the
     /// check is complete adds a hint for each unused silencer.
     void conclude();

@@ -74,7 +74,9 @@ std::vector<Hit::Note> notesOf(const Trigger& trigger, const Facts& facts) {
         if (note.when && !evaluateCondition(*note.when, facts))
             continue;
         const PlaceRef at = evaluatePlace(*note.at, facts);
-        if (at.variable)
+        if (at.host)
+            notes.push_back({render(note.text, facts), {.host = *at.host}});
+        else if (at.variable)
             notes.push_back({render(note.text, facts), {{}, at.variable}});
         else if (at.site != engine::kNoSite)
             notes.push_back({render(note.text, facts), {facts.scene.callStack(at.site), nullptr}});
@@ -96,7 +98,8 @@ Hit describeHit(const Rule& rule, const Trigger& trigger, Severity severity, con
     hit.label = render(trigger.label, facts);
     hit.help = render(trigger.help, facts);
     hit.program = &facts.vocabulary.program();
-    hit.place = {scene.callStack(at.site != engine::kNoSite ? at.site : event.site), at.variable};
+    hit.place = {scene.callStack(at.site != engine::kNoSite ? at.site : event.site), at.variable,
+                 at.host ? *at.host : HostLine()};
     hit.notes = notesOf(trigger, facts);
     hit.subject = subjectOf(facts);
     if (event.isCurrent && event.tasklet != engine::kNoTasklet) {

@@ -1,5 +1,6 @@
 #include "rules/judge/judge.h"
 
+#include "rules/fields/host_trail.h"
 #include "rules/judge/tally.h"
 #include "rules/language/gate.h"
 
@@ -40,6 +41,7 @@ struct Judge::State {
     Tally tally;
     std::unique_ptr<JudgedProgram> current;
     std::vector<const Check*> matching;
+    HostTrail host;
 
     SiteRecord& recordOf(engine::Site site, const Scene& scene) const {
         if (const auto found = current->sites.find(site); found != current->sites.end())
@@ -70,6 +72,14 @@ std::vector<Hit> Judge::hits() const {
     return state_->tally.hits();
 }
 
+std::size_t Judge::revision() const {
+    return state_->tally.revision();
+}
+
+HostTrail& Judge::host() {
+    return state_->host;
+}
+
 void Judge::programLoaded(const engine::Program& program) {
     state_->tally.startLaunch();
     if (state_->current && &state_->current->vocabulary.program() == &program)
@@ -88,7 +98,7 @@ void Judge::judge(const engine::Event& event, const Scene& scene) {
     if (!state.current || (state.current->events & eventSet(event.kind)) == 0)
         return;
     SiteRecord& site = state.recordOf(event.site, scene);
-    const Facts facts{event, scene, state.current->vocabulary, site.facts};
+    const Facts facts{event, scene, state.current->vocabulary, site.facts, &state.host};
     state.matching.clear();
     for (const Check* check : site.checks)
         if (matches(*check->trigger, facts))

@@ -4,6 +4,7 @@
 
 namespace dpucheck::rules {
 
+class HostTrail;
 class Scene;
 
 /// Runs the rules over the events of one DPU. The config, and every program loaded, must outlive it.
@@ -19,6 +20,9 @@ public:
 
     /// In the order in which they first happened.
     std::vector<Hit> hits() const;
+    /// Grows whenever `hits` gains one.
+    std::size_t revision() const;
+    HostTrail& host();
     /// `deliver`, without a replay.
     void judge(const engine::Event& event, const Scene& scene);
 

@@ -48,11 +48,12 @@ void Tally::consider(const Check& check, const Facts& facts, SiteRecord& site) {
         return;
 
     const Severity severity = severityOf(check, facts);
-    const engine::Site at = trigger.at ? evaluatePlace(*trigger.at, facts).site : engine::kNoSite;
+    const PlaceRef at = trigger.at ? evaluatePlace(*trigger.at, facts) : PlaceRef{};
     Pending match;
     match.rule = check.index;
-    match.hit =
-        findHit({check.index, event.object.variable, severity, at != engine::kNoSite ? at : event.site}, facts, site);
+    match.hit = findHit({check.index, event.object.variable, severity,
+                         at.site != engine::kNoSite ? at.site : event.site, at.host ? at.host->line : 0},
+                        facts, site);
     match.tasklets[0] = event.tasklet;
     if (event.kind == engine::EventKind::Race)
         match.tasklets[1] = static_cast<const engine::RaceEvent&>(event).otherTasklet;
@@ -74,10 +75,14 @@ void Tally::consider(const Check& check, const Facts& facts, SiteRecord& site) {
 std::size_t Tally::findHit(SiteRecord::Shortcut wanted, const Facts& facts, SiteRecord& site) {
     for (const SiteRecord::Shortcut& known : site.shortcuts)
         if (known.rule == wanted.rule && known.variable == wanted.variable && known.severity == wanted.severity &&
-            known.place == wanted.place)
+            known.place == wanted.place && known.hostLine == wanted.hostLine)
             return known.hit;
-    const Key key{&facts.vocabulary.program(), facts.scene.callStack(wanted.place), wanted.rule,
-                  wanted.variable ? wanted.variable->name : "", wanted.severity};
+    const Key key{&facts.vocabulary.program(),
+                  facts.scene.callStack(wanted.place),
+                  wanted.rule,
+                  wanted.variable ? wanted.variable->name : "",
+                  wanted.severity,
+                  wanted.hostLine};
     const auto [entry, isNew] = indices_.emplace(key, hits_.size());
     if (isNew)
         hits_.emplace_back();
@@ -104,7 +109,8 @@ bool Tally::isOutranked(std::size_t rule) const {
     return std::ranges::count(outranked_, rule) != 0;
 }
 
-void Tally::countPending(std::vector<Hit>& hits) const {
+std::size_t Tally::countPending(std::vector<Hit>& hits) const {
+    std::size_t news = 0;
     for (const Pending& match : pending_) {
         if (isOutranked(match.rule))
             continue;
@@ -119,14 +125,22 @@ void Tally::countPending(std::vector<Hit>& hits) const {
             hit = std::move(better);
         }
         hit.count += match.counts ? 1 : 0;
+        news += hit.count == hit.minCount ? 1 : 0;
         for (const int tasklet : match.tasklets)
             if (tasklet != engine::kNoTasklet)
                 hit.tasklets.insert(tasklet);
     }
+    return news;
+}
+
+std::size_t Tally::revision() const {
+    return revision_ + std::ranges::count_if(pending_, [&](const Pending& match) {
+               return !isOutranked(match.rule) && hits_[match.hit].count + 1 == hits_[match.hit].minCount;
+           });
 }
 
 void Tally::closeInstruction() {
-    countPending(hits_);
+    revision_ += countPending(hits_);
     pending_.clear();
     outranked_.clear();
 }

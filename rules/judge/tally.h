@@ -15,6 +15,7 @@ struct SiteRecord {
         const engine::Variable* variable = nullptr;
         Severity severity = Severity::Error;
         engine::Site place = engine::kNoSite;
+        std::uint32_t hostLine = 0;
         std::size_t hit = 0;
     };
 
@@ -33,6 +34,8 @@ public:
     /// Counts what is pending, and forgets what is hidden.
     void startLaunch();
     std::vector<Hit> hits() const;
+    /// Grows whenever a hit first occurs, or reaches its `min-count`.
+    std::size_t revision() const;
 
 private:
     /// The bytes on which a rule is hidden.
@@ -54,13 +57,15 @@ private:
         bool counts = true;
         std::unique_ptr<Hit> description; ///< If it is the first, or the one to keep.
     };
-    using Key = std::tuple<const engine::Program*, std::vector<engine::Pc>, std::size_t, std::string, Severity>;
+    using Key =
+        std::tuple<const engine::Program*, std::vector<engine::Pc>, std::size_t, std::string, Severity, std::uint32_t>;
 
     void consider(const Check& check, const Facts& facts, SiteRecord& site);
     std::size_t findHit(SiteRecord::Shortcut wanted, const Facts& facts, SiteRecord& site);
     void mark(const Check& check, const Facts& facts);
     bool isOutranked(std::size_t rule) const;
-    void countPending(std::vector<Hit>& hits) const;
+    /// Returns how many hits that makes news of.
+    std::size_t countPending(std::vector<Hit>& hits) const;
     void closeInstruction();
 
     std::vector<Hit> hits_; ///< One whose every match was outranked has a count of 0.
@@ -68,6 +73,7 @@ private:
     std::optional<int> onlyTasklet_;
     std::vector<RuleMarks> marks_;
     std::uint64_t record_ = 0;
+    std::size_t revision_ = 0;
     std::vector<Pending> pending_;
     std::vector<std::size_t> outranked_;
 };

@@ -1,11 +1,11 @@
-"""Fixtures that assemble a program, run it in the test simulator and check its trace with the real binary."""
+"""Fixtures that assemble a program, run it on the simulator and check its trace with the real binary."""
 import json
 from pathlib import Path
 
 import pytest
 from dpu_assembler import assemble, parse
-from dpu_elf import executable
-from dpu_simulator import V1A, Dpu
+from dpu_elf import V1A, executable
+from dpu_simulator import Dpu
 
 RUNTIME = "\n".join(file.read_text() for file in sorted(Path(__file__).with_name("runtime").glob("*.s")))
 RUNTIME_NAMES = set(parse(RUNTIME)[1])
@@ -16,7 +16,7 @@ def load(tmp_path):
     """load(text) is a DPU with that program loaded."""
     def build(text, chip=V1A):
         program = assemble(text, RUNTIME)
-        (tmp_path / "program").write_bytes(executable(program))
+        (tmp_path / "program").write_bytes(executable(program, chip))
         return Dpu(program, tmp_path / "program", chip)
     return build
 

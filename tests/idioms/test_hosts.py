@@ -1,7 +1,7 @@
 """Chips, hosts and debuggers that the corpus lacks."""
 import pytest
+from dpu_elf import V1A, V1B
 from dpu_isa import encode
-from dpu_simulator import V1A, V1B
 
 
 @pytest.mark.parametrize("chip", [V1A, V1B], ids=["v1A", "v1B"])
@@ -56,8 +56,7 @@ def run_to_breakpoint(dpu, slot, go):
 
 def inspect_and_step_over(dpu, slot):
     """Save the context with a helper program over the first slots, put all back, and remove the breakpoint."""
-    tasklet = dpu.tasklets[0]
-    registers = tasklet.registers[:24]
+    registers = [dpu.register(0, number) for number in range(24)]
     helper = [encode("sd", ["zero", "0", "d14"], int), encode("or", ["r22", "zero", "0"], int),
               encode("fault", ["0"], int)]
     with dpu.event("extract_context"):

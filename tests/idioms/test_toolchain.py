@@ -38,5 +38,6 @@ def test_verify_notices_a_load_that_no_store_explains(load, check):
     dpu = load(".wram cell 4; .func main 8; sw zero, cell, 0x1234; lw r0, zero, cell; ret")
     assert dpu.launch() == "stopped"
     assert check(dpu).returncode == 0
-    dpu.records[dpu.records.index(tracetool.Execute(0, 0x1234))] = tracetool.Execute(0, 0x4321)
+    changed = dpu.trace().replace(*(tracetool.encode(tracetool.Execute(0, value), 4) for value in (0x1234, 0x4321)), 1)
+    dpu.trace = lambda: changed
     assert check(dpu).returncode == 2

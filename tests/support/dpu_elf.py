@@ -15,6 +15,15 @@ ABSOLUTE = 0xFFF1
 HEADER, SEGMENT, SECTION, SYMBOL = map(struct.Struct, ("<16sHHIIIIIHHHHHH", "<8I", "<10I", "<IIIBBH"))
 
 
+class Chip(NamedTuple):
+    threads: int
+    iram_slots: int
+    wram_bytes: int
+
+
+V1A, V1B = Chip(24, 4096, 65536), Chip(16, 3968, 63488)
+
+
 class ElfSection(NamedTuple):
     name: str
     data: bytes
@@ -37,7 +46,7 @@ def uleb128(value: int) -> bytes:
     return bytes([value]) if value < 0x80 else bytes([value & 0x7F | 0x80]) + uleb128(value >> 7)
 
 
-def symbol_table(program: Program, sections: list[ElfSection], names: Strings) -> bytes:
+def symbol_table(program: Program, sections: list[ElfSection], names: Strings, chip: Chip) -> bytes:
     index = {section.name: number for number, section in enumerate(sections, 1)}
     entries = [bytes(SYMBOL.size)]
 
@@ -55,6 +64,8 @@ def symbol_table(program: Program, sections: list[ElfSection], names: Strings) -
     add("__sys_heap_pointer_reset", ".data.sw_cache")
     add("__sys_used_mram_end", ".mram")
     constants = {"NR_TASKLETS": program.tasklets}
+    if chip != V1A:
+        constants.update(DPU_NR_THREADS=chip.threads, DPU_IRAM_SIZE=8 * chip.iram_slots, DPU_WRAM_SIZE=chip.wram_bytes)
     for tasklet in range(program.tasklets):
         add(f"__sys_stack_thread_{tasklet}", ".data.stacks")
         constants[f"STACK_SIZE_TASKLET_{tasklet}"] = STACK_BYTES
@@ -84,7 +95,7 @@ def volatile_debug_info(program: Program) -> list[ElfSection]:
     return [ElfSection(".debug_abbrev", abbreviations), ElfSection(".debug_info", struct.pack("<I", len(unit)) + unit)]
 
 
-def sections_of(program: Program) -> list[ElfSection]:
+def sections_of(program: Program, chip: Chip) -> list[ElfSection]:
     text = b"".join(instruction.word.to_bytes(8, "little") for instruction in program.code)
     sections = [ElfSection(".text", text, PROGBITS, IRAM_BASE, True)]
     for name, section in program.sections.items():
@@ -93,12 +104,12 @@ def sections_of(program: Program) -> list[ElfSection]:
     frames = (struct.pack("<I", IRAM_BASE + 8 * program.symbols[f.name]) + uleb128(f.frame) for f in program.functions)
     sections += [ElfSection(".stack_sizes", b"".join(frames)), *volatile_debug_info(program)]
     names = Strings()
-    symbols = ElfSection(".symtab", symbol_table(program, sections, names), SYMTAB, link=len(sections) + 2)
+    symbols = ElfSection(".symtab", symbol_table(program, sections, names, chip), SYMTAB, link=len(sections) + 2)
     return [*sections, symbols, ElfSection(".strtab", names.data, STRTAB)]
 
 
-def executable(program: Program) -> bytes:
-    sections = sections_of(program)
+def executable(program: Program, chip: Chip = V1A) -> bytes:
+    sections = sections_of(program, chip)
     names = Strings()
     name_offsets = [names.add(name) for name in [*(section.name for section in sections), ".shstrtab"]]
     sections.append(ElfSection(".shstrtab", names.data, STRTAB))

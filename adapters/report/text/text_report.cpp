@@ -15,6 +15,11 @@ std::string_view colourOf(rules::Severity severity) {
     return severity == rules::Severity::Warning ? Palette::kYellow : Palette::kCyan;
 }
 
+std::string titleOf(const rules::Finding& finding, const Palette& palette) {
+    return palette.paint(colourOf(finding.severity),
+                         base::concat(rules::nameOf(finding.severity), '[', printable(finding.rule), ']'));
+}
+
 class FindingWriter {
 public:
     explicit FindingWriter(const TextOptions& options) : project_(options.project), palette_(options.colour) {}
@@ -33,8 +38,7 @@ public:
             gutter.width =
                 std::max(gutter.width, base::concat(std::max(mark.location.line, mark.location.endLine)).size());
 
-        std::string out =
-            palette_.paint(colour, base::concat(rules::nameOf(finding.severity), '[', printable(finding.rule), ']'));
+        std::string out = titleOf(finding, palette_);
         out += base::concat(palette_.paint(Palette::kBold, base::concat(": ", printable(finding.message))), '\n');
         if (!sourceOf(finding.location) && !finding.location.file.empty())
             out += gutter.arrow(placePhrase(finding.location));
@@ -44,7 +48,7 @@ public:
                 out += gutter.remark(mark.location.file.empty()
                                          ? base::concat("note: ", mark.label)
                                          : base::concat(placePhrase(mark.location), ": ", mark.label));
-        for (const auto phrase : {valuesPhrase, stackPhrase, countPhrase, firstPhrase})
+        for (const auto phrase : {valuesPhrase, stackPhrase, countPhrase, firstPhrase, schedulePhrase})
             out += gutter.remark(phrase(finding));
         out += gutter.remark(history(finding));
         if (!finding.help.empty())
@@ -97,11 +101,17 @@ private:
 
 } // namespace
 
+std::string announcementText(const rules::Finding& finding, bool colour) {
+    const std::string place = printable(placePhrase(finding.location));
+    return base::concat("found ", titleOf(finding, Palette(colour)), place.empty() ? "" : " at ", place, ": ",
+                        printable(finding.message), '\n');
+}
+
 std::string problemText(const rules::Problem& problem, bool colour) {
     const Palette palette(colour);
     const std::string kind = problem.kind == rules::Problem::Kind::Note ? palette.paint(Palette::kCyan, "note")
                                                                         : palette.paint(Palette::kRed, "error");
-    return base::concat(kind, ": ", printable(problem.file), problem.file.empty() ? "" : ": ",
+    return base::concat(kind, ": ", printable(problem.place()), problem.file.empty() ? "" : ": ",
                         printable(problem.message), '\n');
 }
 

@@ -18,6 +18,9 @@ struct TextOptions {
 /// The findings, the problems and the summary line, for people.
 std::string textReport(const rules::Report& report, const TextOptions& options);
 
+/// One line, for the moment when it first occurs.
+std::string announcementText(const rules::Finding& finding, bool colour);
+
 /// "error: FILE: MESSAGE\n", or "note: ...".
 std::string problemText(const rules::Problem& problem, bool colour);
 

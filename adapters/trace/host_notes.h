@@ -1,0 +1,40 @@
+#pragma once
+
+// What the built-in simulator knows of a host and the vendor's records have no place for. It is kept beside the trace.
+
+#include "adapters/trace/trace_writer.h"
+#include "rules/findings/finding.h"
+
+#include <functional>
+
+namespace dpucheck::adapters {
+
+struct HostNote {
+    enum class Kind : std::uint8_t {
+        Load,
+        CopyTo,
+        CopyFrom,
+        Launch,
+        FetchDiffers, ///< The copy before brought other bytes than in queue order.
+        HostFails,    ///< And it passes in queue order.
+    };
+
+    Kind kind = Kind::Load;
+    std::uint64_t record = 0; ///< It comes before the record with this index.
+    rules::HostLine line;
+    engine::Span span;
+    std::uint64_t seed = 0;
+    std::string failure; ///< As in "exited with status 3".
+};
+
+/// `data` is what a copy sent, or the executable's bytes for a span.
+void writeHostNote(TraceWriter& writer, const HostNote& note, std::span<const std::byte> data);
+
+/// "trace-0000-00.zst.host" for "trace-0000-00.zst".
+std::filesystem::path hostNotesOf(const std::filesystem::path& trace);
+
+/// Reads those of a trace, if it has any. Throws Error.
+void readHostNotes(const std::filesystem::path& trace,
+                   const std::function<void(HostNote, std::span<const std::byte> data)>& take);
+
+} // namespace dpucheck::adapters

@@ -1,0 +1,75 @@
+#include "cli/run_display.h"
+
+#include "adapters/report/phrases.h"
+#include "adapters/report/text/text_report.h"
+#include "base/text.h"
+#include "base/write_file.h"
+#include "cli/console.h"
+
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+namespace dpucheck::cli {
+namespace {
+
+constexpr std::chrono::milliseconds kTimeBeforeProgress{500};
+constexpr std::string_view kSaveCursor = "\x1b"
+                                         "7",
+                           kRestoreCursor = "\x1b"
+                                            "8";
+
+std::string inLastRow(unsigned rows, std::string_view text) {
+    return base::concat(kSaveCursor, "\x1b[", rows, ";1H\x1b[K", text, kRestoreCursor);
+}
+
+/// Moves down and up again to make room, and lets only the rows above the last scroll.
+std::string takeLastRow(unsigned rows) {
+    return base::concat("\x1b"
+                        "D\x1b[A",
+                        kSaveCursor, "\x1b[1;", rows - 1, 'r', kRestoreCursor);
+}
+
+std::string giveBackLastRow(unsigned rows) {
+    return base::concat(inLastRow(rows, ""), kSaveCursor, "\x1b[r", kRestoreCursor);
+}
+
+std::string progressLine(const live::RunProgress& progress) {
+    return base::concat("Running", progress.seed ? base::concat(" seed ", *progress.seed) : "", ": ",
+                        base::counted(static_cast<std::int64_t>(progress.dpus), "DPU"), ", launch ", progress.launch,
+                        ", ", adapters::grouped(progress.instructions), " instructions, ",
+                        base::counted(static_cast<std::int64_t>(progress.findings), "finding"));
+}
+
+} // namespace
+
+RunDisplay::~RunDisplay() {
+    if (rows_ != 0)
+        base::writeToDescriptor(STDERR_FILENO, giveBackLastRow(rows_));
+}
+
+void RunDisplay::rerunning(std::optional<std::uint64_t> seed) {
+    base::writeToDescriptor(STDERR_FILENO,
+                            seed ? base::concat("dpucheck: the host again, with --seed ", *seed, '\n')
+                                 : "dpucheck: the host again in queue order, to see whether it still passes\n");
+}
+
+bool RunDisplay::wantsNews() const {
+    return takesEscapes(STDERR_FILENO);
+}
+
+void RunDisplay::update(const live::RunProgress& progress, std::span<const rules::Finding> fresh) {
+    std::string out;
+    for (const rules::Finding& finding : fresh)
+        out += adapters::announcementText(finding, wantsColour(STDERR_FILENO));
+    if (std::chrono::steady_clock::now() - started_ >= kTimeBeforeProgress) {
+        winsize size{};
+        if (ioctl(STDERR_FILENO, TIOCGWINSZ, &size) != 0 || size.ws_row < 3 || size.ws_col == 0)
+            size = {24, 80};
+        if (size.ws_row != rows_)
+            out += takeLastRow(rows_ = size.ws_row);
+        out += inLastRow(rows_, progressLine(progress).substr(0, size.ws_col - 1));
+    }
+    base::writeToDescriptor(STDERR_FILENO, out);
+}
+
+} // namespace dpucheck::cli

@@ -1,0 +1,45 @@
+#include "live/builtin/channel.h"
+
+#include <poll.h>
+#include <sys/socket.h>
+
+namespace dpucheck::live {
+
+void Channel::receive(std::span<std::byte> into) const {
+    while (!into.empty()) {
+        const ssize_t size = TEMP_FAILURE_RETRY(recv(socket_.get(), into.data(), into.size(), MSG_WAITALL));
+        if (size <= 0)
+            throw HostGone();
+        into = into.subspan(size);
+    }
+}
+
+std::string Channel::receiveText(std::size_t size) const {
+    constexpr std::size_t kPartBytes = 1 << 20;
+    std::string text;
+    for (std::size_t done = 0; done < size; done = text.size()) {
+        text.resize(std::min(size, done + kPartBytes));
+        receive(std::as_writable_bytes(std::span(text)).subspan(done));
+    }
+    return text;
+}
+
+void Channel::send(std::span<const std::byte> bytes) const {
+    while (!bytes.empty()) {
+        const ssize_t size = TEMP_FAILURE_RETRY(::send(socket_.get(), bytes.data(), bytes.size(), MSG_NOSIGNAL));
+        if (size <= 0)
+            throw HostGone();
+        bytes = bytes.subspan(size);
+    }
+}
+
+bool Channel::hasHungUp() const {
+    pollfd watched{socket_.get(), 0, 0};
+    return poll(&watched, 1, 0) > 0;
+}
+
+void Channel::shut() const {
+    shutdown(socket_.get(), SHUT_RDWR);
+}
+
+} // namespace dpucheck::live

@@ -1,0 +1,39 @@
+#include "live/builtin/libraries.h"
+
+#include "simulator/libdpu/images.h"
+#include "simulator/libdpu/wire.h"
+
+#include <cstring>
+#include <fstream>
+
+namespace dpucheck::live {
+namespace {
+
+std::string withSettings(std::span<const unsigned char> image, const simulator::wire::Settings& settings) {
+    std::string bytes(image.begin(), image.end());
+    return bytes.replace(bytes.find(DPUCHECK_SETTINGS_MARK), sizeof settings, reinterpret_cast<const char*>(&settings),
+                         sizeof settings);
+}
+
+} // namespace
+
+Libraries::Libraries(std::string_view socket, bool isForced) {
+    simulator::wire::Settings settings{};
+    socket.copy(settings.socket, sizeof settings.socket - 1);
+    libdpu_.path().copy(settings.library, sizeof settings.library - 1);
+    uncovered_.path().copy(settings.uncovered, sizeof settings.uncovered - 1);
+    settings.isForced = isForced ? 1 : 0;
+    libdpu_.append(withSettings({kLibdpuImage, kLibdpuImageSize}, settings));
+    audit_.append(withSettings({kAuditImage, kAuditImageSize}, settings));
+}
+
+std::set<std::string> Libraries::uncovered() const {
+    constexpr std::size_t kMostNames = 16;
+    std::set<std::string> names;
+    std::ifstream file(uncovered_.path());
+    for (std::string name; names.size() < kMostNames && std::getline(file, name);)
+        names.insert(name);
+    return names;
+}
+
+} // namespace dpucheck::live

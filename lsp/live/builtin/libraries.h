@@ -1,0 +1,25 @@
+#pragma once
+
+#include "base/memory_file.h"
+
+#include <set>
+
+namespace dpucheck::live {
+
+/// Our libdpu, and the library that puts it in the vendor's place, set up for one run. They are files in memory, which
+/// hosts open through /proc.
+class Libraries {
+public:
+    /// `socket` is the abstract name to connect to. Throws Error.
+    Libraries(std::string_view socket, bool isForced);
+
+    std::string libdpu() const { return libdpu_.path(); }
+    std::string audit() const { return audit_.path(); }
+    /// For each process that imports what our library lacks, one such function.
+    std::set<std::string> uncovered() const;
+
+private:
+    base::MemoryFile libdpu_{"libdpu.so"}, audit_{"dpucheck-audit.so"}, uncovered_{"uncovered"};
+};
+
+} // namespace dpucheck::live

@@ -1,0 +1,148 @@
+#include "live/builtin/live_dpu.h"
+
+#include "simulator/host/log.h"
+#include "simulator/host/refusal.h"
+
+#include <thread>
+
+namespace dpucheck::live {
+namespace {
+
+using NoteKind = adapters::HostNote::Kind;
+
+std::uint64_t whereOf(const engine::Span& span) {
+    return span.begin + (span.space == engine::Space::Mram ? engine::kMramBase : 0);
+}
+
+} // namespace
+
+/// A host call's hold on the DPU. A launch under way makes room for it.
+class LiveDpu::Turn {
+public:
+    explicit Turn(LiveDpu& dpu) : dpu_(dpu) {
+        ++dpu.waitingCalls_;
+        dpu.mutex_.lock();
+        --dpu.waitingCalls_;
+    }
+    Turn(const Turn&) = delete;
+    Turn& operator=(const Turn&) = delete;
+    ~Turn() {
+        dpu_.endsRun_ = dpu_.trace_.endsRun();
+        dpu_.mutex_.unlock();
+    }
+
+private:
+    LiveDpu& dpu_;
+};
+
+LiveDpu::LiveDpu(LiveTrace trace, std::uint32_t place, const ScheduleOfRun& schedule)
+    : trace_(std::move(trace)), place_(place), seed_(schedule.seed) {
+    if (schedule.fetches)
+        fetches_ = &(*schedule.fetches)[place];
+    if (schedule.reference && schedule.reference->contains(place))
+        reference_ = &schedule.reference->at(place);
+}
+
+void LiveDpu::retire() {
+    while (true) {
+        std::unique_lock waiting(stateMutex_);
+        stateChanged_.wait(waiting, [&] { return state_ != State::Running; });
+        waiting.unlock();
+        const Turn turn(*this);
+        if (state_ == State::Running)
+            continue; // Another thread of the host has launched it.
+        dpu_.reset();
+        program_ = nullptr;
+        hasFaulted_ = false;
+        return setState(State::Idle);
+    }
+}
+
+simulator::RecordedDpu& LiveDpu::dpu(const engine::Chip& chip) {
+    if (!dpu_)
+        dpu_ = std::make_unique<simulator::RecordedDpu>(
+            chip, seed_ ? simulator::Schedule(simulator::SeededOrder(*seed_, place_)) : simulator::QueueOrder(),
+            [this](std::span<const std::byte> bytes) { trace_.feed(bytes); });
+    return *dpu_;
+}
+
+engine::Chip LiveDpu::chip(const simulator::Image* image) {
+    const Turn turn(*this);
+    return dpu_ ? dpu_->processor().chip : image ? image->chip : engine::Chip();
+}
+
+void LiveDpu::load(const LoadedProgram& program, const rules::HostLine& line) {
+    const Turn turn(*this);
+    simulator::RecordedDpu& target = dpu(program.image.chip);
+    for (const simulator::Image::Segment& segment : program.image.segments)
+        trace_.note({.kind = NoteKind::Load,
+                     .line = line,
+                     .span = engine::spanOf(segment.space, segment.address, segment.bytes.size())},
+                    segment.bytes);
+    target.load(program.image, program.path);
+    program_ = &program;
+    if (fetches_)
+        fetches_->noteSent(~std::uint64_t{program.number}, {});
+}
+
+void LiveDpu::write(const engine::Span& span, std::span<const std::byte> bytes, const rules::HostLine& line) {
+    const Turn turn(*this);
+    simulator::RecordedDpu& target = dpu();
+    trace_.note({.kind = NoteKind::CopyTo, .line = line, .span = span}, bytes);
+    target.write(span.space, span.begin, bytes);
+    if (fetches_)
+        fetches_->noteSent(whereOf(span), bytes);
+}
+
+void LiveDpu::read(const engine::Span& span, std::span<std::byte> into, const rules::HostLine& line) {
+    const Turn turn(*this);
+    simulator::RecordedDpu& source = dpu();
+    trace_.note({.kind = NoteKind::CopyFrom, .line = line, .span = span});
+    source.read(span.space, span.begin, into);
+    // Times differ from schedule to schedule, and may be anywhere in what is fetched.
+    if (fetches_ && fetches_->noteFetched(whereOf(span), into, reference_) && !source.processor().hasReadCounter)
+        trace_.note({.kind = NoteKind::FetchDiffers, .span = span, .seed = seed_.value_or(0)});
+}
+
+std::string LiveDpu::readLog() {
+    const Turn turn(*this);
+    if (!program())
+        throw simulator::Refusal(simulator::wire::kNoLog, "a read of the log before any program is loaded");
+    return simulator::readLog(dpu(), program()->image);
+}
+
+bool LiveDpu::start(const rules::HostLine& line) {
+    const Turn turn(*this);
+    if (hasFaulted_ || !program() || state_ != State::Idle)
+        return false;
+    trace_.note({.kind = NoteKind::Launch, .line = line});
+    dpu_->start(0, 0);
+    setState(State::Running);
+    return true;
+}
+
+LiveDpu::State LiveDpu::runSlice() {
+    while (waitingCalls_ != 0)
+        std::this_thread::yield();
+    const std::lock_guard lock(mutex_);
+    std::size_t turns = 0;
+    while (turns < kTurnsInSlice && dpu_->processor().isRunning() && !endsRun_ && waitingCalls_ == 0) {
+        turns += dpu_->run();
+        endsRun_ = trace_.endsRun();
+    }
+    hasFaulted_ = dpu_->processor().hasFaulted;
+    return endsRun_ ? State::Stuck : dpu_->processor().isRunning() ? State::Running : State::Idle;
+}
+
+void LiveDpu::setState(State state) {
+    const std::lock_guard lock(stateMutex_);
+    state_ = state;
+    stateChanged_.notify_all();
+}
+
+bool LiveDpu::awaitIdle(std::chrono::milliseconds patience) {
+    std::unique_lock lock(stateMutex_);
+    return stateChanged_.wait_for(lock, patience, [&] { return state_ == State::Idle; });
+}
+
+} // namespace dpucheck::live

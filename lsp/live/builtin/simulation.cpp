@@ -1,0 +1,220 @@
+#include "live/builtin/simulation.h"
+
+#include "live/profile.h"
+#include "simulator/host/refusal.h"
+
+#include <asio/post.hpp>
+#include <charconv>
+#include <latch>
+
+namespace dpucheck::live {
+namespace {
+
+namespace wire = simulator::wire;
+
+/// The vendor's simulator has so many ranks, of one DPU each. A rank of the hardware has so many DPUs.
+constexpr std::uint32_t kSimulatedRanks = 64, kFullRank = 64;
+/// What all launches that nobody waits for any more may still run.
+constexpr std::int64_t kGraceTurns = 100'000'000;
+constexpr std::size_t kMostRefusals = 16;
+
+std::uint32_t statedRankSize(std::string_view profile) {
+    for (const std::string& text : {std::string(profile), environmentValue("UPMEM_PROFILE")}) {
+        const std::string value = profileValue(text, "nrDpusPerCI");
+        if (std::uint32_t size = 0; std::from_chars(value.data(), value.data() + value.size(), size).ec == std::errc())
+            return std::clamp(size, 1U, kFullRank);
+    }
+    return 1;
+}
+
+} // namespace
+
+std::vector<wire::DpuHandle> Simulation::allocate(const Channel& owner, std::uint32_t count, bool countsRanks,
+                                                  std::string_view profile) {
+    std::unique_lock lock(mutex_);
+    // The host before this one in a script must have made room, or ranks would be numbered by chance.
+    const auto isLeftOver = [&](const auto& entry) {
+        return entry.second.owner != &owner && entry.second.owner->hasHungUp();
+    };
+    while (!isHalted_ && std::ranges::any_of(owned_, isLeftOver)) {
+        lock.unlock();
+        std::this_thread::sleep_for(std::chrono::milliseconds(1));
+        lock.lock();
+    }
+    std::uint32_t rankSize = statedRankSize(profile);
+    std::uint64_t wanted = countsRanks ? std::uint64_t{count} * rankSize : count;
+    if (count == static_cast<std::uint32_t>(wire::kAllDpus))
+        wanted = (kSimulatedRanks - std::min<std::size_t>(rankSizes_.size(), kSimulatedRanks)) * rankSize;
+    else if (!countsRanks && count > kSimulatedRanks * rankSize)
+        rankSize = kFullRank;
+    if (wanted == 0 || wanted + owned_.size() > wire::kMostDpus)
+        throw simulator::Refusal(
+            wire::kCannotAllocate,
+            base::concat("an allocation of ", base::counted(static_cast<std::int64_t>(wanted), "DPU"), " while ",
+                         owned_.size(), " are in use; the simulator has 1 to ", static_cast<int>(wire::kMostDpus)));
+    std::vector<wire::DpuHandle> handles;
+    for (std::uint16_t rank = 0; handles.size() < wanted;) {
+        const auto member = static_cast<std::uint16_t>(handles.size() % rankSize);
+        while (member == 0 && rankSizes_.contains(rank))
+            ++rank;
+        ++rankSizes_[rank];
+        const std::uint32_t place = rank * kFullRank + member;
+        LiveTrace trace(context_.checker, context_.kept, &context_.watch, check::traceNameOf(rank, member));
+        LiveDpu& dpu = places_.try_emplace(place, std::move(trace), place, schedule_).first->second;
+        owned_[nextId_] = {&dpu, rank, &owner};
+        handles.push_back({nextId_++, rank, member});
+    }
+    return handles;
+}
+
+std::vector<LiveDpu*> Simulation::find(std::span<const std::uint32_t> ids) {
+    const std::lock_guard lock(mutex_);
+    std::vector<LiveDpu*> dpus;
+    for (const std::uint32_t id : ids) {
+        const auto found = owned_.find(id);
+        if (found == owned_.end())
+            throw simulator::Refusal(wire::kInvalidSet, "a call on a DPU that was freed");
+        dpus.push_back(found->second.dpu);
+    }
+    return dpus;
+}
+
+void Simulation::release(std::span<const std::uint32_t> ids) {
+    std::vector<std::pair<std::uint32_t, LiveDpu*>> leaving;
+    std::unique_lock lock(mutex_);
+    if (!isEnding_)
+        graceTurns_ = kGraceTurns;
+    for (const std::uint32_t id : ids)
+        if (const auto found = owned_.find(id); found != owned_.end() && unwanted_.insert(found->second.dpu).second)
+            leaving.emplace_back(id, found->second.dpu);
+    lock.unlock();
+    for (const auto& [id, dpu] : leaving)
+        dpu->retire();
+    lock.lock();
+    for (const auto& [id, dpu] : leaving) {
+        if (const std::uint16_t rank = owned_.at(id).rank; --rankSizes_[rank] == 0)
+            rankSizes_.erase(rank);
+        owned_.erase(id);
+        unwanted_.erase(dpu);
+    }
+}
+
+void Simulation::releaseAllOf(const Channel& owner) {
+    while (true) { // Another thread may be freeing some, and `owner` must outlast their entries.
+        std::vector<std::uint32_t> ids;
+        std::unique_lock lock(mutex_);
+        for (const auto& [id, owned] : owned_)
+            if (owned.owner == &owner)
+                ids.push_back(id);
+        lock.unlock();
+        if (ids.empty())
+            return;
+        release(ids);
+        std::this_thread::yield();
+    }
+}
+
+void Simulation::forEach(Dpus dpus, const std::function<void(LiveDpu&)>& work) {
+    if (dpus.size() == 1)
+        return work(*dpus.front());
+    const auto left = std::make_shared<std::latch>(std::ssize(dpus));
+    for (LiveDpu* dpu : dpus) {
+        context_.loop.workers().post([this, &work, dpu, left] {
+            try {
+                if (!isHalted_)
+                    work(*dpu);
+            } catch (const std::exception& error) {
+                fail(base::messageOf(error));
+            }
+            left->count_down();
+        });
+    }
+    left->wait();
+}
+
+void Simulation::launch(LiveDpu& dpu, const rules::HostLine& line) {
+    if (!dpu.start(line))
+        return;
+    ++launches_;
+    context_.loop.workers().post([this, &dpu] { runOn(dpu); });
+}
+
+void Simulation::runOn(LiveDpu& dpu) {
+    const auto isWanted = [&] {
+        const std::lock_guard lock(mutex_);
+        return !isEnding_ && !unwanted_.contains(&dpu);
+    };
+    LiveDpu::State outcome = LiveDpu::State::Stuck;
+    try {
+        if (!isHalted_ && (isWanted() || (graceTurns_ -= LiveDpu::kTurnsInSlice) > 0))
+            outcome = dpu.runSlice();
+    } catch (const std::exception& error) {
+        fail(base::messageOf(error));
+    }
+    if (outcome == LiveDpu::State::Running)
+        return context_.loop.workers().post([this, &dpu] { runOn(dpu); });
+    if (dpu.endsRun())
+        stopRun();
+    dpu.endLaunch(outcome);
+    if (--launches_ == 0 && isEnding_)
+        asio::post(context_.loop.context(), [] {});
+}
+
+void Simulation::stopRun() {
+    asio::post(context_.loop.context(),
+               [&supervisor = context_.supervisor] { supervisor.stop(RunEnding::Cause::Check); });
+}
+
+void Simulation::heed(Dpus dpus, const Channel& caller) {
+    if (!isHalted_ && std::ranges::none_of(dpus, &LiveDpu::endsRun))
+        return;
+    stopRun();
+    while (!caller.hasHungUp()) // An error would make the host print misleading words before it is ended.
+        std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    throw HostGone();
+}
+
+void Simulation::noteRefusal(const rules::HostLine& line, wire::Status status, std::string why) {
+    const std::lock_guard lock(mutex_);
+    const auto isSame = [&](const RefusedCall& call) { return call.line == line && call.status == status; };
+    if (refusals_.size() < kMostRefusals && std::ranges::none_of(refusals_, isSame))
+        refusals_.push_back({line, status, std::move(why)});
+}
+
+void Simulation::fail(std::string why) {
+    const std::lock_guard lock(mutex_);
+    if (!failure_)
+        failure_ = std::move(why);
+    isHalted_ = true;
+    stopRun();
+}
+
+void Simulation::windDown(bool atOnce) {
+    const std::lock_guard lock(mutex_);
+    if (!isEnding_.exchange(true))
+        graceTurns_ = kGraceTurns;
+    if (atOnce)
+        isHalted_ = true;
+}
+
+bool Simulation::addTo(RunTally& tally, std::string_view failure, bool wantsLog) {
+    const auto first = std::ranges::find_if(places_, [](auto& place) { return place.second.trace().hasRun(); });
+    try {
+        if (!failure.empty() && first != places_.end())
+            first->second.trace().note({.kind = adapters::HostNote::Kind::HostFails,
+                                        .seed = schedule_.seed.value_or(0),
+                                        .failure = std::string(failure)});
+    } catch (const base::Error& error) {
+        failure_ = error.what();
+    }
+    for (auto& [place, dpu] : places_)
+        dpu.trace().addTo(tally);
+    for (const RefusedCall& call : refusals_)
+        if (wantsLog || call.status != wire::kNoLog)
+            tally.report.problems.push_back(rules::problem::refusedCall(context_.checker.locate(call.line), call.why));
+    if (failure_)
+        tally.report.problems.push_back({.message = *failure_});
+    return !failure_;
+}
+
+} // namespace dpucheck::live

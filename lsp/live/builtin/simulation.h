@@ -1,0 +1,79 @@
+#pragma once
+
+#include "adapters/elf/host_lines.h"
+#include "live/builtin/channel.h"
+#include "live/builtin/live_dpu.h"
+#include "live/record_source.h"
+#include "simulator/libdpu/wire.h"
+
+namespace dpucheck::live {
+
+/// The DPUs of one run: who has them, and their launches on the workers. Thread-safe.
+class Simulation {
+public:
+    using Dpus = std::span<LiveDpu* const>;
+
+    Simulation(const SourceContext& context, Programs& programs, const ScheduleOfRun& schedule)
+        : context_(context), programs_(programs), schedule_(schedule) {}
+
+    Programs& programs() { return programs_; }
+    rules::HostLine lineOf(std::string_view callers) { return hostLines_.lineOf(callers); }
+
+    /// `count` is of ranks or of DPUs. Both throw simulator::Refusal.
+    std::vector<simulator::wire::DpuHandle> allocate(const Channel& owner, std::uint32_t count, bool countsRanks,
+                                                     std::string_view profile);
+    std::vector<LiveDpu*> find(std::span<const std::uint32_t> ids);
+    /// A launch under way gets a bounded time to end.
+    void release(std::span<const std::uint32_t> ids);
+    void releaseAllOf(const Channel& owner);
+
+    /// Does `work` for each, on the workers.
+    void forEach(Dpus dpus, const std::function<void(LiveDpu&)>& work);
+    void launch(LiveDpu& dpu, const rules::HostLine& line);
+    /// Stops the run if one of them asks for that, and then throws HostGone.
+    void heed(Dpus dpus, const Channel& caller);
+
+    void noteRefusal(const rules::HostLine& line, simulator::wire::Status status, std::string why);
+    /// Ends the run, since it cannot be checked.
+    void fail(std::string why);
+    /// Launches under way get a bounded time to end, or none. The loop is woken when none is left.
+    void windDown(bool atOnce);
+    bool hasLaunches() const { return launches_ != 0; }
+    /// For when no other thread is left. With a `failure` of the host's, it tells the rules of that first.
+    bool addTo(RunTally& tally, std::string_view failure, bool wantsLog);
+
+private:
+    struct Owned {
+        LiveDpu* dpu;
+        std::uint16_t rank;
+        const Channel* owner;
+    };
+    struct RefusedCall {
+        rules::HostLine line;
+        simulator::wire::Status status;
+        std::string why;
+    };
+
+    void runOn(LiveDpu& dpu);
+    void stopRun();
+
+    SourceContext context_;
+    Programs& programs_;
+    ScheduleOfRun schedule_;
+    adapters::HostLines hostLines_;
+
+    std::mutex mutex_;
+    std::map<std::uint32_t, LiveDpu> places_;
+    std::map<std::uint32_t, Owned> owned_;        ///< By id.
+    std::map<std::uint16_t, unsigned> rankSizes_; ///< Of those in use.
+    std::uint32_t nextId_ = 0;
+    std::set<const LiveDpu*> unwanted_;
+    std::vector<RefusedCall> refusals_;
+    std::optional<std::string> failure_;
+
+    std::atomic<std::size_t> launches_ = 0;
+    std::atomic<std::int64_t> graceTurns_ = 0;
+    std::atomic<bool> isEnding_ = false, isHalted_ = false;
+};
+
+} // namespace dpucheck::live

@@ -1,0 +1,58 @@
+#include "live/run_ending.h"
+
+#include <algorithm>
+
+namespace dpucheck::live {
+namespace {
+
+namespace problem = rules::problem;
+using rules::Problem;
+
+/// The host's own test has failed, and nothing suggests that it left work undone.
+bool isMereVerdict(const RunEnding& ending, const RunTally& tally) {
+    const auto castsDoubt = [](const Problem& one) {
+        return one.kind == Problem::Kind::Unfinished || one.cause == Problem::Cause::RefusedCall;
+    };
+    return !ending.hostCrashed && tally.report.traces != 0 && std::ranges::none_of(tally.report.problems, castsDoubt);
+}
+
+std::optional<Problem> verdictOn(const RunEnding& ending, const RunTally& tally, const RunSetting& setting,
+                                 const ScheduleOfRun& schedule) {
+    const std::string& host = setting.command.name;
+    if (ending.cause == RunEnding::Cause::Interrupted)
+        return problem::interrupted(host, ending.signal);
+    if (setting.watch.hasStoppedOnError())
+        return problem::stoppedOnError(host);
+    if (tally.spinning)
+        return problem::endedAtDeadlock(host, tally.deadlockShown);
+    if (tally.lost)
+        return problem::endedAtWildJump(host, tally.lossShown);
+    if (ending.cause == RunEnding::Cause::Check)
+        return std::nullopt;
+    if (ending.cause == RunEnding::Cause::TimedOut)
+        return problem::timedOut(host, setting.options.timeout.value_or(0), schedule.seed);
+    if (!ending.hostFailure.empty() && !tally.abortShown && !(schedule.judgesFailure && tally.report.traces != 0))
+        return setting.options.ignoreHostStatus && isMereVerdict(ending, tally)
+                   ? problem::hostFailureIgnored(host, ending.hostFailure)
+                   : problem::hostFailed(host, ending.hostFailure, schedule.seed);
+    if (tally.traces == 0)
+        return problem::hostUsedNoDpu(host);
+    return std::nullopt;
+}
+
+} // namespace
+
+void explainEnding(const RunEnding& ending, RunTally& tally, const RunSetting& setting, const ScheduleOfRun& schedule) {
+    const std::optional<Problem> verdict = verdictOn(ending, tally, setting, schedule);
+    std::vector<Problem>& problems = tally.report.problems;
+    // One cause stands for all the traces that it cut.
+    const bool cutByUs = ending.cause != RunEnding::Cause::HostEnded || setting.watch.hasStoppedOnError();
+    if (cutByUs || !ending.hostFailure.empty() || tally.spinning || tally.lost)
+        std::erase_if(problems, [](const Problem& one) { return one.kind == Problem::Kind::Unfinished; });
+    if (verdict)
+        problems.push_back(*verdict);
+    if (ending.leftProcesses && !cutByUs)
+        problems.push_back(problem::leftProcesses(setting.command.name));
+}
+
+} // namespace dpucheck::live

@@ -1,0 +1,96 @@
+#include "live/single_run.h"
+
+#include "live/builtin/builtin_source.h"
+#include "live/run_ending.h"
+#include "live/vendor/vendor_source.h"
+
+namespace dpucheck::live {
+namespace {
+
+using Sources = std::vector<std::unique_ptr<RecordSource>>;
+
+/// However a run is left, no job outlives the source that it works for.
+struct JobsEndFirst {
+    RunLoop& loop;
+    Sources& sources;
+    ~JobsEndFirst() {
+        for (const std::unique_ptr<RecordSource>& source : sources)
+            source->halt();
+        loop.abandon();
+    }
+};
+
+/// Tells the listener of the run, while the loop runs.
+class NewsTimer {
+public:
+    NewsTimer(RunLoop& loop, RunSetting& setting) : timer_(loop.context()), setting_(setting) {
+        if (setting.listener.wantsNews())
+            tellLater();
+    }
+
+    void tell() { setting_.listener.update(setting_.watch.progress(), setting_.watch.takeFresh()); }
+
+private:
+    void tellLater() {
+        timer_.expires_after(std::chrono::milliseconds(100));
+        timer_.async_wait([this](std::error_code error) {
+            if (error)
+                return;
+            tell();
+            tellLater();
+        });
+    }
+
+    asio::steady_timer timer_;
+    RunSetting& setting_;
+};
+
+Sources sourcesFor(RunSetting& setting, const SourceContext& context, const ScheduleOfRun& schedule) {
+    const SimulatorChoice choice = setting.options.simulator;
+    Sources sources;
+    if (choice != SimulatorChoice::Vendor)
+        sources.push_back(
+            std::make_unique<BuiltinSource>(context, setting.programs, schedule, choice == SimulatorChoice::Builtin));
+    if (choice == SimulatorChoice::Vendor || (choice == SimulatorChoice::Auto && !setting.command.isLauncher))
+        sources.push_back(std::make_unique<VendorSource>(context, choice == SimulatorChoice::Vendor ||
+                                                                      !environmentValue("UPMEM_HOME").empty()));
+    return sources;
+}
+
+} // namespace
+
+RunResult runOnce(RunSetting& setting, const ScheduleOfRun& schedule,
+                  const std::optional<std::filesystem::path>& keepTraces) {
+    RunLoop loop(setting.options.jobs);
+    HostSupervisor supervisor(loop);
+    const std::unique_ptr<KeptTraces> kept = keepTraces ? std::make_unique<KeptTraces>(*keepTraces) : nullptr;
+    setting.watch.beginSchedule(schedule.seed);
+    Sources sources = sourcesFor(setting, {loop, supervisor, setting.checker, kept.get(), setting.watch}, schedule);
+    NewsTimer news(loop, setting);
+    RunTally tally;
+    const JobsEndFirst guard{loop, sources};
+
+    HostCommand command = setting.command;
+    for (const std::unique_ptr<RecordSource>& source : sources)
+        source->connect(command);
+    RunEnding ending = supervisor.run(command, setting.options.timeout);
+    bool whole = true;
+    for (const std::unique_ptr<RecordSource>& source : sources)
+        whole &= source->finish(ending, tally);
+    ending.signal = loop.interruption(); // It may have come after the host's end.
+    if (ending.signal != 0)
+        ending.cause = RunEnding::Cause::Interrupted;
+    if (setting.listener.wantsNews())
+        news.tell();
+    explainEnding(ending, tally, setting, schedule);
+    try {
+        if (kept && whole && ending.cause != RunEnding::Cause::Interrupted)
+            kept->publish();
+    } catch (const base::Error& error) {
+        tally.report.problems.push_back({.message = error.what()});
+    }
+    tally.report.setSeed(schedule.seed);
+    return {std::move(tally.report), ending.hostFailure};
+}
+
+} // namespace dpucheck::live

@@ -1,0 +1,56 @@
+#include "rules/fields/fields_builder.h"
+#include "rules/fields/host_trail.h"
+
+namespace dpucheck::rules {
+namespace {
+
+const HostTrail& trailOf(const Facts& facts) {
+    static const HostTrail none;
+    return facts.host ? *facts.host : none;
+}
+
+PlaceRef placeInHost(const HostLine* line) {
+    return {.host = line && line->line != 0 ? line : nullptr};
+}
+
+PlaceRef copyConcerned(const Facts& facts) {
+    const auto before = [&](const engine::Object& object, engine::Space space, engine::Address address) {
+        const bool onMramHeap = object.kind == engine::Object::Kind::None && space == engine::Space::Mram;
+        if (!onMramHeap && !object.global())
+            return PlaceRef{};
+        const engine::Address floor = onMramHeap ? facts.vocabulary.program().mramHeapStart : object.address;
+        return placeInHost(trailOf(facts).copyBefore(space, floor, address));
+    };
+    if (facts.event.kind == engine::EventKind::Use)
+        if (const auto& use = static_cast<const engine::UseEvent&>(facts.event); use.fetch != engine::kNoSite)
+            return before(use.mramObject, engine::Space::Mram, use.mramAddress);
+    return before(facts.event.object, facts.event.space, facts.event.address);
+}
+
+} // namespace
+
+void addHostFields(std::vector<Field>& table) {
+    FieldGroup host(table, "host.", kAnyEvent, [](const Facts& facts) -> const Facts& { return facts; });
+    const auto call = [](const Facts& facts) { return placeInHost(&trailOf(facts).call()); };
+    const auto launch = [](const Facts& facts) { return placeInHost(&trailOf(facts).launch()); };
+    const auto file = [](const Facts& facts) { return trailOf(facts).call().file; };
+    const auto line = [](const Facts& facts) { return trailOf(facts).call().line; };
+    host.add("call", call,
+             "The host's latest copy, load or launch. The host's places are known on the built-in simulator, for a "
+             "host that was built with `-g`.");
+    host.add("launch", launch, "The host's latest launch.");
+    host.add("copy", copyConcerned,
+             "The host's copy into `object` that comes nearest before the bytes concerned; for a value from MRAM, into "
+             "`source`.");
+    host.add("file", file, "The file of `host.call`, as the compiler saw it; empty if it is not known.");
+    host.add("line", line, "Its line; 0 if it is not known.");
+
+    auto rerun = fieldsOf<engine::RerunEvent>(table, "rerun.", eventSet(engine::EventKind::Rerun));
+    const auto fails = [](const engine::RerunEvent& event) { return !event.failure.empty(); };
+    rerun.choice("outcome", fails, {"differs", "fails"},
+                 "The host `fails`, or what it fetches from `object` `differs` for the same input.");
+    rerun.add("seed", &engine::RerunEvent::seed, "The seed of the schedule.");
+    rerun.add("failure", &engine::RerunEvent::failure, "How the host fails, as in `exited with status 3`.");
+}
+
+} // namespace dpucheck::rules

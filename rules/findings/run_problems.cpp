@@ -1,0 +1,110 @@
+// The problems of a host's run, as opposed to those of a trace.
+
+#include "base/text.h"
+#include "rules/findings/finding.h"
+#include "rules/findings/problem.h"
+
+#include <cstring>
+#include <sstream>
+
+namespace dpucheck::rules::problem {
+namespace {
+
+std::string underSeed(std::optional<std::uint64_t> seed) {
+    return seed ? base::concat(" under --seed ", *seed) : "";
+}
+
+} // namespace
+
+Problem interrupted(std::string host, int signal) {
+    return {Problem::Kind::Unchecked, std::move(host),
+            base::concat("interrupted by signal ", signal, " (", strsignal(signal),
+                         "), so only a part of the run was checked"),
+            Problem::Cause::Interrupted};
+}
+
+Problem stoppedOnError(std::string host) {
+    return {Problem::Kind::Note, std::move(host), "the run was ended at its first error, as --stop-on-error asks",
+            Problem::Cause::StoppedOnError};
+}
+
+Problem endedAtDeadlock(std::string host, bool isShown) {
+    if (isShown)
+        return {Problem::Kind::Note, std::move(host), "the run was ended, since a DPU is deadlocked"};
+    return {Problem::Kind::Unchecked, std::move(host),
+            "the run was stopped at a deadlock that is not reported as an error, so the rest was not checked; mend the "
+            "deadlock, or let the rule `deadlock` report it",
+            Problem::Cause::Stopped};
+}
+
+Problem endedAtWildJump(std::string host, bool isShown) {
+    if (isShown)
+        return {Problem::Kind::Note, std::move(host), "the run was ended, since a DPU has left its program"};
+    return {Problem::Kind::Unchecked, std::move(host),
+            "the run was stopped at a wild jump that is not reported as an error, so the rest was not checked; let the "
+            "rule `dpu-fault` report it",
+            Problem::Cause::Stopped};
+}
+
+Problem timedOut(std::string host, double seconds, std::optional<std::uint64_t> seed) {
+    std::ostringstream limit;
+    limit << seconds;
+    return {Problem::Kind::Unchecked, std::move(host),
+            base::concat("the host timed out after ", limit.str(), " s", underSeed(seed),
+                         ", so only a part of the run was checked; raise --timeout, or give the program less input"),
+            Problem::Cause::TimedOut};
+}
+
+Problem hostFailed(std::string host, std::string_view failure, std::optional<std::uint64_t> seed) {
+    return {Problem::Kind::Unchecked, std::move(host),
+            base::concat("the host ", failure, underSeed(seed), ", so the run may be incomplete; see its output above"),
+            Problem::Cause::HostFailed};
+}
+
+Problem hostFailureIgnored(std::string host, std::string_view failure) {
+    return {Problem::Kind::Note, std::move(host),
+            base::concat("the host ", failure, ", which --ignore-host-status accepts since every launch ended"),
+            Problem::Cause::HostFailed};
+}
+
+Problem hostUsedNoDpu(std::string host) {
+    return {Problem::Kind::Unchecked, std::move(host),
+            "the host wrote no trace, so nothing was checked; it must load a program on a DPU, and keep LD_AUDIT, "
+            "UPMEM_TRACE_DIR and UPMEM_PROFILE as it is given them",
+            Problem::Cause::NoTrace};
+}
+
+Problem leftProcesses(std::string host) {
+    return {Problem::Kind::Note, std::move(host),
+            "the host left processes behind, which were ended; it must wait for any that use a DPU",
+            Problem::Cause::LeftProcesses};
+}
+
+Problem refusedCall(const Location& call, std::string_view why) {
+    return {Problem::Kind::Note, call.file, base::concat("the host was refused ", why), Problem::Cause::RefusedCall,
+            call.line};
+}
+
+Problem uncoveredImport(std::string host, std::string_view function, bool isForced) {
+    return {isForced ? Problem::Kind::Unchecked : Problem::Kind::Note, std::move(host),
+            base::concat("the built-in simulator lacks `", function, "`, ",
+                         isForced ? "which the host imports; run it with --simulator vendor"
+                                  : "so the process that imports it needs the vendor's libdpu and simulator"),
+            Problem::Cause::UncoveredImport};
+}
+
+Problem vendorHasOneSchedule(std::string host) {
+    return {Problem::Kind::Unchecked, std::move(host),
+            "it ran on the vendor's simulator, which has only one schedule; leave out --schedules and --seed",
+            Problem::Cause::NoSchedules};
+}
+
+Problem hostNotRepeatable(std::string host) {
+    return {
+        Problem::Kind::Unchecked, std::move(host),
+        "the host fails when it is run again, in queue order too, so schedules cannot be compared; give it the same "
+        "input and files each time",
+        Problem::Cause::NoSchedules};
+}
+
+} // namespace dpucheck::rules::problem

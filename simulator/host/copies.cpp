@@ -1,0 +1,47 @@
+#include "simulator/host/copies.h"
+
+#include "base/text.h"
+#include "simulator/host/refusal.h"
+
+namespace dpucheck::simulator {
+
+Symbol symbolForHost(const Image* image, std::string_view name) {
+    if (!image)
+        throw Refusal(wire::kNoProgram, base::concat("a use of `", name, "` before any program is loaded"));
+    if (const Symbol* symbol = image->find(name))
+        return *symbol;
+    throw Refusal(wire::kUnknownSymbol,
+                  base::concat("a use of `", name, "`, which ",
+                               image->hiddenSymbols.contains(name)
+                                   ? "hosts cannot see; declare it `__host`"
+                                   : "the program does not have; the compiler drops a variable that nothing uses"));
+}
+
+engine::Span spanOfCopy(const engine::Chip& chip, const Symbol& symbol, std::string_view name, std::uint64_t offset,
+                        std::uint64_t size, bool toDpu) {
+    const std::string copy =
+        base::concat("a copy of ", size, size == 1 ? " byte " : " bytes ", toDpu ? "to " : "from ");
+    if (size > symbol.size || offset > symbol.size - size)
+        throw Refusal(wire::kBadSymbolAccess,
+                      base::concat(copy, offset == 0 ? "" : base::concat("offset ", offset, " of "),
+                                   name.empty() ? "a variable" : base::concat('`', name, '`'), ", which has ",
+                                   base::counted(symbol.size, "byte")));
+    if (symbol.address >= engine::kIramBase)
+        throw Refusal(wire::kBadIramAccess,
+                      base::concat(copy, "IRAM; the built-in simulator changes code only by a load"));
+    const bool inMram = symbol.address >= engine::kMramBase;
+    const std::uint64_t address = symbol.address - (inMram ? engine::kMramBase : 0) + offset, unit = inMram ? 8 : 4;
+    const auto refuse = [&](const auto&... why) {
+        throw Refusal(inMram ? wire::kBadMramAccess : wire::kBadWramAccess,
+                      base::concat(copy, inMram ? "MRAM" : "WRAM", why...));
+    };
+    if (size % unit != 0)
+        refuse("; the length must be a multiple of ", unit);
+    if (address % unit != 0)
+        refuse(" at ", base::hex(address), "; the address must be a multiple of ", unit);
+    if (address + size > (inMram ? chip.mramBytes : chip.wramBytes))
+        refuse(" at ", base::hex(address), ", which passes its end");
+    return engine::spanOf(inMram ? engine::Space::Mram : engine::Space::Wram, address, size);
+}
+
+} // namespace dpucheck::simulator

@@ -1,0 +1,84 @@
+// Named in LD_AUDIT, it gives our libdpu to each process whose imports that covers, wherever the process would have
+// looked for the vendor's. It is loaded into every process of a run, so it uses no C library.
+
+#include "dynamic.h"
+#include "libdpu.h"
+#include "wire.h"
+
+#include <fcntl.h>
+#include <sys/syscall.h>
+
+__attribute__((used)) struct Settings settings = {DPUCHECK_SETTINGS_MARK};
+
+static long systemCall(long number, long first, long second, long third) {
+#if defined(__x86_64__)
+    __asm__ volatile("syscall" : "+a"(number) : "D"(first), "S"(second), "d"(third) : "rcx", "r11", "memory");
+    return number;
+#else
+    register long x8 __asm__("x8") = number, x0 __asm__("x0") = first, x1 __asm__("x1") = second,
+                     x2 __asm__("x2") = third;
+    __asm__ volatile("svc 0" : "+r"(x0) : "r"(x8), "r"(x1), "r"(x2) : "memory");
+    return x0;
+#endif
+}
+
+static void reportUncovered(const char* name) {
+    char line[128];
+    long size = 0;
+    for (; name[size] != '\0' && size + 1 < (long)sizeof line; ++size)
+        line[size] = name[size];
+    line[size++] = '\n';
+    const long file = systemCall(SYS_openat, AT_FDCWD, (long)settings.uncovered, O_WRONLY | O_APPEND | O_CLOEXEC);
+    systemCall(SYS_write, file, (long)line, size);
+    systemCall(SYS_close, file, 0, 0);
+}
+
+static bool isUncovered(const char* name) {
+#define DPU_NAME(result, name, parameters) #name,
+    static const char* const kCovered[] = {DPU_FUNCTIONS(DPU_NAME)};
+    if (!startsWith(name, "dpu_") && !startsWith(name, "dpulog_") && !startsWith(name, "Py_dpu_"))
+        return false;
+    for (size_t index = 0; index < sizeof kCovered / sizeof *kCovered; ++index)
+        if (startsWith(name, kCovered[index]) && startsWith(kCovered[index], name))
+            return false;
+    return true;
+}
+
+static bool coversImports(const struct link_map* object, int table, int sizeOfTable) {
+    const ElfW(Rela)* relocations = dynamicTable(object, table);
+    const ElfW(Sym)* symbols = dynamicTable(object, DT_SYMTAB);
+    const char* names = dynamicTable(object, DT_STRTAB);
+    for (size_t index = 0; index < dynamicValue(object, sizeOfTable) / sizeof *relocations; ++index) {
+        const ElfW(Sym)* symbol = &symbols[ELF64_R_SYM(relocations[index].r_info)];
+        if (symbol->st_shndx == SHN_UNDEF && isUncovered(names + symbol->st_name)) {
+            reportUncovered(names + symbol->st_name);
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool isVendorsLibrary(const char* path) {
+    const char* name = path;
+    for (; *path != '\0'; ++path)
+        if (*path == '/')
+            name = path + 1;
+    return startsWith(name, "libdpu.so") || startsWith(name, "libdpujni.so") || startsWith(name, "libdpuverbose.so");
+}
+
+__attribute__((visibility("default"))) unsigned la_version(unsigned version) {
+    return version < LAV_CURRENT ? version : LAV_CURRENT;
+}
+
+// NOLINTNEXTLINE(readability-non-const-parameter): the loader's signature.
+__attribute__((visibility("default"))) char* la_objsearch(const char* name, uintptr_t* cookie, unsigned stage) {
+    static bool hasVendors; // Its parts then ask for each other.
+    if (stage != LA_SER_ORIG || hasVendors || !isVendorsLibrary(name))
+        return (char*)name;
+    // What opens the library by itself, as Python does, does not show what it will ask of it.
+    const struct link_map* asker = (const struct link_map*)*cookie;
+    const bool isCovered = neededLibrary(asker, name) && coversImports(asker, DT_JMPREL, DT_PLTRELSZ) &&
+                           coversImports(asker, DT_RELA, DT_RELASZ);
+    hasVendors = !isCovered && !settings.isForced;
+    return hasVendors ? (char*)name : settings.library;
+}

@@ -1,0 +1,141 @@
+// Making jobs, and running them now or on a queue's thread.
+
+#include "library.h"
+
+#include <execinfo.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static _Thread_local Queue* ownQueue;
+
+void* resized(void* block, size_t bytes) {
+    block = realloc(block, bytes + 1);
+    if (!block) {
+        fputs("dpucheck: the host is out of memory\n", stderr);
+        abort();
+    }
+    return block;
+}
+
+Job* newJob(enum Call call, DpuSet set, const char* name) {
+    Job* job = resized(NULL, sizeof *job);
+    *job = (Job){.run = exchange, .set = set, .request = {.call = call, .sdk = sdkOfHost()}};
+    job->callerCount = backtrace(job->callers, kMostCallers);
+    job->ids = resized(NULL, countDpus(set) * sizeof *job->ids);
+    FOR_EACH_DPU(at, &set) {
+        job->ids[job->request.dpus++] = at.current.dpu->handle.id;
+    }
+    job->request.nameBytes = name ? strnlen(name, kMostTextBytes) : 0;
+    job->name = memcpy(resized(NULL, job->request.nameBytes), name ? name : "", job->request.nameBytes);
+    return job;
+}
+
+static void freeJob(Job* job) {
+    free(job->ids);
+    free(job->name);
+    free(job->pieces);
+    free(job->contextCopy);
+    free(job);
+}
+
+DpuStatus runNow(Job* job) {
+    const DpuStatus status = job->run(job);
+    freeJob(job);
+    return status;
+}
+
+DpuStatus runInTurn(Job* job) {
+    drain(&allocationOf(job->set)->jobs);
+    return runNow(job);
+}
+
+/// A child of `fork` has neither the thread nor a use for its parent's jobs.
+static void lock(Queue* queue) {
+    const pid_t process = getpid();
+    if (queue->process != 0 && queue->process != process)
+        memset(queue, 0, sizeof *queue);
+    pthread_mutex_lock(&queue->mutex);
+    if (queue->process == 0)
+        queue->process = process;
+}
+
+static void* work(void* argument) {
+    Queue* queue = ownQueue = argument;
+    lock(queue);
+    while (queue->first) {
+        Job* job = queue->first;
+        pthread_mutex_unlock(&queue->mutex);
+        const DpuStatus status = job->run(job);
+        lock(queue);
+        queue->failure = queue->failure != kOk ? queue->failure : status;
+        queue->first = job->next;
+        freeJob(job);
+    }
+    queue->hasThread = false;
+    pthread_cond_broadcast(&queue->changed);
+    pthread_mutex_unlock(&queue->mutex);
+    return NULL;
+}
+
+DpuStatus runLater(Job* job, Queue* queue) {
+    lock(queue);
+    pthread_t thread = 0;
+    if (!queue->hasThread && pthread_create(&thread, NULL, work, queue) != 0) {
+        pthread_mutex_unlock(&queue->mutex);
+        freeJob(job);
+        return refuse(kSystemError, "an asynchronous call, for which the host cannot start a thread");
+    }
+    if (!queue->hasThread)
+        pthread_detach(thread);
+    queue->hasThread = true;
+    *(queue->first ? &queue->last->next : &queue->first) = job;
+    queue->last = job;
+    pthread_mutex_unlock(&queue->mutex);
+    return kOk;
+}
+
+void drain(Queue* queue) {
+    lock(queue);
+    while (queue->hasThread && !ownQueue)
+        pthread_cond_wait(&queue->changed, &queue->mutex);
+    pthread_mutex_unlock(&queue->mutex);
+}
+
+bool isBusy(Queue* queue) {
+    lock(queue);
+    const bool busy = queue->hasThread && queue != ownQueue;
+    pthread_mutex_unlock(&queue->mutex);
+    return busy;
+}
+
+DpuStatus takeFailure(Queue* queue) {
+    lock(queue);
+    const DpuStatus failure = queue->failure;
+    queue->failure = kOk;
+    pthread_mutex_unlock(&queue->mutex);
+    return failure;
+}
+
+bool isInCallback(void) {
+    return ownQueue != NULL;
+}
+
+DpuStatus refuseJob(const Job* job, Status status, const char* why) {
+    Job* refusal = newJob(kRefuse, (DpuSet){0}, why);
+    refusal->request.offset = status;
+    if (job) {
+        memcpy(refusal->callers, job->callers, sizeof job->callers);
+        refusal->callerCount = job->callerCount;
+    }
+    runNow(refusal);
+    return statusForHost(status);
+}
+
+DpuStatus refuse(Status status, const char* why) {
+    return refuseJob(NULL, status, why);
+}
+
+DpuStatus refuseSet(void) {
+    return refuse(kInvalidSet, "a call on a set of DPUs that no allocation has filled in");
+}

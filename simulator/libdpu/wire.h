@@ -1,0 +1,100 @@
+// What the library in a host and dpucheck say to each other. Both come from one executable, so it has no versions.
+
+#pragma once
+
+// NOLINTBEGIN: it is C as well.
+#include <stdint.h>
+
+#ifdef __cplusplus
+namespace dpucheck::simulator::wire {
+#endif
+
+#define DPUCHECK_SETTINGS_MARK "dpucheck-settings"
+
+/// dpucheck fills this in, in its copies of both libraries.
+struct Settings {
+    char mark[sizeof DPUCHECK_SETTINGS_MARK];
+    char socket[48];    ///< An abstract name.
+    char library[48];   ///< The path of our libdpu.
+    char uncovered[48]; ///< The path of a file that takes the imports that it lacks, one a line.
+    char isForced;      ///< Every process gets our library.
+};
+
+/// The codes of SDK 2024.2 and later.
+enum Status {
+    kOk = 0,
+    kSystemError = 2,
+    kNoSimulator = 3,
+    kCannotAllocate = 4,
+    kInvalidSet = 5,
+    kBadWramAccess = 8,
+    kBadIramAccess = 9,
+    kBadMramAccess = 10,
+    kBadSymbolAccess = 11,
+    kMramBusy = 12,
+    kAlreadyPrepared = 13,
+    kNoProgram = 16,
+    kDifferentPrograms = 17,
+    kAlreadyRunning = 20,
+    kBadDirection = 21,
+    kBadPolicy = 22,
+    kFault = 23,
+    kBadExecutable = 24,
+    kUnknownSymbol = 29,
+    kBadLog = 30,
+    kNoLog = 31,
+    kLogOverflow = 32,
+    kCannotCallAside = 37,
+    kTooManyTasklets = 38,
+    kGatherMismatch = 40,
+    kGatherIsOff = 41,
+    kGatherIsForMram = 42,
+};
+
+/// With what each takes besides DPUs, and what it returns.
+enum Call {
+    kAllocate,      ///< `size` DPUs, with the profile in `name`. Gives a DpuHandle for each.
+    kAllocateRanks, ///< Likewise.
+    kFree,
+    kLoad,       ///< `name` is the path, and `size` bytes follow. Gives the program's number.
+    kFindSymbol, ///< `name` in the program `offset`. Gives its address and size.
+    kLaunch,
+    kAwait,
+    kPoll, ///< Gives whether all are done, and whether one has faulted.
+    /// A first reply allows a copy. Then `size` bytes for each DPU pass, and a second reply follows.
+    kCopyTo,
+    kCopyFrom,
+    kBroadcast, ///< The bytes pass only once.
+    kReadLog,   ///< Gives its text.
+    kRefuse,    ///< The library has refused a call with the status `offset`, for the reason in `name`.
+};
+
+enum { kBySymbol = 1, kAtOnce = 2, kGathers = 4 };
+enum { kAllDpus = -1, kFirstSdkWithQueues = 20210 };
+enum { kMostDpus = 4096, kMostTextBytes = 1 << 16, kMostProgramBytes = 1 << 28 };
+
+/// It is followed by the ids of the DPUs, the name, and the callers: each an address of 8 bytes, a path and a NUL.
+struct Request {
+    uint32_t call;
+    uint32_t sdk; ///< The host's version of the SDK, such as 20213.
+    uint32_t dpus, nameBytes, callerBytes;
+    uint32_t flags;
+    uint32_t symbolAddress, symbolSize;
+    uint64_t offset, size;
+};
+
+struct Reply {
+    uint32_t status;
+    uint32_t values[2];
+    uint32_t bytes; ///< So many follow.
+};
+
+struct DpuHandle {
+    uint32_t id; ///< Never used again.
+    uint16_t rank, member;
+};
+
+#ifdef __cplusplus
+} // namespace dpucheck::simulator::wire
+#endif
+// NOLINTEND
