@@ -11,6 +11,8 @@ import pytest
 
 TESTS = Path(__file__).resolve().parent
 sys.path.insert(0, str(TESTS / "support"))
+from corpus_builds import ARCHIVES  # noqa: E402
+from hosts import build_host  # noqa: E402
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -26,11 +28,18 @@ def binary():
 
 @pytest.fixture(scope="session")
 def corpus(tmp_path_factory):
-    """The labelled corpus, unpacked: cases/NAME/{main.c,O0,O2}. Tests do not change it."""
+    """The labelled corpus, unpacked: {cases,hard,schedules}/NAME/{main.c,O0,O2}. Tests do not change it."""
     folder = tmp_path_factory.mktemp("corpus")
-    with tarfile.open(TESTS / "data" / "corpus.tar.xz") as archive:
-        archive.extractall(folder)
+    for path in ARCHIVES:
+        with tarfile.open(path) as archive:
+            archive.extractall(folder)
     return folder
+
+
+@pytest.fixture(scope="session")
+def recorder(corpus):
+    """The corpus's host: `recorder PROGRAM SOURCE` carries out the source's `// host:` commands."""
+    return build_host(corpus / "record.c", "2020.3")
 
 
 @pytest.fixture
@@ -38,7 +47,7 @@ def project(corpus, tmp_path):
     """project("seed-array", "O2") is a private copy of a case, with that build alone."""
     def copy(case, build="O2", name=None):
         others = shutil.ignore_patterns(*{"O0", "O2"} - {build})
-        return shutil.copytree(corpus / "cases" / case, tmp_path / (name or case), ignore=others)
+        return shutil.copytree(next(corpus.glob(f"*/{case}")), tmp_path / (name or case), ignore=others)
     return copy
 
 

@@ -157,7 +157,9 @@ ProgramSources::Spot ProgramSources::spotOfName(const engine::SourcePoint& point
 ProgramSources::Spot ProgramSources::spotOfCode(engine::Pc pc, const engine::Scope& scope, Focus focus) const {
     const engine::SourcePoint point = lineNear(program_, pc, scope);
     Spot spot = spotOfLine(point);
-    if (const Node* token = spot.file ? spot.file->tokenAt({point.line, point.column}) : nullptr)
+    if (!spot.file)
+        return spot;
+    if (const Node* token = spot.file->tokenAt({point.line, point.column}))
         spot.expression = expressionAt(*token, focus);
     if (spot.expression)
         spot.cover(*spot.file, spot.expression->extent);
@@ -239,7 +241,7 @@ rules::Finding ProgramSources::place(const rules::Hit& hit) const {
         finding.expression = spot.file->text(spot.extent);
     finding.fingerprint =
         spot.file && !spot.extent.empty() ? fingerprintOf(finding, *spot.file, spot.extent) : fingerprintOf(finding);
-    if (spot.expression)
+    if (spot.file && spot.expression)
         finding.values = valuesIn(*spot.file, *spot.expression, hit);
     if (!hit.place.variable && hit.place.host.line == 0 && !finding.stack.empty())
         finding.stack.front().location = spot.location;

@@ -2,15 +2,13 @@
 import json
 import lzma
 import shutil
-import tarfile
 from collections import Counter
-from pathlib import Path
 
 import pytest
 import tracetool
+from corpus_builds import builds_in
 
-with tarfile.open(Path(__file__).parents[1] / "data" / "corpus.tar.xz") as archive:
-    BUILDS = sorted(tuple(name.split("/")[1:3]) for name in archive.getnames() if name.endswith("/program.elf"))
+BUILDS = [(case.removeprefix("cases/"), build) for case, build in builds_in("cases")]
 
 
 def findings_of(dpucheck, case, build, *options):

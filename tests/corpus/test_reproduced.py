@@ -1,0 +1,49 @@
+"""The simulator, given each case's `// host:` commands, writes the records that the vendor's wrote."""
+import lzma
+import subprocess
+
+import pytest
+import tracetool
+from corpus_builds import builds_in
+
+SIZE = tracetool.RECORD_SIZE
+
+
+def essence(trace):
+    """The host's copies, boots and instruction words, and each executed record without its unused bits."""
+    version = tracetool.detect_version(trace)
+    records = [trace[at:at + SIZE] for at in range(0, len(trace) - SIZE + 1, SIZE)]
+    start = next(at for at, raw in enumerate(records)
+                 if raw[0] and tracetool.decode(raw, version) == tracetool.Event(False, tracetool.EVENT_RESET))
+    stream = (tracetool.decode(raw, version) if raw[0] else raw[1:10] + bytes([raw[10] & 1])
+              for raw in records[start + 1:])
+    return [record[:2] if isinstance(record, tracetool.IramWrite) else record
+            for record in tracetool.lift_host_instructions(stream) if not isinstance(record, tracetool.PathChunk)]
+
+
+def in_words(records):
+    """Format 1 has no bounds between adjacent copies of WRAM."""
+    for record in records:
+        if isinstance(record, tracetool.Transfer) and record.wram:
+            yield from ((record.write, at) for at in range(record.address, record.address + record.size, 4))
+        else:
+            yield record
+
+
+@pytest.mark.parametrize("case, build", builds_in("cases", "hard", "schedules"))
+def test_trace_is_reproduced(dpucheck, corpus, recorder, tmp_path, case, build):
+    folder = corpus / case
+    theirs = sorted((folder / build).glob("trace-*"))
+    dpucheck("--oneshot", "--simulator", "builtin", "--max-instructions", 3_000_000, "--keep-traces", tmp_path,
+             "--", recorder, f"{build}/program.elf", "main.c", cwd=folder)
+    assert len(list(tmp_path.glob("trace-*.zst"))) == len(theirs)
+    endless = "launch-for" in (folder / "main.c").read_text()
+    for trace in theirs:
+        expected = list(in_words(essence((lzma.decompress if trace.suffix else bytes)(trace.read_bytes()))))
+        own = subprocess.run(["zstd", "-dc", tmp_path / f"{trace.stem}.zst"], capture_output=True, check=True).stdout
+        found = list(in_words(essence(own[:2 * SIZE * len(expected)] if endless else own)))
+        if endless:
+            expected = expected[:max(at for at, record in enumerate(expected) if isinstance(record, bytes))]
+            del expected[len(found):], found[len(expected):]
+        assert next(((at, a, b) for at, (a, b) in enumerate(zip(found, expected)) if a != b), None) is None
+        assert len(found) == len(expected)
