@@ -192,10 +192,11 @@ private:
         Json place = location(finding.location, finding.stack.empty() ? "" : finding.stack.front().function);
         if (!finding.label.empty())
             place["message"] = sarifMessage(finding.label);
+        const std::string schedule = schedulePhrase(finding);
         Json json = {{"ruleId", finding.rule},
                      {"ruleIndex", ruleIndex(finding)},
                      {"level", sarifLevel(finding.severity)},
-                     {"message", sarifMessage(finding.message)},
+                     {"message", sarifMessage(schedule.empty() ? finding.message : finding.message + "; " + schedule)},
                      {"locations", Json::array({std::move(place)})},
                      {"partialFingerprints", {{"dpucheck/v1", fingerprint(finding)}}},
                      {"suppressions", suppressions(finding.silence)}};

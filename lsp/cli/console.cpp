@@ -62,12 +62,12 @@ void printError(std::string_view message) {
 void printProblems(std::span<const rules::Problem> problems) {
     std::map<std::string_view, std::size_t> repeats;
     for (const rules::Problem& problem : problems)
-        ++repeats[problem.message];
+        repeats[problem.message] += problem.lineInFile == 0 ? 1 : 0;
     for (rules::Problem problem : problems) {
         std::size_t& count = repeats.find(problem.message)->second;
-        if (count == 0)
+        if (count == 0 && problem.lineInFile == 0)
             continue;
-        if (count > kMostRepeats) {
+        if (count > kMostRepeats && problem.lineInFile == 0) {
             problem.file += base::concat(" and ", base::counted(count - 1, "other file"));
             count = 0;
         }

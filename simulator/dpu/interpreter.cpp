@@ -49,8 +49,7 @@ std::size_t interpret(Processor& processor, Order& order, std::span<Step> steps)
         const unsigned id = order.next();
         Tasklet& tasklet = processor.tasklets[id];
         const Operation& operation = operations[tasklet.pc];
-        if (Order::kRepeatsTurns && operation.rivals != 0 && tasklet.justWritten != 0 &&
-            (tasklet.justWritten & operation.rivals) == 0) {
+        if (Order::kRepeatsTurns && (tasklet.justWritten & operation.stalledBy) != 0) {
             tasklet.justWritten = 0;
             processor.counter.noteRepeatedTurn();
             record(*step, result, id | Step::kRepeated);

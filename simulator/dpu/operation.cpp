@@ -31,10 +31,11 @@ std::uint32_t registersOf(const engine::Form& form, std::string_view role) {
     return set;
 }
 
-std::uint32_t rivalsAmong(std::uint32_t registers) {
+/// To fetch two registers of one bank while a third is being written takes two turns.
+std::uint32_t stallersOf(std::uint32_t registers) {
     for (const std::uint32_t bank : {0x555555U, 0xaaaaaaU})
         if (std::popcount(registers & bank) > 1)
-            return registers & bank;
+            return bank & ~registers;
     return 0;
 }
 
@@ -61,7 +62,7 @@ Operation::Operation(std::uint64_t word) : Instruction(engine::decode(word)) {
     // Four shift-and-add forms write the zero flag although the table says that they do not.
     flagsWritten = (writesZero || form->family == "shiftadd" ? kZeroFlag : 0) | (writesCarry ? kCarryFlag : 0);
     written = registersOf(*form, "w");
-    rivals = rivalsAmong(registersOf(*form, "r"));
+    stalledBy = stallersOf(registersOf(*form, "r"));
     for (const engine::Form::Operand& operand : form->operands)
         if (operand.role == "jump" || operand.role == "set")
             condition = Condition(engine::conditionName(operand));

@@ -31,8 +31,8 @@ struct Operation : engine::Instruction {
     Variant variant = Variant::Plain;
     std::uint8_t low = engine::kNoRegister, high = engine::kNoRegister; ///< Where the halves of the result go.
     std::uint32_t flagsWritten = 0;
-    /// Sets of registers. `rivals` are two of one bank that it reads, which can take two turns to fetch.
-    std::uint32_t written = 0, rivals = 0;
+    /// Sets of registers. It takes a second turn if the turn before wrote one that it is `stalledBy`.
+    std::uint32_t written = 0, stalledBy = 0;
     Condition condition;
 };
 

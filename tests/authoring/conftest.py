@@ -5,9 +5,9 @@ from pathlib import Path
 import pytest
 from dpu_assembler import assemble
 from dpu_elf import executable
+from dpu_programs import RUNTIME
 from dpu_simulator import Dpu
 
-RUNTIME = "\n".join(file.read_text() for file in sorted((Path(__file__).parents[1] / "idioms/runtime").glob("*.s")))
 
 
 @pytest.fixture

@@ -11,12 +11,14 @@ import growth
 import idle_rules
 import live
 import memory
+import simulator
 import speed
 from sdk import take_from_environment
 from workbench import Workbench
 
 SECTIONS = {"speed": speed.ratios, "memory": memory.peaks, "growth": growth.ratios, "cores": cores.ratios,
-            "live": live.overhead, "rules": idle_rules.cost, "editor": editor.latencies}
+            "simulator": simulator.figures, "live": live.overhead,
+            "rules": idle_rules.cost, "editor": editor.latencies}
 
 
 def main() -> None:

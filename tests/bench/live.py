@@ -1,4 +1,4 @@
-"""What checking adds to a run on the simulator."""
+"""What checking adds to a run on the vendor's simulator."""
 from __future__ import annotations
 
 import shutil
@@ -32,7 +32,8 @@ def added_time(bench: Workbench, sdk: Sdk, host: Path, script: str) -> str:
     arguments = ["env", *loader, str(host), "O2/program.elf", "input.txt"]
     traces = tempfile.mkdtemp(dir=bench.scratch)
     to_files = Command(arguments, folder, environment={"UPMEM_TRACE_DIR": traces})
-    checked, recorded = side_by_side([bench.check(folder, "--", *arguments), to_files], 3)
+    live = bench.check(folder, "--simulator", "vendor", "--", *arguments)
+    checked, recorded = side_by_side([live, to_files], 3)
     shutil.rmtree(traces)
     return f"{checked.wall / recorded.wall - 1:+.1%} ({checked.wall:.2f} against {recorded.wall:.2f} s)"
 
@@ -40,5 +41,5 @@ def added_time(bench: Workbench, sdk: Sdk, host: Path, script: str) -> str:
 def overhead(bench: Workbench) -> None:
     host = bench.sdk and build_host(bench, bench.sdk)
     for name, script in RUNS.items():
-        row(f"Wall time of a run checked live against one traced to files, {name}",
+        row(f"Wall time of a run on the vendor's simulator, checked against traced to files, {name}",
             added_time(bench, bench.sdk, host, script) if bench.sdk and host else NO_SDK, "under +5%")

@@ -16,6 +16,7 @@ from sdk import Sdk
 HERE = Path(__file__).resolve().parent
 sys.path.insert(0, str(HERE.parent / "support"))
 import tracetool  # noqa: E402
+from hosts import build_host  # noqa: E402, F401
 
 KERNELS = ("compute", "mutex", "streaming")
 SMALL_CASE = "seed-array"  # It has one finding.

@@ -35,7 +35,7 @@ def test_trace_is_reproduced(dpucheck, corpus, recorder, tmp_path, case, build):
     folder = corpus / case
     theirs = sorted((folder / build).glob("trace-*"))
     dpucheck("--oneshot", "--simulator", "builtin", "--max-instructions", 3_000_000, "--keep-traces", tmp_path,
-             "--", recorder, f"{build}/program.elf", "main.c", cwd=folder)
+             "--", recorder, folder / build / "program.elf", folder / "main.c", cwd=tmp_path)
     assert len(list(tmp_path.glob("trace-*.zst"))) == len(theirs)
     endless = "launch-for" in (folder / "main.c").read_text()
     for trace in theirs:

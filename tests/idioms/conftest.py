@@ -1,23 +1,17 @@
 """Fixtures that assemble a program, run it on the simulator and check its trace with the real binary."""
 import json
-from pathlib import Path
 
 import pytest
-from dpu_assembler import assemble, parse
-from dpu_elf import V1A, executable
+from dpu_elf import V1A
+from dpu_programs import RUNTIME_NAMES, write_program
 from dpu_simulator import Dpu
-
-RUNTIME = "\n".join(file.read_text() for file in sorted(Path(__file__).with_name("runtime").glob("*.s")))
-RUNTIME_NAMES = set(parse(RUNTIME)[1])
 
 
 @pytest.fixture
 def load(tmp_path):
     """load(text) is a DPU with that program loaded."""
     def build(text, chip=V1A):
-        program = assemble(text, RUNTIME)
-        (tmp_path / "program").write_bytes(executable(program, chip))
-        return Dpu(program, tmp_path / "program", chip)
+        return Dpu(write_program(tmp_path / "program", text, chip), tmp_path / "program", chip)
     return build
 
 

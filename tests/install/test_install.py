@@ -6,6 +6,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from hosts import assert_runs_a_host
 
 CHECKOUT = Path(__file__).resolve().parents[2]
 DOC = "share/doc/dpucheck"
@@ -57,14 +58,20 @@ def prefix(request):
 
 
 @every_installation
-def test_finds_the_bug_of_the_example_outside_the_checkout(prefix, tmp_path):
+@pytest.mark.parametrize("run", [["traces"], ["--launch", "bin/program.elf"]])
+def test_finds_the_bug_of_the_example_outside_the_checkout(prefix, tmp_path, run):
     example = shutil.copytree(prefix / DOC / "examples/factors", tmp_path / "factors")
-    result = subprocess.run([prefix / "bin/dpucheck-lsp", "--oneshot", "traces", "--format", "json"],
+    result = subprocess.run([prefix / "bin/dpucheck-lsp", "--oneshot", *run, "--format", "json"],
                             cwd=example, env={}, capture_output=True, text=True, timeout=120)
     assert result.returncode == 1, result.stderr
     [finding] = json.loads(result.stdout)["findings"]
     assert finding["rule"] == "out-of-bounds"
     assert finding["location"] == {"file": "main.c", "line": 11, "column": 20, "end_line": 11, "end_column": 30}
+
+
+@every_installation
+def test_runs_a_host(prefix, project, recorder):
+    assert_runs_a_host(prefix / "bin/dpucheck-lsp", recorder, project("seed-array"))
 
 
 @every_installation

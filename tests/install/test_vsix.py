@@ -1,13 +1,14 @@
 """The extension's package."""
 import json
-import subprocess
 import zipfile
 from pathlib import Path
+
+from hosts import assert_runs_a_host
 
 CHECKOUT = Path(__file__).resolve().parents[2]
 
 
-def test_vsix_holds_the_client_and_an_executable_server(vsix, tmp_path):
+def test_vsix_holds_the_client_and_an_executable_server(vsix, tmp_path, project, recorder):
     with zipfile.ZipFile(vsix) as package:
         manifest = json.loads(package.read("extension/package.json"))
         assert b"dpucheck/status" in package.read(str(Path("extension", manifest["main"])))
@@ -18,7 +19,7 @@ def test_vsix_holds_the_client_and_an_executable_server(vsix, tmp_path):
         assert server.external_attr >> 16 & 0o111 == 0o111
         unpacked = Path(package.extract(server, tmp_path))
     unpacked.chmod(0o755)
-    assert "dpucheck" in subprocess.run([unpacked, "--version"], capture_output=True, text=True).stdout
+    assert_runs_a_host(unpacked, recorder, project("seed-array"))
 
 
 def test_vsix_has_the_notices_of_the_server_and_of_the_bundled_packages(vsix):

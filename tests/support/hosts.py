@@ -20,3 +20,9 @@ def build_host(source: Path, sdk: str = "2025.1", *flags: str) -> Path:
         subprocess.run(["cc", "-g", f"-I{HERE}/include", f"-I{LIBDPU}", source, "-o", host, f"-L{folder}", "-ldpu",
                         "-pthread", *flags], check=True)
     return host
+
+
+def assert_runs_a_host(binary: Path, recorder: Path, overrun: Path) -> None:
+    done = subprocess.run([binary, "--oneshot", "--", recorder, "O2/program.elf", "main.c"], cwd=overrun, env={},
+                          capture_output=True, text=True, timeout=120)
+    assert done.returncode == 1 and "out-of-bounds" in done.stdout and "built-in simulator" in done.stdout, done.stderr

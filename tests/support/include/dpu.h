@@ -22,5 +22,5 @@ static inline void exitUnlessOk(DpuStatus status) {
 #define DPU_ASSERT exitUnlessOk
 
 #define DPU_FOREACH(set, one, number)                                                                                  \
-    for (DpuCursor at = dpu_set_dpu_iterator_from(&(set)); (one) = at.current, (number) = at.count, at.hasCurrent;     \
-         dpu_set_dpu_iterator_next(&at))
+    for (DpuCursor cursor = dpu_set_dpu_iterator_from(&(set));                                                         \
+         (one) = cursor.current, (number) = cursor.count, cursor.hasCurrent; dpu_set_dpu_iterator_next(&cursor))

@@ -1,5 +1,4 @@
-"""`-- HOST` and `--launch`, with stand-ins for the host and for libdpu."""
-import json
+"""Runs on the vendor's simulator, with stand-ins for the host and for its libdpu."""
 import os
 import re
 import resource
@@ -9,39 +8,15 @@ import sys
 from pathlib import Path
 
 import pytest
+from dpu_elf import V1A, V1B
+from dpu_programs import write_program
+from live_support import assert_processes_gone, rules
 
 HERE = Path(__file__).resolve().parent
 HOST = ["--", sys.executable, HERE / "stand_in_host.py"]
 TRACE = "O2/trace-0000-00"
+LAUNCH = ["--simulator", "vendor", "--launch", "O2/program.elf"]
 PLAY = f"play {TRACE}"
-
-
-@pytest.fixture(autouse=True)
-def no_temporary_file_is_left(tmp_path, monkeypatch):
-    folder = tmp_path / "temporary"
-    folder.mkdir()
-    monkeypatch.setenv("TMPDIR", str(folder))
-    yield
-    assert not list(folder.iterdir())
-
-
-@pytest.fixture
-def run(dpucheck):
-    def checked(folder, status, *arguments, **options):
-        result = dpucheck("--oneshot", "--format", "json", *arguments, cwd=folder, **options)
-        assert result.returncode == status, result.stderr
-        assert_processes_gone(result.stderr)
-        return json.loads(result.stdout), result.stderr
-    return checked
-
-
-def assert_processes_gone(output):
-    for pid in re.findall(r"^(?:child|hanging) (\d+)", output, re.MULTILINE):
-        assert not Path("/proc", pid).exists()
-
-
-def rules(report):
-    return [finding["rule"] for finding in report["findings"]]
 
 
 def limit(kind, value):
@@ -148,7 +123,8 @@ def test_only_whole_traces_replace_the_previous_ones(run, project):
     kept.mkdir()
     for name in "notes.txt", "trace-0005-00.zst":
         (kept / name).write_text("old")
-    _, errors = run(folder, 2, "--keep-traces", "kept", *HOST, PLAY, preexec_fn=limit(resource.RLIMIT_FSIZE, 100))
+    _, errors = run(folder, 2, "--simulator", "vendor", "--keep-traces", "kept", *HOST, PLAY,
+                    preexec_fn=limit(resource.RLIMIT_FSIZE, 100))
     assert "trace-0000-00.zst: cannot write the trace" in errors
     assert sorted(os.listdir(kept)) == ["notes.txt", "trace-0005-00.zst"]
     run(folder, 1, "--keep-traces", "kept", *HOST, PLAY)
@@ -158,13 +134,26 @@ def test_only_whole_traces_replace_the_previous_ones(run, project):
 
 def test_launch(run, dpucheck, project, tmp_path, monkeypatch):
     folder = project("seed-array")
-    result = dpucheck("--oneshot", "--launch", "O2/program.elf", cwd=folder)
+    result = dpucheck("--oneshot", *LAUNCH, cwd=folder)
     assert result.returncode == 2 and "UPMEM_HOME" in result.stderr
     library = tmp_path / "sdk" / "lib" / "libdpu.so"
     library.parent.mkdir(parents=True)
     library.write_text("no library")
     monkeypatch.setenv("UPMEM_HOME", str(tmp_path / "sdk"))
     monkeypatch.setenv("STAND_IN_TRACE", TRACE)
-    assert "cannot use the SDK" in run(folder, 2, "--launch", "O2/program.elf")[1]
+    assert "cannot use the SDK" in run(folder, 2, *LAUNCH)[1]
     subprocess.run(["cc", "-shared", "-fPIC", "-o", library, HERE / "stand_in_libdpu.c"], check=True)
-    assert rules(run(folder, 1, "--launch", "O2/program.elf")[0]) == ["out-of-bounds"]
+    assert rules(run(folder, 1, *LAUNCH)[0]) == ["out-of-bounds"]
+
+
+def test_profile_keys_may_be_joined_by_ampersands(run, project):
+    script = f'cat {TRACE} > "$UPMEM_TRACE_DIR/trace-0000-00"; echo "[$UPMEM_PROFILE]"'
+    _, errors = run(project("seed-array"), 1, "--", "sh", "-c", script,
+                    env={**os.environ, "UPMEM_PROFILE": "nrDpusPerCI=8&backend=hw"})
+    assert "[backend=simulator,nrDpusPerCI=8]" in errors
+
+
+@pytest.mark.parametrize("chip, profile", [(V1A, "[backend=simulator]"), (V1B, "[backend=simulator,chipId=0x42]")])
+def test_the_simulator_is_told_of_the_chip(run, tmp_path, chip, profile):
+    write_program(tmp_path / "program", ".func main 8; ret", chip)
+    assert profile in run(tmp_path, 2, "--simulator", "vendor", "--", "sh", "-c", 'echo "[$UPMEM_PROFILE]"')[1]

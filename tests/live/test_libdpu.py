@@ -1,0 +1,156 @@
+"""Hosts that use our libdpu, with no SDK in reach."""
+import re
+import socket
+import subprocess
+
+import pytest
+from dpu_elf import V1B
+from dpu_programs import write_program
+from live_support import causes, rules, shown
+
+SEND = "DPU_FOREACH(set, dpu, at) { in[at][0] = 10 * at; OK(dpu_prepare_xfer(dpu, in[at])); }"
+SEND += 'OK(dpu_push_xfer(set, kToDpu, "input", 0, 8, FLAGS));'
+FETCH = "DPU_FOREACH(set, dpu, at) OK(dpu_prepare_xfer(dpu, out[at]));"
+FETCH += 'OK(dpu_push_xfer(set, kFromDpu, "output", 0, 8, FLAGS));'
+ROUND = (SEND + "OK(dpu_launch(set, DPU_SYNCHRONOUS));" + FETCH).replace("FLAGS", "0")
+FAULT = ".host input 8; .func main 8; lw r0, zero, input; fault 3; ret"
+
+
+@pytest.mark.parametrize("dpus, ranks", [(1, 1), (64, 64), (130, 3)])
+def test_each_dpu_gets_its_own_data(run, host, dpus, ranks):
+    report, output = run(host(f"""start({dpus}); {ROUND} DPU_FOREACH(set, dpu, at) SHOW(out[at][0]);
+                                  OK(dpu_get_nr_ranks(set, &at)); SHOW(at); OK(dpu_free(set));"""), 0, "--", "./host")
+    assert shown(output) == [10 * dpu + 1 for dpu in range(dpus)] + [ranks]
+    assert (report["summary"]["traces"], report["simulator"], causes(report)) == (dpus, "builtin", [])
+
+
+def test_ranks_broadcasts_and_symbols(run, host):
+    _, output = run(host(f"""
+        Program* program; DpuSymbol input;
+        OK(dpu_alloc_ranks(2, "nrDpusPerCI=2", &set)); OK(dpu_load(set, "program", &program));
+        OK(dpu_get_symbol(program, "input", &input)); SHOW(input.size);
+        for (RankCursor rank = dpu_set_rank_iterator_from(&set); rank.hasCurrent; dpu_set_rank_iterator_next(&rank))
+            OK(dpu_broadcast_to_symbol(rank.current, input, 0, &rank.count, 4, 0));
+        OK(dpu_launch(set, DPU_SYNCHRONOUS)); {FETCH.replace("FLAGS", "0")}
+        DPU_FOREACH(set, dpu, at) SHOW(out[at][0]);"""), 0, "--", "./host")
+    assert shown(output) == [8, 1, 1, 2, 2]
+
+
+def test_asynchronous_calls_and_callbacks_keep_their_order(run, host):
+    later = (SEND + "OK(dpu_launch(set, DPU_ASYNCHRONOUS));" + FETCH).replace("FLAGS", "kCopyLater")
+    folder = host(f"""start(3); {later} OK(dpu_callback(set, show, NULL, kCallLater)); OK(dpu_sync(set));
+                      bool done, faulted; OK(dpu_status(set, &done, &faulted)); SHOW(done); SHOW(faulted);""",
+                  "DpuStatus show(DpuSet rank, uint32_t index, void* unused) { SHOW(out[index][0]); return 0; }")
+    assert shown(run(folder, 0, "--", "./host")[1]) == [1, 11, 21, 1, 0]
+
+
+def test_scatter_and_gather(run, host):
+    folder = host("""
+        OK(dpu_alloc(1, "sgXferEnable=true", &set)); OK(dpu_load(set, "program", NULL));
+        in[0][0] = 5; in[2][1] = 7; BlockFinder from = {pick, in, 0}, to = {pick, out, 0};
+        OK(dpu_push_sg_xfer(set, kToDpu, "block", 0, 16, &from, 0)); OK(dpu_launch(set, DPU_SYNCHRONOUS));
+        OK(dpu_push_sg_xfer(set, kFromDpu, "copy", 0, 16, &to, 0)); SHOW(out[0][0]); SHOW(out[2][1]);
+        SHOW(dpu_push_sg_xfer(set, kToDpu, "block", 0, 8, &from, 0));""", """
+        bool pick(Block* block, uint32_t dpu, uint32_t index, void* rows) {
+            *block = (Block){(uint8_t*)rows + 16 * index, 8}; return index < 2; }""")
+    assert shown(run(folder, 0, "--", "./host")[1]) == [5, 7, 40]
+
+
+def test_a_program_from_memory_is_checked(run, host):
+    folder = host("""static uint8_t bytes[1 << 16]; size_t size = fread(bytes, 1, sizeof bytes, fopen("program", "r"));
+                     unlink("program"); OK(dpu_alloc(1, NULL, &set)); OK(dpu_load_from_memory(set, bytes, size, NULL));
+                     OK(dpu_launch(set, DPU_SYNCHRONOUS));""", program=".func main 8; move r0, 0; lw r0, r0, 4; ret")
+    assert rules(run(folder, 1, "--", "./host")[0]) == ["null-dereference"]
+
+
+def test_the_log_is_printed(run, host):
+    folder = host("start(1); OK(dpu_launch(set, DPU_SYNCHRONOUS)); DPU_FOREACH(set, dpu, at) dpu_log_read(dpu, stdout);",
+                  program=".wram format 4 0x6425; .func main 16; sw r22, -12, 65; call printf, format; ret")
+    assert "=== DPU#0x0 ===\n65" in run(folder, 0, "--", "./host")[1]
+    assert "65" in run(folder, 0, "--launch", "program")[1]
+
+
+@pytest.mark.parametrize("sdk, codes", [("2020.3", [26, 11, 20]), ("2021.3", [27, 11, 21]), ("2024.1", [27, 11, 21]),
+                                        ("2024.2", [29, 11, 23]), ("0.0", [29, 11, 23])])
+def test_codes_are_those_of_the_hosts_sdk(run, host, sdk, codes):
+    folder = host("""start(1); SHOW(dpu_copy_to(set, "absent", 0, in, 8));
+                     SHOW(dpu_copy_to(set, "input", 8, in, 8));
+                     SHOW(dpu_launch(set, DPU_SYNCHRONOUS));""", program=FAULT, sdk=sdk)
+    report, output = run(folder, 1, "--", "./host")
+    assert (shown(output), rules(report)) == (codes, ["dpu-fault"])
+
+
+@pytest.mark.parametrize("call, code, words", [
+    ('dpu_copy_to(set, "block", 0, in, 12)', 10, "a copy of 12 bytes to MRAM; the length must be a multiple of 8"),
+    ('dpu_copy_to(set, "input", 2, in, 4)', 8, "the address must be a multiple of 4"),
+    ('dpu_copy_to(set, "input", 4, in, 8)', 11, "offset 4 of `input`, which has 8 bytes"),
+    ('dpu_copy_to(set, "private", 0, in, 8)', 29, "declare it `__host`"),
+    ('dpu_copy_from(set, "output", 0, out, 8)', 5, "copy from each DPU"),
+    ('dpu_load(set, "absent", NULL)', 2, "No such file"),
+    ('dpu_load(set, "host.c", NULL)', 24, "host.c"),
+    ("dpu_alloc(5000, NULL, &dpu)", 4, "5000 DPUs"),
+    ("(dpu_free(set), dpu_launch(set, DPU_SYNCHRONOUS))", 5, "freed")])
+def test_a_refusal_is_explained_on_the_hosts_line(run, host, call, code, words):
+    report, output = run(host(f"start(1); {ROUND}\nSHOW({call});"), 0, "--", "./host")
+    problem, = (problem for problem in report["problems"] if problem["cause"] == "refused-call")
+    assert (shown(output), problem["file"], problem["line"]) == ([code], "host.c", 11)
+    assert words in problem["message"] and "host.c:11" in output
+
+
+def test_a_cut_executable_is_refused(run, host):
+    folder = host("start(1);")
+    (folder / "program").write_bytes((folder / "program").read_bytes()[:200])
+    assert "refused-call" in causes(run(folder, 2, "--", "./host")[0])
+
+
+def test_v1b(run, host):
+    folder = host("start(1); OK(dpu_launch(set, DPU_SYNCHRONOUS));")
+    write_program(folder / "program", ".func main 8; call mem_alloc, 63488; ret", V1B)
+    assert rules(run(folder, 1, "--", "./host")[0]) == ["heap-exhausted"]
+
+
+def test_threads_and_forks_and_scripts(run, host):
+    folder = host("""pthread_t threads[4];
+                     for (long n = 0; n < 4; ++n) pthread_create(&threads[n], NULL, work, NULL);
+                     for (long n = 0; n < 4; ++n) pthread_join(threads[n], NULL);
+                     fflush(stdout); start(1); if (fork() == 0) { work(NULL); exit(0); }
+                     wait(NULL); OK(dpu_launch(set, DPU_SYNCHRONOUS));""", """
+        void* work(void* unused) {
+            DpuSet set, dpu; uint32_t at, word[2] = {6};
+            OK(dpu_alloc(1, NULL, &set)); OK(dpu_load(set, "program", NULL)); OK(dpu_copy_to(set, "input", 0, word, 8));
+            OK(dpu_launch(set, DPU_SYNCHRONOUS)); DPU_FOREACH(set, dpu, at) OK(dpu_copy_from(dpu, "output", 0, word, 8));
+            SHOW(word[0]); OK(dpu_free(set)); return NULL; }""")
+    assert shown(run(folder, 0, "--", "sh", "-c", "./host && ./host")[1]) == [7] * 10
+
+
+def test_a_crash_keeps_the_findings(run, host):
+    folder = host("start(1); OK(dpu_launch(set, DPU_SYNCHRONOUS)); kill(getpid(), SIGKILL);",
+                  program=".func main 8; move r0, 0; lw r0, r0, 4; ret")
+    report, _ = run(folder, 2, "--ignore-host-status", "--", "./host")
+    assert (rules(report), causes(report)) == (["null-dereference"], ["host-failed"])
+
+
+def test_a_function_that_we_lack_is_named(run, host):
+    folder = host("start(1); dpu_of_a_fork();", "void dpu_of_a_fork(void);")
+    for choice in "builtin", "auto":
+        report, output = run(folder, 2, "--simulator", choice, "--", "./host")
+        assert "uncovered-import" in causes(report) and "`dpu_of_a_fork`" in output
+
+
+def test_only_the_hosts_processes_reach_the_simulator(binary, host):
+    folder = host('start(1); puts(getenv("LD_AUDIT")); fflush(stdout); getchar(); OK(dpu_launch(set, DPU_SYNCHRONOUS));')
+    with subprocess.Popen([binary, "--oneshot", "--", "./host"], cwd=folder, stdin=subprocess.PIPE,
+                          stderr=subprocess.PIPE, text=True) as process:
+        with open(process.stderr.readline().strip(), "rb") as library, socket.socket(socket.AF_UNIX) as stranger:
+            stranger.settimeout(60)
+            stranger.connect(b"\0" + re.search(rb"dpucheck-[0-9a-fx]{16,}", library.read())[0])
+            assert stranger.recv(1) == b""
+        process.communicate("\n", timeout=60)
+    assert process.returncode == 0
+
+
+def test_what_runs_beside_a_host_needs_no_new_glibc(binary):
+    images = [path for path in (binary.parent / "simulator" / "libdpu").iterdir()
+              if path.is_file() and path.read_bytes().startswith(b"\x7fELF")]
+    assert len(images) == 3
+    assert max(int(minor) for path in images for minor in re.findall(rb"GLIBC_2\.(\d+)", path.read_bytes())) <= 28
