@@ -1,7 +1,6 @@
 #include "adapters/project_files.h"
 
 #include <algorithm>
-#include <deque>
 
 namespace dpucheck::adapters {
 namespace fs = std::filesystem;
@@ -10,29 +9,6 @@ namespace {
 /// Keeps a check that was started in a home or root folder from walking the whole disk.
 constexpr std::size_t kMaxEntries = 500'000;
 
-std::vector<fs::path> walk(const fs::path& root) {
-    std::vector<fs::path> files;
-    std::deque<fs::path> folders{root};
-    for (std::size_t entries = 0; !folders.empty() && entries < kMaxEntries; folders.pop_front()) {
-        const std::size_t known = folders.size();
-        std::error_code error;
-        for (fs::directory_iterator at(folders.front(), error), end; !error && at != end; at.increment(error)) {
-            ++entries;
-            std::error_code ignored;
-            if (at->is_regular_file(ignored)) {
-                files.push_back(at->path());
-            } else if (!at->is_symlink(ignored) && at->is_directory(ignored)) {
-                const fs::path name = at->path().filename();
-                if (name != ".git" && name != "node_modules")
-                    folders.push_back(at->path());
-            }
-        }
-        std::sort(folders.begin() + known, folders.end());
-    }
-    std::ranges::sort(files);
-    return files;
-}
-
 } // namespace
 
 std::size_t sharedSuffix(const fs::path& first, const fs::path& second) {
@@ -40,13 +16,28 @@ std::size_t sharedSuffix(const fs::path& first, const fs::path& second) {
     return std::mismatch(a.rbegin(), a.rend(), b.rbegin(), b.rend()).first - a.rbegin();
 }
 
-ProjectFiles::ProjectFiles(const fs::path& root) : root_(root.lexically_normal()) {
+ProjectFiles::ProjectFiles(const fs::path& root, fs::path workingFolder)
+    : root_(root.lexically_normal()), workingFolder_(std::move(workingFolder)) {
     if (!root_.has_filename())
         root_ = root_.parent_path();
 }
 
+const base::FolderWalk& ProjectFiles::walk() const {
+    std::call_once(walked_, [this] { walk_ = base::walkFolder(root_, kMaxEntries); });
+    return walk_;
+}
+
 const std::vector<fs::path>& ProjectFiles::all() const {
-    std::call_once(listed_, [this] { files_ = walk(root_); });
+    std::call_once(listed_, [this] {
+        std::error_code ignored;
+        for (const fs::directory_entry& file : walk().files)
+            if (file.is_regular_file(ignored))
+                files_.push_back(file.path());
+        if (!workingFolder_.empty() && !base::isInside(workingFolder_, root_))
+            for (const fs::directory_entry& file : base::walkFolder(workingFolder_, kMaxEntries).files)
+                if (file.is_regular_file(ignored) && !base::isInside(file.path(), root_))
+                    files_.push_back(file.path());
+    });
     return files_;
 }
 

@@ -1,7 +1,10 @@
 #pragma once
 
+#include "base/folder_walk.h"
+
 #include <filesystem>
 #include <mutex>
+#include <string>
 #include <vector>
 
 namespace dpucheck::adapters {
@@ -9,15 +12,16 @@ namespace dpucheck::adapters {
 /// How many components two paths end with alike.
 std::size_t sharedSuffix(const std::filesystem::path& first, const std::filesystem::path& second);
 
-/// The regular files under a project, listed once, when first asked for. Thread-safe.
+/// The files under a project, listed once, when first asked for. Thread-safe.
 class ProjectFiles {
 public:
-    /// `root` is absolute. Nothing is read yet.
-    explicit ProjectFiles(const std::filesystem::path& root);
+    /// Both are absolute. Executables and sources are also looked for in `workingFolder`. Nothing is read yet.
+    explicit ProjectFiles(const std::filesystem::path& root, std::filesystem::path workingFolder = {});
 
     const std::filesystem::path& root() const { return root_; }
-    /// Absolute and sorted. Leaves out `.git`, `node_modules`, unreadable folders and links to folders. Of a huge
-    /// tree it holds the files nearest to the root.
+    /// Of the root alone.
+    const base::FolderWalk& walk() const;
+    /// The regular files, absolute; those of the root first, and sorted.
     const std::vector<std::filesystem::path>& all() const;
     /// Those whose last component is `name`.
     std::vector<std::filesystem::path> named(const std::filesystem::path& name) const;
@@ -25,8 +29,9 @@ public:
     std::string display(const std::filesystem::path& file) const;
 
 private:
-    std::filesystem::path root_;
-    mutable std::once_flag listed_;
+    std::filesystem::path root_, workingFolder_;
+    mutable std::once_flag walked_, listed_;
+    mutable base::FolderWalk walk_;
     mutable std::vector<std::filesystem::path> files_;
 };
 

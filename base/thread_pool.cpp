@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <optional>
 #include <system_error>
 #include <utility>
 
@@ -28,8 +29,8 @@ ThreadPool::ThreadPool(std::size_t threads) {
         while (threads_.size() < std::max<std::size_t>(threads, 1))
             threads_.emplace_back([this] { work(); });
     } catch (const std::system_error& error) {
-        end();
-        throw Error(concat("cannot start ", threads, " threads: ", error.what(), "; lower -j"));
+        if (threads_.empty())
+            throw Error(messageOf(error));
     }
 }
 
@@ -120,11 +121,16 @@ void forEachIndex(std::size_t count, std::size_t threads, const std::function<vo
     };
     if (std::min(count, threads) <= 1)
         return share();
-    ThreadPool others(std::min(count, threads) - 1);
-    for (std::size_t posted = 0; posted < others.size(); ++posted)
-        others.post(share);
+    std::optional<ThreadPool> others;
+    try {
+        others.emplace(std::min(count, threads) - 1);
+    } catch (const Error&) {
+        return share();
+    }
+    for (std::size_t posted = 0; posted < others->size(); ++posted)
+        others->post(share);
     share();
-    others.wait();
+    others->wait();
 }
 
 } // namespace dpucheck::base

@@ -16,7 +16,7 @@ class ThreadPool {
 public:
     using Job = std::function<void()>;
 
-    /// Starts at least one thread. Throws Error if the system refuses.
+    /// Starts as many of them as the system allows. Throws Error if that is none.
     explicit ThreadPool(std::size_t threads);
     /// Waits for all jobs, and drops what they threw.
     ~ThreadPool();

@@ -17,8 +17,9 @@ endfunction()
 dpucheck_import(yaml yaml-cpp)
 dpucheck_import(tree_sitter tree-sitter)
 dpucheck_import(dwarf libdw libelf zlib libzstd)
-# Only the xz, gzip and zstd filters of libarchive are linked, so only their libraries are needed.
-dpucheck_import(archive libarchive liblzma zlib libzstd)
+# libarchive would be one call, but it verifies no gzip checksum and refuses zstd's long windows.
+dpucheck_import(compression liblzma zlib libzstd)
+target_link_libraries(deps::compression INTERFACE bz2)
 
 # Debian has no package of tree-sitter's C grammar. 0.23.6 is the last release that its runtime accepts.
 set(DPUCHECK_DOWNLOADS ${PROJECT_SOURCE_DIR}/.deps CACHE PATH "Where packages from npm are unpacked")

@@ -29,8 +29,10 @@ public:
 
     void read(Dwarf* dwarf) {
         Dwarf_Die unit;
-        for (Dwarf_CU* at = nullptr; dwarf_get_units(dwarf, at, &at, nullptr, nullptr, &unit, nullptr) == 0;)
+        int status = 0;
+        for (Dwarf_CU* at = nullptr; (status = dwarf_get_units(dwarf, at, &at, nullptr, nullptr, &unit, nullptr)) == 0;)
             readUnit(unit);
+        requireSoundDwarf(status > 0);
         runtime_ = RuntimeFiles(fileDefining("main"), fileDefining("__bootstrap"));
         for (auto& [die, function] : definitions_)
             readFunction(die, *function);
@@ -45,6 +47,9 @@ public:
 private:
     /// Only sorts the unit's entries: what is the runtime's is not known before `main` has been seen.
     void readUnit(Dwarf_Die& unit) {
+        if (dwarf_tag(&unit) != DW_TAG_compile_unit && dwarf_tag(&unit) != DW_TAG_type_unit &&
+            dwarf_tag(&unit) != DW_TAG_partial_unit)
+            throw base::Error("a unit has no valid start");
         const std::size_t before = definitions_.size();
         collect(unit, 0);
         if (definitions_.size() > before || dwarf_srclang(&unit) == DW_LANG_Mips_Assembler)
@@ -215,6 +220,7 @@ engine::Function* functionStartingAt(engine::Program& program, std::uint64_t add
 void readDebugInfo(const ElfFile& elf, engine::Program& program) {
     const std::unique_ptr<Dwarf, int (*)(Dwarf*)> dwarf(dwarf_begin_elf(elf.handle(), DWARF_C_READ, nullptr),
                                                         dwarf_end);
+    requireSoundDwarf(dwarf || !elf.section(".debug_info"));
     if (dwarf)
         DebugInfoReader(program).read(dwarf.get());
 }

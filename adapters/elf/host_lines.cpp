@@ -46,7 +46,7 @@ public:
     }
 
     /// Innermost first. Empty without debug information.
-    std::vector<rules::HostLine> linesAt(Dwarf_Addr address) {
+    std::vector<rules::HostLine> linesAt(Dwarf_Addr address) try {
         Dwarf_CU* cursor = nullptr;
         Dwarf_Die unit;
         while (dwarf_ && dwarf_get_units(dwarf_.get(), cursor, &cursor, nullptr, nullptr, &unit, nullptr) == 0) {
@@ -59,6 +59,8 @@ public:
                 lines.push_back(lineAt(table_.callSite(calls.back())));
             return lines;
         }
+        return {};
+    } catch (const base::Error&) {
         return {};
     }
 

@@ -32,8 +32,7 @@ engine::SourcePoint LineTable::pointOf(Dwarf_Die& die, unsigned file, unsigned l
         dwarf_getsrcfiles(&unit, &files, nullptr) != 0)
         return {};
     const char* name = dwarf_filesrc(files, number, nullptr, nullptr);
-    if (!name)
-        return {};
+    requireSoundDwarf(name != nullptr);
     return {indexOf(unit, name), static_cast<std::uint32_t>(dieNumber(die, line).value_or(0)),
             static_cast<std::uint32_t>(dieNumber(die, column).value_or(0))};
 }
@@ -53,8 +52,9 @@ std::uint32_t LineTable::indexOf(Dwarf_Die& unit, const char* file) {
 void LineTable::readRows(Dwarf_Die& unit, std::span<engine::SourcePoint> byPc) {
     Dwarf_Lines* rows = nullptr;
     std::size_t count = 0;
-    if (dwarf_getsrclines(&unit, &rows, &count) != 0)
+    if (!dwarf_hasattr(&unit, DW_AT_stmt_list))
         return;
+    requireSoundDwarf(dwarf_getsrclines(&unit, &rows, &count) == 0);
     for (std::size_t index = 0; index + 1 < count; ++index) {
         Dwarf_Line* row = dwarf_onesrcline(rows, index);
         Dwarf_Addr begin = 0, end = 0;

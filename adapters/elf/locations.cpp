@@ -69,8 +69,10 @@ void addLocation(engine::Local& local, DwarfOps ops, std::span<const engine::PcR
 std::optional<DwarfOps> singleExpression(Dwarf_Attribute* location) {
     Dwarf_Op* ops = nullptr;
     std::size_t count = 0;
-    if (dwarf_getlocation(location, &ops, &count) != 0)
+    if (dwarf_getlocation(location, &ops, &count) != 0) {
+        requireSoundDwarf(!location || dwarf_whatform(location) != DW_FORM_exprloc);
         return std::nullopt;
+    }
     return DwarfOps(ops, count);
 }
 
@@ -118,7 +120,8 @@ std::vector<engine::PcRange> codeOf(Dwarf_Die& die) {
     std::ptrdiff_t next = 0;
     for (unsigned entries = 0; entries < engine::kIramSlots; ++entries) {
         next = dwarf_ranges(&die, next, &base, &begin, &end);
-        if (next <= 0)
+        requireSoundDwarf(next >= 0);
+        if (next == 0)
             break;
         if (const engine::PcRange range = slotsOf(begin, end); range.begin < range.end)
             ranges.push_back(range);

@@ -166,10 +166,7 @@ private:
     std::unordered_map<std::string_view, const Symbol*> byName_;
 };
 
-} // namespace
-
-std::unique_ptr<engine::Program> readProgram(const std::filesystem::path& file) {
-    const ElfFile elf(file);
+std::unique_ptr<engine::Program> programOfSymbols(const ElfFile& elf) {
     auto program = std::make_unique<engine::Program>();
     for (const std::uint64_t word : elf.code())
         program->code.push_back({.word = word});
@@ -177,7 +174,20 @@ std::unique_ptr<engine::Program> readProgram(const std::filesystem::path& file) 
     SymbolReader(elf, *program).read();
     if (program->functions.empty())
         throw base::Error("the executable is stripped of its function symbols; use the file as the linker wrote it");
-    readDebugInfo(elf, *program);
+    return program;
+}
+
+} // namespace
+
+std::unique_ptr<engine::Program> readProgram(const std::filesystem::path& file) {
+    const ElfFile elf(file);
+    std::unique_ptr<engine::Program> program = programOfSymbols(elf);
+    try {
+        readDebugInfo(elf, *program);
+    } catch (const base::Error& error) {
+        program = programOfSymbols(elf);
+        program->debugDamage = error.what();
+    }
     for (engine::Slot& slot : program->code)
         if (slot.scopes.empty() && slot.function)
             slot.scopes.push_back({slot.function->name, {}, slot.function->runtime});

@@ -37,6 +37,7 @@ Checkout::Checkout(const fs::path& project, const fs::path& top) {
     top_ = fs::weakly_canonical(top, ignored);
     if (top.empty() || pathBelow(project_, top_).empty())
         top_ = project_;
+    workingFolder_ = fs::current_path(ignored);
 }
 
 rules::Location Checkout::locate(rules::Location location) {
@@ -46,7 +47,7 @@ rules::Location Checkout::locate(rules::Location location) {
     if (location.column != 0) {
         const auto [entry, isNew] = sources_.try_emplace(location.file);
         if (isNew)
-            entry->second = SourceFile::read(file);
+            entry->second = location.text ? std::make_shared<SourceFile>(location.text) : SourceFile::read(file);
         if (const SourceFile* source = entry->second.get()) {
             location.column = utf16ColumnIn(*source, location.line, location.column);
             location.endColumn = utf16ColumnIn(*source, location.endLine, location.endColumn);
@@ -54,6 +55,8 @@ rules::Location Checkout::locate(rules::Location location) {
     }
     if (const fs::path inside = pathBelow(file, top_); !inside.empty())
         location.file = inside.string();
+    else if (const fs::path here = pathBelow(file, workingFolder_); !here.empty())
+        location.file = here.string();
     return location;
 }
 

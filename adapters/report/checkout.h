@@ -17,6 +17,7 @@ public:
 private:
     std::filesystem::path project_;
     std::filesystem::path top_;
+    std::filesystem::path workingFolder_; ///< Stands in for the top, for files outside it.
     std::map<std::string, std::shared_ptr<const SourceFile>> sources_;
 };
 

@@ -40,19 +40,6 @@ std::string annotation(rules::Severity severity, const rules::Location& at, std:
     return base::concat(out, "title=", commandText(title, true), "::", commandText(message, false), '\n');
 }
 
-std::string annotationBody(const rules::Finding& finding) {
-    std::string body = finding.message;
-    for (const rules::Finding::Related& related : finding.related)
-        body += base::concat('\n', related.location.file.empty() ? "note" : placePhrase(related.location), ": ",
-                             related.message);
-    for (const auto phrase : {valuesPhrase, stackPhrase, countPhrase, schedulePhrase})
-        if (const std::string line = phrase(finding); !line.empty())
-            body += base::concat('\n', line);
-    if (!finding.help.empty())
-        body += base::concat("\nhelp: ", finding.help);
-    return body;
-}
-
 } // namespace
 
 std::string githubReport(const rules::Report& report, Checkout checkout) {
@@ -60,11 +47,13 @@ std::string githubReport(const rules::Report& report, Checkout checkout) {
     // GitHub shows only the first few annotations of a step, and these must be among them.
     for (const rules::Problem& problem : report.problems) {
         const bool isNote = problem.kind == rules::Problem::Kind::Note;
-        out += annotation(isNote ? rules::Severity::Info : rules::Severity::Error, {},
+        out += annotation(problem.severity(),
+                          problem.lineInFile == 0 ? rules::Location()
+                                                  : checkout.locate({problem.file, problem.lineInFile}),
                           isNote ? "dpucheck" : "dpucheck could not check everything", problem.line());
     }
     for (const rules::Finding& finding : report.findings)
-        out += annotation(finding.severity, checkout.locate(finding.location), finding.rule, annotationBody(finding));
+        out += annotation(finding.severity, checkout.locate(finding.location), finding.rule, detailsPhrase(finding));
     return base::concat(out, summaryPhrase(report), '\n');
 }
 

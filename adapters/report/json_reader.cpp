@@ -217,6 +217,7 @@ private:
         take("fingerprint", finding.fingerprint);
         take("objects", finding.objects);
         take("silenced_by", finding.silence);
+        take("program", finding.program);
         take("seed", finding.first.seed);
         take("fails_under_seed", finding.failsUnder);
         finding.isUnusedSuppression = finding.rule == rules::kUnusedSuppression;
@@ -227,12 +228,17 @@ private:
         need("file", problem.file);
         need("message", problem.message);
         take("line", problem.lineInFile);
+        take("in_editor", problem.inEditor);
         if (json_.contains("cause"))
             need("cause", problem.cause);
         else
             problem.cause = causeInOldReport(problem.message);
     }
 
+    void read(ReportOrigin& origin) const {
+        take("path", origin.path);
+        take("in_repository", origin.inRepository);
+    }
     void read(rules::Silencer& silencer) const {
         need("used", silencer.used);
         need("hint", silencer.hint);
@@ -306,8 +312,9 @@ private:
     std::string_view key_;
 };
 
-/// No report is nested this deeply, and copying a value that is would exhaust the stack.
 constexpr int kMaxReportDepth = 32;
+
+} // namespace
 
 bool refuseDeepNesting(int depth, nlohmann::ordered_json::parse_event_t, nlohmann::ordered_json&) {
     if (depth > kMaxReportDepth)
@@ -315,12 +322,22 @@ bool refuseDeepNesting(int depth, nlohmann::ordered_json::parse_event_t, nlohman
     return true;
 }
 
-} // namespace
+std::vector<rules::Problem> readProblems(const nlohmann::ordered_json& list) {
+    std::vector<rules::Problem> problems;
+    ReportValue({{"problems", list}}, "it").need("problems", problems);
+    return problems;
+}
 
-rules::Report readJsonReport(std::istream& stream) {
+rules::Report readJsonReport(std::istream& stream, ReportOrigin& origin) {
     const auto json = nlohmann::ordered_json::parse(stream, refuseDeepNesting, false);
     if (json.is_discarded())
         throw base::Error("not a report: it is no JSON, or is cut short");
+    rules::Report report = readJsonReport(json);
+    ReportValue(json, "it").take("project", origin);
+    return report;
+}
+
+rules::Report readJsonReport(const nlohmann::ordered_json& json) {
     const ReportValue root(json, "it");
     const ReportValue summary = root.member("summary");
     int version = 0;
@@ -335,6 +352,7 @@ rules::Report readJsonReport(std::istream& stream) {
     root.take("silenced", report.silenced);
     root.take("below_min_count", report.belowMinCount);
     root.take("suppressions", report.silencers);
+    root.take("run_endings", report.runEndings);
     root.take("dpus", report.dpus);
     root.take("stats", report.profile);
     std::string simulator;

@@ -119,6 +119,8 @@ Json jsonOf(const rules::Finding& finding) {
                  {"fingerprint", finding.fingerprint},
                  {"objects", finding.objects},
                  {"silenced_by", rules::kSilenceNames.at(static_cast<std::size_t>(finding.silence))}};
+    if (!finding.program.empty())
+        json["program"] = finding.program;
     if (finding.first.seed)
         json["seed"] = *finding.first.seed;
     if (finding.failsUnder)
@@ -176,7 +178,11 @@ Json jsonOf(const rules::Profile& profile) {
 
 } // namespace
 
-std::string jsonReport(const rules::Report& report) {
+Json jsonOfProblem(const rules::Problem& problem) {
+    return jsonOf(problem);
+}
+
+Json jsonOfReport(const rules::Report& report) {
     Json json = {{"version", kReportVersion},
                  {"findings", arrayOf(report.findings)},
                  {"problems", arrayOf(report.problems)},
@@ -196,6 +202,17 @@ std::string jsonReport(const rules::Report& report) {
         json["summary"]["lines"] = {{"run", lines.run}, {"total", lines.total}};
         json["stats"] = jsonOf(report.profile);
     }
+    for (const rules::Problem& ending : report.runEndings)
+        json["run_endings"].push_back(jsonOf(ending));
+    return json;
+}
+
+std::string jsonReport(const rules::Report& report, const ReportOrigin& origin) {
+    Json json = jsonOfReport(report);
+    if (!origin.path.empty())
+        json["project"]["path"] = origin.path;
+    if (!origin.inRepository.empty())
+        json["project"]["in_repository"] = origin.inRepository;
     // Escaping all but ASCII keeps control characters of every kind off a terminal.
     return json.dump(2, ' ', true, Json::error_handler_t::replace) + '\n';
 }

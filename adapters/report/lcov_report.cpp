@@ -6,13 +6,16 @@
 namespace dpucheck::adapters {
 namespace {
 
-std::string lcovRecord(const std::string& path, const rules::Profile::OfFile& file) {
+std::string lcovRecord(const std::string& path, rules::Profile::OfFile file) {
     std::string declared, entered, lines;
     std::size_t functionsRun = 0;
     for (const auto& [function, count] : file.entries) {
         const std::string name = printable(function.second);
         declared += base::concat("FN:", function.first, ',', name, '\n');
         entered += base::concat("FNDA:", count, ',', name, '\n');
+        // lcov 2 wants a count for the function's own line, on which an inlined one has no code.
+        if (std::uint64_t& ofLine = file.lines[function.first]; ofLine == 0)
+            ofLine = count;
         functionsRun += count != 0 ? 1 : 0;
     }
     for (const auto& [line, count] : file.lines)

@@ -1,5 +1,6 @@
 #include "adapters/report/phrases.h"
 
+#include "adapters/run_record.h"
 #include "base/text.h"
 
 #include <algorithm>
@@ -160,6 +161,30 @@ std::string schedulePhrase(const rules::Finding& finding) {
     if (finding.failsUnder)
         return base::concat("this race can change the result: the host fails under --seed ", *finding.failsUnder);
     return finding.first.seed ? base::concat("seen under the schedule of --seed ", *finding.first.seed) : "";
+}
+
+std::string detailsPhrase(const rules::Finding& finding) {
+    std::string body = finding.message;
+    for (const rules::Finding::Related& related : finding.related)
+        body += base::concat('\n', related.location.file.empty() ? "note" : placePhrase(related.location), ": ",
+                             related.message);
+    for (const auto phrase : {valuesPhrase, stackPhrase, countPhrase, schedulePhrase})
+        if (const std::string line = phrase(finding); !line.empty())
+            body += base::concat('\n', line);
+    if (!finding.help.empty())
+        body += base::concat("\nhelp: ", finding.help);
+    return body;
+}
+
+std::string headlinePhrase(const rules::Finding& finding) {
+    const std::string schedule = schedulePhrase(finding);
+    return schedule.empty() ? finding.message : base::concat(finding.message, "; ", schedule);
+}
+
+std::string progressPhrase(const RunProgress& progress) {
+    return base::concat(progress.seed ? base::concat("seed ", *progress.seed, ", ") : "", amount(progress.dpus, "DPU"),
+                        ", launch ", progress.launch, ", ", amount(progress.instructions, "instruction"), ", ",
+                        amount(progress.findings, "finding"));
 }
 
 std::string summaryPhrase(const rules::Report& report) {

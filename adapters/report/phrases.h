@@ -30,6 +30,15 @@ std::string firstPhrase(const rules::Finding& finding);
 /// What other schedules have shown of a finding; empty if nothing.
 std::string schedulePhrase(const rules::Finding& finding);
 
+/// The message, with the schedule if that matters.
+std::string headlinePhrase(const rules::Finding& finding);
+/// The message and all that is known besides, in several lines.
+std::string detailsPhrase(const rules::Finding& finding);
+
+struct RunProgress;
+/// "64 DPUs, launch 2, 1,200,000 instructions, 1 finding".
+std::string progressPhrase(const RunProgress& progress);
+
 /// "1 error in 1 trace, 101 instructions", and with a profile "; 6 of 8 lines ran (75.0%)".
 std::string summaryPhrase(const rules::Report& report);
 

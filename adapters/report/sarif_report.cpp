@@ -97,8 +97,7 @@ Json sarifRule(const rules::Rule& rule) {
 Json sarifInvocation(const rules::Report& report) {
     Json notifications = Json::array();
     for (const rules::Problem& problem : report.problems) {
-        Json json = {{"level", problem.kind == rules::Problem::Kind::Note ? "note" : "error"},
-                     {"message", sarifMessage(problem.line())}};
+        Json json = {{"level", sarifLevel(problem.severity())}, {"message", sarifMessage(problem.line())}};
         notifications.push_back(std::move(json));
     }
     return {{"executionSuccessful", report.complete()}, {"toolExecutionNotifications", std::move(notifications)}};
@@ -143,11 +142,11 @@ private:
         return ruleIndices_.at(finding.rule);
     }
 
-    Json location(const rules::Location& inProject, const std::string& function = {}) {
-        const rules::Location at = checkout_.locate(inProject);
-        Json json = Json::object();
-        if (!at.file.empty())
-            json["physicalLocation"]["artifactLocation"] = sarifArtifact(at.file);
+    /// GitHub refuses the whole file if one location has no file, so the finding's own stands in.
+    Json location(const rules::Finding& finding, const rules::Location& inProject, const std::string& function = {}) {
+        const rules::Location at = checkout_.locate(inProject.file.empty() ? finding.nearestFile() : inProject);
+        Json json;
+        json["physicalLocation"]["artifactLocation"] = sarifArtifact(at.file.empty() ? "." : at.file);
         if (!at.file.empty() && at.line != 0) {
             Json& region = json["physicalLocation"]["region"];
             for (const auto& [key, number] : {std::pair{"startLine", at.line}, std::pair{"startColumn", at.column},
@@ -163,7 +162,7 @@ private:
     Json stack(const rules::Finding& finding) {
         Json frames = Json::array();
         for (const rules::Finding::Frame& frame : finding.stack) {
-            Json json = {{"location", location(frame.location, frame.function)}};
+            Json json = {{"location", location(finding, frame.location, frame.function)}};
             json["location"]["message"] = sarifMessage(frame.function);
             if (finding.first.tasklet != engine::kNoTasklet)
                 json["threadId"] = finding.first.tasklet;
@@ -189,14 +188,13 @@ private:
     }
 
     Json result(const rules::Finding& finding) {
-        Json place = location(finding.location, finding.stack.empty() ? "" : finding.stack.front().function);
+        Json place = location(finding, finding.location, finding.stack.empty() ? "" : finding.stack.front().function);
         if (!finding.label.empty())
             place["message"] = sarifMessage(finding.label);
-        const std::string schedule = schedulePhrase(finding);
         Json json = {{"ruleId", finding.rule},
                      {"ruleIndex", ruleIndex(finding)},
                      {"level", sarifLevel(finding.severity)},
-                     {"message", sarifMessage(schedule.empty() ? finding.message : finding.message + "; " + schedule)},
+                     {"message", sarifMessage(headlinePhrase(finding))},
                      {"locations", Json::array({std::move(place)})},
                      {"partialFingerprints", {{"dpucheck/v1", fingerprint(finding)}}},
                      {"suppressions", suppressions(finding.silence)}};
@@ -205,7 +203,7 @@ private:
         if (!finding.stack.empty())
             json["stacks"].push_back(stack(finding));
         for (const rules::Finding::Related& related : finding.related) {
-            Json entry = location(related.location);
+            Json entry = location(finding, related.location);
             entry["id"] = json["relatedLocations"].size() + 1;
             entry["message"] = sarifMessage(related.message);
             json["relatedLocations"].push_back(std::move(entry));

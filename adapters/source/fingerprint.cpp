@@ -45,9 +45,9 @@ std::string_view nameOfFunction(const SourceFile& file, const Node& function) {
 /// The first word counts, so that a whole line such as `} else if (x) {` stands for its own statement.
 const Node* statementAt(const SourceFile& file, Extent extent) {
     for (const std::string_view word : wordsOf(file.code(extent)))
-        if (const Node* token = word == "else" ? nullptr : file.syntax().tokenAt(word.data() - file.code().data()))
+        if (const Node* token = word == "else" ? nullptr : file.tokenAt(word.data() - file.code().data()))
             return &statementOf(*token);
-    const Node* token = file.syntax().tokenAt(extent.begin);
+    const Node* token = file.tokenAt(extent.begin);
     return token ? &statementOf(*token) : nullptr;
 }
 
@@ -79,7 +79,7 @@ std::string fingerprintOf(const rules::Finding& finding, const SourceFile& file,
     const Node* function = functionOf(*statement);
     const std::string tokens = ownTokens(file, *statement);
     std::size_t ordinal = 0;
-    walk(function ? *function : file.syntax().root(), [&](const Node& node) {
+    walk(function ? *function : file.syntaxAt(extent.begin).root(), [&](const Node& node) {
         if (node.extent.begin >= statement->extent.begin)
             return false;
         if (node.type == statement->type && ownTokens(file, node) == tokens)

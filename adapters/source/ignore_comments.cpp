@@ -36,7 +36,7 @@ std::vector<std::string_view> directiveIn(std::string_view comment) {
 /// The last line of the statement after `offset`. Of a function that is its header; of anything else, one line.
 std::uint32_t endOfNextStatement(const SourceFile& file, std::size_t offset) {
     const Node* next = nullptr;
-    walk(file.syntax().root(), [&](const Node& node) {
+    walk(file.syntaxAt(offset).root(), [&](const Node& node) {
         if (!next && node.parent && node.extent.begin >= offset && !node.extent.empty())
             next = &node;
         return !next && node.extent.end > offset;

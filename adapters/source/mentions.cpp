@@ -54,7 +54,7 @@ const Node* tokenNear(const SourceFile& file, SourceFile::Position position) {
         return token;
     const Extent line = file.codeOfLine(position.line);
     for (std::size_t at = line.begin; at < line.end; ++at)
-        if (const Node* token = file.syntax().tokenAt(at))
+        if (const Node* token = file.tokenAt(at))
             return token;
     return nullptr;
 }

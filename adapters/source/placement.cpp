@@ -21,7 +21,7 @@ struct ProgramSources::Spot {
     void cover(const SourceFile& text, Extent range) {
         const SourceFile::Position begin = text.positionOf(range.begin);
         const SourceFile::Position last = text.positionOf(range.end - 1);
-        location = {location.file, begin.line, begin.column, last.line, last.column + 1};
+        location = {location.file, begin.line, begin.column, last.line, last.column + 1, text.text()};
         extent = range;
     }
 };
@@ -124,6 +124,7 @@ ProgramSources::Spot ProgramSources::spotOfLine(const engine::SourcePoint& point
         return {};
     const Source& from = source(point.file);
     Spot spot{.location = {from.name, point.line, from.file ? 0 : point.column}};
+    spot.location.text = from.file ? from.file->text() : nullptr;
     if (from.file)
         if (const Extent line = from.file->codeOfLine(point.line); !line.empty())
             spot.cover(*from.file, line);
@@ -142,7 +143,7 @@ ProgramSources::Spot ProgramSources::spotOfName(const engine::SourcePoint& point
             continue;
         // Not the tag in `struct node node`, nor a member of that name.
         const std::size_t begin = word.data() - spot.file->code().data();
-        const Node* token = spot.file->syntax().tokenAt(begin);
+        const Node* token = spot.file->tokenAt(begin);
         const bool declares = token && token->type == "identifier" && token->role == "declarator";
         if (declares || !best)
             best = Extent{begin, begin + word.size()};
@@ -159,7 +160,7 @@ ProgramSources::Spot ProgramSources::spotOfCode(engine::Pc pc, const engine::Sco
     Spot spot = spotOfLine(point);
     if (!spot.file)
         return spot;
-    if (const Node* token = spot.file->tokenAt({point.line, point.column}))
+    if (const Node* token = spot.file->tokenAt(SourceFile::Position{point.line, point.column}))
         spot.expression = expressionAt(*token, focus);
     if (spot.expression)
         spot.cover(*spot.file, spot.expression->extent);
@@ -169,7 +170,7 @@ ProgramSources::Spot ProgramSources::spotOfCode(engine::Pc pc, const engine::Sco
 /// `hit` is null for a note, of which only the place is known.
 ProgramSources::Spot ProgramSources::spotOfPlace(const rules::Place& place, const rules::Hit* hit) const {
     if (place.host.line != 0)
-        return {.location = tree_.locate(place.host)};
+        return {.location = tree_.locate(place.host, kept_.get())};
     if (place.variable && !belongsToRuntime(program_, *place.variable))
         if (Spot spot = spotOfName(place.variable->declared, place.variable->name); spot.location.line != 0)
             return spot;
@@ -251,6 +252,9 @@ rules::Finding ProgramSources::place(const rules::Hit& hit) const {
     if (const engine::Scope* scope = hit.place.variable ? nullptr : firstUserScope(program_, hit.place.calls);
         scope && scope->at.line != 0 && !source(scope->at.file).misfit.empty())
         finding.related.push_back({"the file was edited since the build, so this may not be the line that ran", {}});
+    finding.isMisplaced = spot.location.text && !spot.file && hit.place.host.line == 0;
+    if (finding.location.file.empty())
+        finding.program = tree_.project().display(executable_);
     for (const engine::HistoryLine& line : hit.history)
         if (const engine::Scope* scope = userScopeAt(program_, line.pc))
             finding.history.push_back(

@@ -34,8 +34,9 @@ std::set<std::uint32_t> userFilesOf(const engine::Program& program) {
 
 } // namespace
 
-ProgramSources::ProgramSources(const SourceTree& tree, const engine::Program& program, fs::path executable)
-    : tree_(tree), program_(program), executable_(std::move(executable)) {
+ProgramSources::ProgramSources(const SourceTree& tree, const engine::Program& program, fs::path executable,
+                               std::shared_ptr<const KeptSources> kept)
+    : tree_(tree), program_(program), executable_(std::move(executable)), kept_(std::move(kept)) {
     std::error_code ignored;
     executable_ = fs::absolute(executable_, ignored).lexically_normal();
 }
@@ -61,6 +62,8 @@ std::vector<fs::path> ProgramSources::candidatesFor(std::uint32_t file) const {
 
 ProgramSources::Source ProgramSources::find(std::uint32_t file) const {
     const std::string& recorded = program_.files[file];
+    if (const std::optional<SourceTree::Recalled> kept = tree_.recall(recorded, kept_.get()))
+        return {kept->name, kept->file, fitOf(*kept->file, program_, recorded).misfit, kept->isEdited};
     const fs::path path = fs::path(recorded).lexically_normal();
     const bool exact = tree_.exactly(path).has_value();
     Source best{.name = tree_.project().display(path)};
@@ -85,7 +88,9 @@ const std::vector<IgnoreComment>& ProgramSources::ignoreComments() const {
             return text && mayHaveIgnoreComments(*text);
         };
         for (const std::uint32_t file : userFilesOf(program_)) {
-            if (std::ranges::none_of(candidatesFor(file), hasMarker) || !source(file).trusted())
+            const std::optional<SourceTree::Recalled> kept = tree_.recall(program_.files[file], kept_.get());
+            if (!(kept ? mayHaveIgnoreComments(*kept->file) : std::ranges::any_of(candidatesFor(file), hasMarker)) ||
+                !source(file).trusted())
                 continue;
             for (IgnoreComment& comment : ignoreCommentsIn(*source(file).file)) {
                 comment.file = file;
@@ -97,6 +102,19 @@ const std::vector<IgnoreComment>& ProgramSources::ignoreComments() const {
     return ignoreComments_;
 }
 
+rules::Profile::OfFile ProgramSources::profileOf(std::uint32_t file) const {
+    const Source& from = source(file);
+    return {.text = from.file ? from.file->text() : nullptr, .isMisplaced = !from.trusted()};
+}
+
+KeptSources ProgramSources::userFiles() const {
+    KeptSources files;
+    for (const std::uint32_t file : userFilesOf(program_))
+        if (Source found = find(file); found.file)
+            files[program_.files[file]] = {std::move(found.name), {}, std::move(found.file)};
+    return files;
+}
+
 std::vector<rules::Problem> ProgramSources::problems() const {
     const std::lock_guard lock(mutex_);
     std::vector<rules::Problem> notes;
@@ -105,6 +123,8 @@ std::vector<rules::Problem> ProgramSources::problems() const {
             notes.push_back(rules::problem::missingSource(source.name));
         else if (!source.trusted())
             notes.push_back(rules::problem::editedSource(source.name, source.misfit));
+        else if (source.isEditedSinceRun)
+            notes.push_back(rules::problem::editedSinceRun(source.name));
     }
     std::ranges::sort(notes);
     return notes;

@@ -11,14 +11,21 @@ enum class Focus : std::uint8_t;
 /// The C sources of one executable. A file is looked for, read and parsed only when it is needed. Thread-safe.
 class ProgramSources final : public engine::SourceEvidence {
 public:
-    /// `tree` and `program` must outlive it. Of equally good files, the one nearest to `executable` is taken.
-    ProgramSources(const SourceTree& tree, const engine::Program& program, std::filesystem::path executable);
+    /// `tree` and `program` must outlive it. Of equally good files, the one nearest to `executable` is taken. Those
+    /// that are `kept` come before any.
+    ProgramSources(const SourceTree& tree, const engine::Program& program, std::filesystem::path executable,
+                   std::shared_ptr<const KeptSources> kept = nullptr);
 
     std::optional<engine::Mentions> mentionsAt(engine::Pc pc) const override;
     /// The finding of one hit, placed on the source; its DPU is `hit.first.dpu`.
     rules::Finding place(const rules::Hit& hit) const;
     /// How findings name `program.files[file]`.
     const std::string& displayPath(std::uint32_t file) const { return source(file).name; }
+    /// The text and the fit that a profile has of it.
+    rules::Profile::OfFile profileOf(std::uint32_t file) const;
+    /// All of the user's files that can be found.
+    KeptSources userFiles() const;
+
     /// Notes on the files needed so far that are missing or were edited, sorted. Ask after placing the hits.
     std::vector<rules::Problem> problems() const;
     /// Those in the user's files, unless edited since the build. A file that has none is not parsed.
@@ -29,6 +36,8 @@ private:
         std::string name;                       ///< As reports give it.
         std::shared_ptr<const SourceFile> file; ///< Null if it was not found.
         std::string misfit;                     ///< Why it is not what was compiled; empty if it fits.
+
+        bool isEditedSinceRun = false; ///< `file` is a kept one.
 
         bool trusted() const { return file && misfit.empty(); }
     };
@@ -46,6 +55,7 @@ private:
     const SourceTree& tree_;
     const engine::Program& program_;
     std::filesystem::path executable_;
+    std::shared_ptr<const KeptSources> kept_;
     mutable std::mutex mutex_;
     mutable std::map<std::string, Source> sources_; ///< By recorded path.
     mutable std::once_flag scanned_;

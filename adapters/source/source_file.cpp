@@ -1,7 +1,8 @@
 #include "adapters/source/source_file.h"
 
+#include "base/file_state.h"
+
 #include <algorithm>
-#include <fstream>
 
 namespace dpucheck::adapters {
 namespace {
@@ -11,21 +12,42 @@ constexpr std::string_view kBlanks = " \t\r\f\v";
 
 } // namespace
 
-SourceFile::SourceFile(std::string text) : text_(std::move(text)), lexed_(lex(text_)) {
+std::optional<std::string> readSourceText(const std::filesystem::path& file) {
+    std::optional<std::string> text = base::readFile(file, kMaxSourceBytes);
+    if (!text || (!text->starts_with("\xff\xfe") && !text->starts_with("\xfe\xff")))
+        return text;
+    const std::size_t high = text->front() == '\xfe' ? 0 : 1;
+    std::u16string units;
+    for (std::size_t at = 2; at + 1 < text->size(); at += 2)
+        units += static_cast<char16_t>(static_cast<std::uint8_t>((*text)[at + high]) << 8 |
+                                       static_cast<std::uint8_t>((*text)[at + 1 - high]));
+    try {
+        return std::filesystem::path(units).string();
+    } catch (const std::filesystem::filesystem_error&) {
+        return text;
+    }
+}
+
+SourceFile::SourceFile(std::shared_ptr<const std::string> text) : shared_(std::move(text)), lexed_(lex(text_)) {
     for (std::size_t at = 0; at < text_.size(); at = std::min(code().find('\n', at), text_.size()) + 1)
         lineStarts_.push_back(at);
     findMacros();
 }
 
 std::shared_ptr<const SourceFile> SourceFile::read(const std::filesystem::path& file) {
-    std::error_code error;
-    const std::uintmax_t size = std::filesystem::file_size(file, error);
-    if (error || size > kMaxSourceBytes)
-        return nullptr;
-    std::string text(size, '\0');
-    if (!std::ifstream(file, std::ios::binary).read(text.data(), static_cast<std::streamsize>(size)))
-        return nullptr;
-    return std::make_shared<SourceFile>(std::move(text));
+    std::optional<std::string> text = readSourceText(file);
+    return text ? std::make_shared<SourceFile>(std::move(*text)) : nullptr;
+}
+
+bool SourceFile::hasSameCode(const SourceFile& other) const {
+    const auto codeOf = [](const SourceFile& file, std::uint32_t number) {
+        const std::string_view whole = file.code(file.line(number));
+        return whole.substr(0, whole.find_last_not_of(kBlanks) + 1);
+    };
+    for (std::uint32_t number = 1; number <= std::max(lineCount(), other.lineCount()); ++number)
+        if (codeOf(*this, number) != codeOf(other, number))
+            return false;
+    return true;
 }
 
 void SourceFile::findMacros() {
@@ -82,16 +104,20 @@ SourceFile::Position SourceFile::positionOf(std::size_t offset) const {
     return {static_cast<std::uint32_t>(next - lineStarts_.begin()), static_cast<std::uint32_t>(offset - next[-1] + 1)};
 }
 
-const Syntax& SourceFile::syntax() const {
-    std::call_once(parsed_, [this] { syntax_ = std::make_unique<Syntax>(lexed_.code); });
-    return *syntax_;
+const Syntax& SourceFile::syntaxAt(std::size_t offset) const {
+    const std::lock_guard lock(mutex_);
+    if (pieces_.empty())
+        pieces_ = piecesOf(code());
+    const auto piece = std::partition_point(pieces_.begin(), pieces_.end() - 1,
+                                            [&](const Piece& one) { return one.extent.end <= offset; });
+    return parsed_.try_emplace(piece - pieces_.begin(), code(), *piece).first->second;
 }
 
 const Node* SourceFile::tokenAt(Position position) const {
     const Extent whole = line(position.line);
     if (position.column == 0 || position.column > whole.end - whole.begin)
         return nullptr;
-    return syntax().tokenAt(whole.begin + position.column - 1);
+    return tokenAt(whole.begin + position.column - 1);
 }
 
 const std::vector<std::string_view>* SourceFile::macro(std::string_view name) const {

@@ -6,8 +6,12 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <optional>
 
 namespace dpucheck::adapters {
+
+/// In UTF-8 if it was saved as UTF-16. Nothing unless `file` is a readable regular file of a size that source can have.
+std::optional<std::string> readSourceText(const std::filesystem::path& file);
 
 /// The text of one C file, parsed when its syntax is first asked for. Thread-safe.
 class SourceFile {
@@ -18,10 +22,14 @@ public:
         std::uint32_t column = 0;
     };
 
-    explicit SourceFile(std::string text);
-    /// Null unless `file` is a readable regular file of a size that source can have.
+    explicit SourceFile(std::string text) : SourceFile(std::make_shared<const std::string>(std::move(text))) {}
+    explicit SourceFile(std::shared_ptr<const std::string> text);
+    /// Null if `readSourceText` has nothing.
     static std::shared_ptr<const SourceFile> read(const std::filesystem::path& file);
 
+    const std::shared_ptr<const std::string>& text() const { return shared_; }
+    /// Whether only comments and the ends of lines differ.
+    bool hasSameCode(const SourceFile& other) const;
     std::string_view text(Extent extent) const;
     /// As Lexed::code.
     std::string_view code(Extent extent) const;
@@ -35,7 +43,9 @@ public:
     Extent codeOfLine(std::uint32_t number) const;
     Position positionOf(std::size_t offset) const;
 
-    const Syntax& syntax() const;
+    /// Of the piece that holds the offset.
+    const Syntax& syntaxAt(std::size_t offset) const;
+    const Node* tokenAt(std::size_t offset) const { return syntaxAt(offset).tokenAt(offset); }
     /// The token that starts exactly there, if any.
     const Node* tokenAt(Position position) const;
     /// The words in the bodies of this file's macros of that name, without their parameters. Null if it has none.
@@ -44,12 +54,14 @@ public:
 private:
     void findMacros();
 
-    std::string text_;
+    std::shared_ptr<const std::string> shared_;
+    const std::string& text_ = *shared_;
     Lexed lexed_;
     std::vector<std::size_t> lineStarts_;
     std::map<std::string_view, std::vector<std::string_view>> macros_;
-    mutable std::once_flag parsed_;
-    mutable std::unique_ptr<Syntax> syntax_;
+    mutable std::mutex mutex_;
+    mutable std::vector<Piece> pieces_;
+    mutable std::map<std::size_t, Syntax> parsed_; ///< By the index of the piece.
 };
 
 } // namespace dpucheck::adapters

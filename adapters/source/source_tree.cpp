@@ -15,8 +15,8 @@ bool isFile(const fs::path& path) {
 
 } // namespace
 
-SourceTree::SourceTree(const ProjectFiles& files, rules::PathMap pathMap)
-    : files_(files), pathMap_(std::move(pathMap)) {
+SourceTree::SourceTree(const ProjectFiles& files, rules::PathMap pathMap, std::shared_ptr<SourceCache> cache)
+    : files_(files), pathMap_(std::move(pathMap)), cache_(cache ? std::move(cache) : std::make_shared<SourceCache>()) {
     std::ranges::stable_sort(pathMap_, std::greater(), [](const auto& entry) { return entry.first.size(); });
 }
 
@@ -53,22 +53,46 @@ std::vector<fs::path> SourceTree::bySuffix(const fs::path& recorded) const {
     return best;
 }
 
-rules::Location SourceTree::locate(const rules::HostLine& line) const {
+rules::Location SourceTree::locate(const rules::HostLine& line, const KeptSources* kept) const {
     if (line.line == 0)
         return {};
-    std::optional<fs::path> path = exactly(line.file);
-    if (!path && !isFile(line.file))
-        if (const std::vector<fs::path> similar = bySuffix(line.file); similar.size() == 1)
-            path = similar.front();
-    rules::Location location{files_.display(path.value_or(line.file)), line.line};
-    if (const std::shared_ptr<const SourceFile> file = open(path.value_or(line.file)))
-        if (const Extent code = file->codeOfLine(line.line); !code.empty())
-            location = {location.file, line.line, file->positionOf(code.begin).column, line.line,
-                        file->positionOf(code.end - 1).column + 1};
-    return location;
+    std::optional<Recalled> source = recall(line.file, kept);
+    if (!source) {
+        std::optional<fs::path> path = exactly(line.file);
+        if (!path && !isFile(line.file))
+            if (const std::vector<fs::path> similar = bySuffix(line.file); similar.size() == 1)
+                path = similar.front();
+        source = {files_.display(path.value_or(line.file)), open(path.value_or(line.file))};
+    }
+    const SourceFile* file = source->file.get();
+    const Extent code = file ? file->codeOfLine(line.line) : Extent();
+    if (code.empty())
+        return {source->name, line.line};
+    return {source->name,
+            line.line,
+            file->positionOf(code.begin).column,
+            line.line,
+            file->positionOf(code.end - 1).column + 1,
+            file->text()};
 }
 
-std::shared_ptr<const SourceFile> SourceTree::open(const fs::path& file) const {
+std::optional<SourceTree::Recalled> SourceTree::recall(const std::string& recorded, const KeptSources* kept) const {
+    if (!kept || !kept->contains(recorded))
+        return std::nullopt;
+    const KeptSource& source = kept->at(recorded);
+    const fs::path here = files_.root() / source.name;
+    std::optional<fs::path> path = exactly(recorded);
+    if (!path && isFile(source.place) && (base::isInside(source.place, files_.root()) || !isFile(here)))
+        path = source.place;
+    if (!path && !isFile(here))
+        if (const std::vector<fs::path> similar = bySuffix(recorded); similar.size() == 1)
+            path = similar.front();
+    const std::shared_ptr<const SourceFile> present = open(path.value_or(here));
+    const bool isSame = present && present->hasSameCode(*source.file);
+    return Recalled{files_.display(path.value_or(here)), isSame ? present : source.file, present && !isSame};
+}
+
+std::shared_ptr<const SourceFile> SourceCache::open(const fs::path& file) {
     const std::lock_guard lock(mutex_);
     const auto [entry, isNew] = opened_.try_emplace(file);
     if (isNew)

@@ -12,7 +12,7 @@ extern "C" const TSLanguage* tree_sitter_c();
 namespace dpucheck::adapters {
 namespace {
 
-std::deque<Node> parse(const std::string& code) {
+std::deque<Node> parse(const std::string& code, std::size_t start) {
     const std::unique_ptr<TSParser, void (*)(TSParser*)> parser(ts_parser_new(), ts_parser_delete);
     if (!ts_parser_set_language(parser.get(), tree_sitter_c()))
         throw base::Error("this build's tree-sitter library does not accept its C grammar; rebuild with scripts/build");
@@ -27,7 +27,7 @@ std::deque<Node> parse(const std::string& code) {
         const char* role = ts_tree_cursor_current_field_name(&cursor);
         Node& node = nodes.emplace_back(Node{.type = ts_node_type(at),
                                              .role = role ? role : "",
-                                             .extent = {ts_node_start_byte(at), ts_node_end_byte(at)},
+                                             .extent = {start + ts_node_start_byte(at), start + ts_node_end_byte(at)},
                                              .broken = ts_node_has_error(at)});
         if (!ancestors.empty()) {
             node.parent = ancestors.back();
@@ -55,13 +55,21 @@ const Node* Node::child(std::string_view childRole) const {
     return found == children.end() ? nullptr : *found;
 }
 
-Syntax::Syntax(const std::string& code) {
-    const std::string readable = forParser(code);
-    nodes_ = parse(readable);
+Syntax::Syntax(std::string_view code, const Piece& piece) {
+    if (piece.tokens > kMostTokensInPiece) {
+        nodes_.push_back({.extent = piece.extent, .broken = true});
+        return;
+    }
+    const std::size_t start = piece.extent.begin;
+    std::string readable(code.substr(start, piece.extent.end - start));
+    for (const Extent table : piece.tables)
+        std::fill_n(&readable[table.begin - start], table.end - table.begin, ' ');
+    readable = forParser(std::move(readable));
+    nodes_ = parse(readable, start);
     if (!root().broken)
         return;
     if (const std::string joined = withoutConditionals(readable); joined != readable)
-        if (std::deque<Node> nodes = parse(joined); damageOf(nodes) < damageOf(nodes_))
+        if (std::deque<Node> nodes = parse(joined, start); damageOf(nodes) < damageOf(nodes_))
             nodes_ = std::move(nodes);
 }
 

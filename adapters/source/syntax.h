@@ -1,6 +1,6 @@
 #pragma once
 
-#include "adapters/source/lexer.h"
+#include "adapters/source/pieces.h"
 
 #include <deque>
 
@@ -31,11 +31,11 @@ void walk(const Node& top, Visit visit) {
     }
 }
 
-/// A parsed file. It is a plain copy of tree-sitter's tree, which threads could not share.
+/// A parsed piece of a file. It is a plain copy of tree-sitter's tree, which threads could not share.
 class Syntax {
 public:
-    /// `code` is Lexed::code.
-    explicit Syntax(const std::string& code);
+    /// `code` is Lexed::code. A piece with too many tokens has only its root.
+    Syntax(std::string_view code, const Piece& piece);
     Syntax(const Syntax&) = delete;
     Syntax& operator=(const Syntax&) = delete;
 

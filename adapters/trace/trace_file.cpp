@@ -1,83 +1,16 @@
 #include "adapters/trace/trace_file.h"
 
-#include "base/error.h"
-#include "base/text.h"
-#include "engine/basics.h"
+#include "adapters/trace/trace_stream.h"
 
-#include <archive.h>
 #include <condition_variable>
 #include <deque>
-#include <fcntl.h>
 #include <mutex>
+#include <optional>
 #include <thread>
-#include <unistd.h>
 #include <vector>
 
 namespace dpucheck::adapters {
 namespace {
-
-constexpr std::size_t kBlockBytes = 128 * 1024;
-
-class Stream {
-public:
-    explicit Stream(const std::filesystem::path& file) : archive_(archive_read_new(), archive_read_free) {
-        if (file != "-") {
-            owned_.number = open(file.c_str(), O_RDONLY | O_CLOEXEC);
-            if (owned_.number < 0)
-                throw base::Error(base::concat("cannot open the trace: ", std::generic_category().message(errno)));
-        }
-        archive* reader = archive_.get();
-        archive_read_support_filter_xz(reader);
-        archive_read_support_filter_gzip(reader);
-        archive_read_support_filter_zstd(reader);
-        archive_read_support_format_raw(reader);
-        archive_read_support_format_empty(reader);
-        if (archive_read_open_fd(reader, file == "-" ? STDIN_FILENO : owned_.number, kBlockBytes) != ARCHIVE_OK)
-            fail();
-        archive_entry* entry = nullptr;
-        const int status = archive_read_next_header(reader, &entry);
-        if (status < ARCHIVE_OK)
-            fail();
-        ended_ = status == ARCHIVE_EOF;
-    }
-
-    bool compressed() const { return archive_filter_code(archive_.get(), 0) != ARCHIVE_FILTER_NONE; }
-    std::uint64_t stored() const { return archive_filter_bytes(archive_.get(), -1); }
-
-    /// Empty at the end. The bytes are valid until the next call.
-    std::span<const std::byte> next() {
-        const void* bytes = nullptr;
-        std::size_t size = 0;
-        la_int64_t offset = 0;
-        while (!ended_ && size == 0) {
-            const int status = archive_read_data_block(archive_.get(), &bytes, &size, &offset);
-            if (status < ARCHIVE_OK)
-                fail();
-            ended_ = status == ARCHIVE_EOF;
-        }
-        return {static_cast<const std::byte*>(bytes), size};
-    }
-
-private:
-    struct Descriptor {
-        int number = -1;
-        ~Descriptor() {
-            if (number >= 0)
-                close(number);
-        }
-    };
-
-    [[noreturn]] void fail() const {
-        const char* cause = archive_error_string(archive_.get());
-        throw base::Error(base::concat("the file is damaged or cut short (",
-                                       cause ? cause : "it cannot be decompressed",
-                                       "); copy or record the trace again"));
-    }
-
-    Descriptor owned_;
-    std::unique_ptr<archive, int (*)(archive*)> archive_;
-    bool ended_ = false;
-};
 
 /// Decompresses a few blocks ahead, on a thread of its own.
 class ReadAhead {
@@ -88,7 +21,7 @@ public:
         std::exception_ptr error;
     };
 
-    explicit ReadAhead(Stream& stream)
+    explicit ReadAhead(TraceStream& stream)
         : thread_([this, &stream](const std::stop_token& stop) { fill(stream, stop); }) {}
 
     Block take() {
@@ -105,7 +38,7 @@ public:
 private:
     static constexpr std::size_t kBlocksAhead = 16;
 
-    void fill(Stream& stream, const std::stop_token& stop) {
+    void fill(TraceStream& stream, const std::stop_token& stop) {
         for (bool last = false; !last && !stop.stop_requested();) {
             Block block;
             try {
@@ -132,13 +65,18 @@ private:
 } // namespace
 
 void readTraceFile(const std::filesystem::path& file, bool spareCore, const TraceSink& sink) {
-    Stream stream(file);
+    TraceStream stream(file);
     // A thread that waits on a pipe could not be stopped.
     std::error_code ignored;
-    if (spareCore && stream.compressed() && file != "-" && std::filesystem::is_regular_file(file, ignored)) {
-        ReadAhead ahead(stream);
-        for (ReadAhead::Block block = ahead.take(); !block.bytes.empty() && sink(block.bytes, block.stored);)
-            block = ahead.take();
+    std::optional<ReadAhead> ahead;
+    try {
+        if (spareCore && stream.isCompressed() && file != "-" && std::filesystem::is_regular_file(file, ignored))
+            ahead.emplace(stream);
+    } catch (const std::system_error&) { // There is no thread to spare after all.
+    }
+    if (ahead) {
+        for (ReadAhead::Block block = ahead->take(); !block.bytes.empty() && sink(block.bytes, block.stored);)
+            block = ahead->take();
         return;
     }
     for (std::span<const std::byte> bytes = stream.next(); !bytes.empty() && sink(bytes, stream.stored());)

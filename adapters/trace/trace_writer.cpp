@@ -51,8 +51,7 @@ void TraceWriter::flush() {
 }
 
 void TraceWriter::fail(std::string_view cause) const {
-    throw base::Error(
-        base::concat(name_, ": cannot write the trace: ", cause, "; make room, or keep the traces elsewhere"));
+    throw base::Error(base::concat(name_, ": cannot be written: ", cause, "; make room, or keep the traces elsewhere"));
 }
 
 } // namespace dpucheck::adapters

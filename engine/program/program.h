@@ -145,6 +145,7 @@ struct Program {
 
     std::vector<std::string> files; ///< As recorded, joined with their compilation folder.
     bool hasDebugInfo = false;      ///< The user's code has a line table.
+    std::string debugDamage;        ///< Why its debug information was left out, if it was.
     std::deque<Type> types;         ///< Storage for the pointers above.
     std::deque<std::string> names;  ///< Storage for the views above.
 

@@ -4,7 +4,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "base/thread_pool.h"
-#include "check/cut_short.h"
+#include "check/kept_run.h"
 #include "check/trace_names.h"
 #include "check/trace_replay.h"
 
@@ -57,6 +57,9 @@ public:
     }
 
     rules::Report checkFile(const fs::path& trace, bool spareCore, const std::stop_token& stop, ProgressMeter& meter) {
+        const std::shared_ptr<const KeptRun> run = finder.runOf(trace);
+        if (run && run->supersedes(trace))
+            return {};
         const std::unique_ptr<TraceReplay> replay = start(trace);
         std::uint64_t metered = 0;
         try {
@@ -70,8 +73,13 @@ public:
             });
         } catch (const base::Error& error) {
             replay->fail(error.what());
+        } catch (const std::bad_alloc&) {
+            replay->runOutOfMemory();
         }
-        return replay->report();
+        rules::Report report = replay->report();
+        if (run)
+            run->amend(trace, report);
+        return report;
     }
 
     std::shared_ptr<const rules::Config> config;
@@ -88,43 +96,73 @@ std::unique_ptr<TraceCheck> Checker::start(const fs::path& trace) {
     return impl_->start(trace);
 }
 
-rules::Report Checker::check(std::span<const fs::path> traces, const std::stop_token& stop, const Progress& progress) {
+rules::Report Checker::check(const TraceList& list, const std::stop_token& stop, const Progress& progress) {
+    std::vector<fs::path> traces;
+    std::set<std::shared_ptr<const KeptRun>> runs;
+    for (const fs::path& file : list.files) {
+        const std::shared_ptr<const KeptRun> run = impl_->finder.runOf(file);
+        if (run && (isRecordName(file) || run->entryOf(file) || run->supersedes(file)))
+            runs.insert(run);
+        if (!run || !isRecordName(file))
+            traces.push_back(file);
+    }
     const std::size_t jobs = std::max(impl_->options.jobs, 1U);
     const std::size_t threads = std::clamp<std::size_t>(traces.size(), 1, jobs);
     ProgressMeter meter(traces, progress);
     std::mutex mutex;
-    rules::Report sum;
+    rules::Report sum{.problems = list.problems};
+    for (const std::shared_ptr<const KeptRun>& run : runs)
+        sum.absorb(reportOf(*run));
     std::size_t checked = 0;
     base::forEachIndex(traces.size(), threads, [&](std::size_t index) {
         if (stop.stop_requested())
             return;
-        rules::Report report = impl_->checkFile(traces[index], 2 * threads <= jobs, stop, meter);
+        rules::Report report;
+        try {
+            report = impl_->checkFile(traces[index], 2 * threads <= jobs, stop, meter);
+        } catch (const std::bad_alloc& error) {
+            report.problems = {
+                rules::problem::unusableTrace(traceDisplayName(project(), traces[index]), base::messageOf(error))};
+        }
         const std::lock_guard lock(mutex);
         sum.absorb(std::move(report));
         ++checked;
     });
 
-    const adapters::ProjectFiles& project = impl_->finder.project();
     if (checked < traces.size())
         sum.problems.push_back(rules::problem::stoppedBetweenTraces());
-    else if (traces.empty())
-        sum.problems.push_back(rules::problem::noTraceFound(project.root()));
+    else if (traces.empty() && sum.complete())
+        sum.problems.push_back(rules::problem::noTraceFound(project().root()));
     else if (sum.traces == 0 && sum.complete())
         for (const fs::path& trace : traces)
-            sum.problems.push_back(rules::problem::nothingRan(traceDisplayName(project, trace)));
+            sum.problems.push_back(rules::problem::nothingRan(traceDisplayName(project(), trace)));
     conclude(sum);
     return sum;
 }
 
 void Checker::conclude(rules::Report& report) {
-    std::vector<rules::Problem>& problems = report.problems;
-    excuseTracesCutByFinding(problems);
     if (report.traces == 0 && report.complete())
-        problems.push_back(rules::problem::nothingRan(""));
-    std::ranges::move(impl_->finder.problems(), std::back_inserter(problems));
-    std::ranges::sort(problems);
-    problems.erase(std::unique(problems.begin(), problems.end()), problems.end());
+        report.problems.push_back(rules::problem::nothingRan(""));
+    std::ranges::move(problemsOfInputs(), std::back_inserter(report.problems));
     report.conclude();
+}
+
+std::vector<rules::Problem> Checker::problemsOfInputs() const {
+    return impl_->finder.problems();
+}
+
+rules::Report Checker::reportOf(const KeptRun& run) const {
+    rules::Report report = run.ownReport(impl_->finder.sources(), *impl_->config);
+    impl_->options.baseline.silence(report.findings);
+    return report;
+}
+
+const adapters::ProjectFiles& Checker::project() const {
+    return impl_->finder.project();
+}
+
+void Checker::keepInputsWith(InputKeeper* keeper) {
+    impl_->finder.keepWith(keeper);
 }
 
 void Checker::offerProgram(const std::string& path, base::MemoryFile copy) {

@@ -3,8 +3,11 @@
 // The one pipeline from traces to a report. The command line and the language server both use it.
 
 #include "adapters/baseline.h"
+#include "adapters/source/source_tree.h"
 #include "adapters/trace/host_notes.h"
 #include "base/memory_file.h"
+#include "check/find_traces.h"
+#include "check/trace_names.h"
 #include "rules/config/config.h"
 #include "rules/findings/report.h"
 
@@ -17,8 +20,9 @@
 namespace dpucheck::check {
 
 struct CheckOptions {
-    std::filesystem::path project;               ///< Absolute.
-    std::vector<std::filesystem::path> programs; ///< Tried before those of the config.
+    std::shared_ptr<const adapters::ProjectFiles> project;
+    std::shared_ptr<adapters::SourceCache> sources; ///< May be null.
+    std::vector<std::filesystem::path> programs;    ///< Tried before those of the config.
     rules::PathMap pathMap;
     bool verify = false;
     bool profile = false; ///< Fill Report::profile.
@@ -28,16 +32,18 @@ struct CheckOptions {
     adapters::Baseline baseline;
 };
 
-/// The traces that `named` stands for (files, folders, globs, "-"), sorted. With none named: the config's, else
-/// those in $UPMEM_TRACE_DIR, else the trace files under the project. Throws Error for a name that leads to nothing.
-std::vector<std::filesystem::path> findTraces(std::span<const std::string> named, const rules::Config& config,
-                                              const std::filesystem::path& project);
+class KeptRun;
 
-/// Whether a file is named as the simulator names its traces, compressed or not.
-bool isTraceName(const std::filesystem::path& file);
+/// Is told of each executable as it is first used. Thread-safe.
+class InputKeeper {
+public:
+    virtual ~InputKeeper() = default;
 
-/// "trace-001a-00".
-std::string traceNameOf(unsigned rank, unsigned member);
+    /// The sources that an earlier run has kept of the very same executable, or null.
+    virtual std::shared_ptr<const adapters::KeptSources> recall(std::string_view executable) = 0;
+    virtual void keepProgram(const std::string& recorded, const std::string& name, std::string_view bytes,
+                             const adapters::KeptSources& sources) = 0;
+};
 
 /// The check of one trace, whose bytes may arrive bit by bit. Bad input becomes a problem in its report.
 class TraceCheck {
@@ -82,10 +88,17 @@ public:
     /// `trace` names the DPU, and says where to look for the program.
     std::unique_ptr<TraceCheck> start(const std::filesystem::path& trace);
     /// Checks whole files on up to `jobs` threads. The report of a stopped check is incomplete.
-    rules::Report check(std::span<const std::filesystem::path> traces, const std::stop_token& stop = {},
-                        const Progress& progress = {});
+    rules::Report check(const TraceList& list, const std::stop_token& stop = {}, const Progress& progress = {});
     /// Makes the sum of the reports of single traces into that of a run. `check` ends with it.
     void conclude(rules::Report& report);
+    /// About the executables and sources that were used.
+    std::vector<rules::Problem> problemsOfInputs() const;
+    /// As KeptRun::ownReport.
+    rules::Report reportOf(const KeptRun& run) const;
+
+    const adapters::ProjectFiles& project() const;
+    /// `keeper` may be null.
+    void keepInputsWith(InputKeeper* keeper);
     /// A copy of the executable that a host has loaded from `path`, or with an empty one from memory.
     void offerProgram(const std::string& path, base::MemoryFile copy);
     /// The files that the options or the config name as programs, else the DPU executables in the project.

@@ -1,86 +1,95 @@
+#include "check/find_traces.h"
+
+#include "adapters/run_record.h"
 #include "base/error.h"
-#include "check/check.h"
+#include "base/glob.h"
+#include "check/kept_run.h"
 #include "check/trace_names.h"
 
-#include "adapters/project_files.h"
-#include "base/glob.h"
-#include "base/text.h"
-
-#include <algorithm>
-#include <cstdlib>
-
 namespace dpucheck::check {
+
 namespace {
 
 namespace fs = std::filesystem;
 
-class TraceList {
-public:
-    /// `origin` says where the name came from, for errors.
-    void add(const fs::path& name, std::string_view origin) {
-        if (name == "-") {
-            traces_.push_back(name);
-            return;
+/// Another program may have a `run.json` too.
+bool isRunRecord(const fs::path& file) try {
+    return isRecordName(file) && adapters::readRunRecord(file.parent_path());
+} catch (const base::Error&) {
+    return true;
+}
+
+/// Returns how many it has found. A pipe is read only if its folder was named, since it may never be written.
+std::size_t addWalk(TraceList& list, const base::FolderWalk& walk, bool takesPipes,
+                    const adapters::ProjectFiles& project) {
+    std::size_t found = walk.unreadable.size();
+    for (const fs::directory_entry& file : walk.files) {
+        if (std::error_code ignored;
+            isTraceName(file.path()) ? takesPipes || !file.is_other(ignored) : isRunRecord(file.path())) {
+            list.files.insert(file.path());
+            ++found;
         }
-        std::error_code error;
-        const bool exists = fs::exists(name, error);
-        if (error)
-            throw base::Error(base::concat(name.string(), origin, ": cannot be read: ", error.message()));
-        if (!exists && !base::hasWildcards(name.string()))
-            throw base::Error(base::concat(name.string(), origin, ": no such file or folder; ", rules::kHowToRecord));
-        const std::size_t before = traces_.size();
-        for (const fs::path& path : exists ? std::vector{name} : base::expandGlob(name)) {
-            if (fs::is_directory(path, error))
-                addFolder(path);
-            else
-                addFile(path);
-        }
-        if (traces_.size() == before)
-            throw base::Error(base::concat(name.string(), origin, ": no trace there; ", rules::kHowToRecord));
     }
-
-    void addFile(const fs::path& file) { traces_.push_back(fs::absolute(file).lexically_normal()); }
-
-    std::vector<fs::path> sorted() && {
-        std::ranges::sort(traces_);
-        traces_.erase(std::unique(traces_.begin(), traces_.end()), traces_.end());
-        return std::move(traces_);
-    }
-
-private:
-    void addFolder(const fs::path& folder) {
-        std::error_code error, ignored;
-        for (fs::recursive_directory_iterator at(folder, error), end; !error && at != end; at.increment(error))
-            if (isTraceName(at->path()) && !at->is_directory(ignored))
-                addFile(at->path());
-        if (error)
-            throw base::Error(base::concat(folder.string(), ": cannot list all of the folder: ", error.message()));
-    }
-
-    std::vector<fs::path> traces_;
-};
+    for (const auto& [folder, error] : walk.unreadable)
+        list.problems.push_back(rules::problem::unreadableFolder(project.display(folder), error.message()));
+    if (walk.isCut)
+        list.problems.push_back(rules::problem::projectTooLarge(project.root()));
+    return found;
+}
 
 } // namespace
 
-std::vector<fs::path> findTraces(std::span<const std::string> named, const rules::Config& config,
-                                 const fs::path& project) {
+void TraceList::addNamed(const fs::path& name, std::string_view origin, const adapters::ProjectFiles& project) {
+    if (name == "-") {
+        files.insert(name);
+        return;
+    }
+    const std::string shown = name.is_absolute() && !origin.empty() ? project.display(name) : name.string();
+    std::error_code error;
+    const bool exists = fs::exists(name, error);
+    if (error)
+        return problems.push_back(rules::problem::unreadableFolder(shown, error.message()));
+    std::size_t found = 0;
+    for (const fs::path& match : exists ? std::vector{name} : base::expandGlob(name)) {
+        const fs::path path = fs::absolute(match).lexically_normal();
+        if (fs::is_directory(path, error)) {
+            found += addWalk(*this, base::walkFolder(path), true, project);
+        } else if (!isPartOfKeptRun(path)) { // As in `kept/*`.
+            files.insert(path);
+            ++found;
+        } else {
+            ++found;
+        }
+    }
+    if (found == 0 && name.filename() != adapters::kRunFilesName)
+        problems.push_back(
+            rules::problem::nameWithoutTrace(shown, origin, exists || base::hasWildcards(name.string())));
+}
+
+void TraceList::addConfigured(const rules::Config& config, const adapters::ProjectFiles& project) {
+    for (const fs::path& name : config.traces)
+        addNamed(name, "`traces` in the config", project);
+}
+
+void TraceList::addProject(const adapters::ProjectFiles& project) {
+    addWalk(*this, project.walk(), false, project);
+}
+
+TraceList findTraces(std::span<const std::string> named, const rules::Config& config,
+                     const adapters::ProjectFiles& project) {
     TraceList list;
     const char* fromEnvironment = std::getenv("UPMEM_TRACE_DIR");
     if (!named.empty()) {
         for (const std::string& name : named)
-            list.add(name, "");
+            list.addNamed(name, "", project);
     } else if (!config.traces.empty()) {
-        for (const fs::path& name : config.traces)
-            list.add(name, " (from `traces` in the config)");
+        list.addConfigured(config, project);
     } else if (fromEnvironment && *fromEnvironment) {
-        list.add(fromEnvironment, " (from $UPMEM_TRACE_DIR)");
+        list.addNamed(fromEnvironment, "$UPMEM_TRACE_DIR", project);
     } else {
-        const adapters::ProjectFiles files(project);
-        for (const fs::path& file : files.all())
-            if (isTraceName(file))
-                list.addFile(file);
+        list.addProject(project);
     }
-    return std::move(list).sorted();
+    return list;
 }
 
 } // namespace dpucheck::check

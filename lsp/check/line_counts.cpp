@@ -83,8 +83,11 @@ private:
 std::map<std::string, rules::Profile::OfFile> countLines(const Executable& executable, const engine::Usage& usage) {
     const LineCounter counter(*executable.program, usage);
     std::map<std::string, rules::Profile::OfFile> files;
-    for (const auto& [index, file] : counter.files())
-        files[executable.sources.displayPath(index)].add(file);
+    for (const auto& [index, file] : counter.files()) {
+        rules::Profile::OfFile& sum = files[executable.sources.displayPath(index)];
+        sum.add(file);
+        sum.add(executable.sources.profileOf(index));
+    }
     return files;
 }
 

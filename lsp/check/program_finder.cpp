@@ -2,6 +2,7 @@
 
 #include "adapters/elf/program_reader.h"
 #include "base/error.h"
+#include "base/file_state.h"
 #include "base/glob.h"
 #include "engine/isa/instruction.h"
 
@@ -41,11 +42,12 @@ std::vector<fs::path> filesIn(const fs::path& folder) {
 
 } // namespace
 
-Executable::Executable(const adapters::SourceTree& tree, const fs::path& contents, fs::path file)
-    : path(std::move(file)), program(adapters::readProgram(contents)), sources(tree, *program, path) {}
+Executable::Executable(const adapters::SourceTree& tree, const fs::path& contents, fs::path file,
+                       std::shared_ptr<const adapters::KeptSources> kept)
+    : path(std::move(file)), program(adapters::readProgram(contents)), sources(tree, *program, path, std::move(kept)) {}
 
 ProgramFinder::ProgramFinder(const rules::Config& config, const CheckOptions& options)
-    : project_(options.project), tree_(project_, pathMapOf(config, options)) {
+    : project_(*options.project), tree_(project_, pathMapOf(config, options), options.sources) {
     for (const fs::path& program : options.programs)
         named_.push_back(fs::absolute(program).lexically_normal());
     for (const fs::path& program : config.programs)
@@ -69,16 +71,29 @@ ProgramFinder::Paths ProgramFinder::likelyPrograms() {
     return paths;
 }
 
-ProgramFinder::Result ProgramFinder::find(const fs::path& trace, const adapters::LoadedCode& code) {
-    const fs::path folder = trace == "-" ? project_.root() : fs::absolute(trace).lexically_normal().parent_path();
+std::shared_ptr<const KeptRun> ProgramFinder::runOf(const fs::path& file) {
+    if (file == "-")
+        return nullptr;
     const std::lock_guard lock(mutex_);
-    auto key = std::tuple(folder, code.path, code.words);
-    if (const auto known = results_.find(key); known != results_.end())
-        return known->second;
-    return results_[std::move(key)] = search(folder, code);
+    const auto [entry, isNew] = runs_.try_emplace(runFolderOf(fs::absolute(file).lexically_normal()));
+    if (isNew)
+        entry->second = KeptRun::in(entry->first);
+    return entry->second;
 }
 
-ProgramFinder::Result ProgramFinder::search(const fs::path& folder, const adapters::LoadedCode& code) {
+ProgramFinder::Result ProgramFinder::find(const fs::path& trace, const adapters::LoadedCode& code) {
+    const fs::path folder = trace == "-" ? project_.root() : fs::absolute(trace).lexically_normal().parent_path();
+    const std::shared_ptr<const KeptRun> near = runOf(trace);
+    const KeptRun* run = near && near->entryOf(folder / trace.filename()) ? near.get() : nullptr;
+    const std::lock_guard lock(mutex_);
+    auto key = std::tuple(folder, run, code.path, code.words);
+    if (const auto known = results_.find(key); known != results_.end())
+        return known->second;
+    return results_[std::move(key)] = search(folder, run, code);
+}
+
+ProgramFinder::Result ProgramFinder::search(const fs::path& folder, const KeptRun* run,
+                                            const adapters::LoadedCode& code) {
     if (code.words.empty())
         return rules::problem::programWithoutCode();
     const fs::path name = fs::path(code.path).filename();
@@ -92,6 +107,12 @@ ProgramFinder::Result ProgramFinder::search(const fs::path& folder, const adapte
     };
 
     const Executable* found = amongExpected(named_);
+    try {
+        if (!found && run)
+            found = amongKept(*run, code);
+    } catch (const base::Error& error) {
+        return rules::problem::unusableRecord("", error.what());
+    }
     if (!found)
         found = amongExpected(configured_);
     for (auto offer = offered_.rbegin(); !found && offer != offered_.rend(); ++offer)
@@ -119,8 +140,7 @@ const Executable* ProgramFinder::firstMatch(Paths candidates, const fs::path& fo
         File& file = fileAt(path);
         try {
             if (!file.executable && file.error.empty())
-                file.executable =
-                    std::make_unique<Executable>(tree_, path, file.original.empty() ? path : file.original);
+                read(path, file, code.path);
         } catch (const base::Error& error) {
             file.error = error.what();
         }
@@ -128,6 +148,32 @@ const Executable* ProgramFinder::firstMatch(Paths candidates, const fs::path& fo
             return file.executable.get();
     }
     return nullptr;
+}
+
+const Executable* ProgramFinder::amongKept(const KeptRun& run, const adapters::LoadedCode& code) {
+    Paths copies;
+    for (const adapters::RunRecord::File& program : run.record().contents.programs) {
+        if (!unpacked_.contains(&program)) {
+            base::MemoryFile copy("program");
+            copy.append(adapters::readKeptFile(run.folder(), program.kept));
+            const std::shared_ptr<const adapters::KeptSources> sources = run.sources();
+            File& file = fileAt(copy.path());
+            file.watched = false;
+            file.original = run.placeOf(program.name);
+            file.sources = sources;
+            unpacked_.emplace(&program, std::move(copy));
+        }
+        copies.insert(program.recorded == code.path ? copies.begin() : copies.end(), unpacked_.at(&program).path());
+    }
+    return firstMatch(copies, run.folder(), code);
+}
+
+void ProgramFinder::read(const fs::path& path, File& file, const std::string& recorded) {
+    const std::optional<std::string> bytes = keeper_ ? base::readFile(path, UINT32_MAX) : std::nullopt;
+    const fs::path& name = file.original.empty() ? path : file.original;
+    file.executable = std::make_unique<Executable>(tree_, path, name, bytes ? keeper_->recall(*bytes) : file.sources);
+    if (bytes)
+        keeper_->keepProgram(recorded, project_.display(name), *bytes, file.executable->sources.userFiles());
 }
 
 rules::Problem ProgramFinder::explain(const Paths& expected, const adapters::LoadedCode& code) {

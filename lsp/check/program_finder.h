@@ -3,6 +3,7 @@
 #include "adapters/source/program_sources.h"
 #include "adapters/trace/trace_decoder.h"
 #include "check/check.h"
+#include "check/kept_run.h"
 
 #include <map>
 #include <mutex>
@@ -12,7 +13,8 @@ namespace dpucheck::check {
 
 /// A program with its sources.
 struct Executable {
-    Executable(const adapters::SourceTree& tree, const std::filesystem::path& contents, std::filesystem::path file);
+    Executable(const adapters::SourceTree& tree, const std::filesystem::path& contents, std::filesystem::path file,
+               std::shared_ptr<const adapters::KeptSources> kept);
 
     std::filesystem::path path;
     std::unique_ptr<const engine::Program> program;
@@ -32,6 +34,10 @@ public:
     /// These two are as on Checker.
     void offer(const std::string& path, base::MemoryFile copy);
     std::vector<std::filesystem::path> likelyPrograms();
+    void keepWith(InputKeeper* keeper) { keeper_ = keeper; }
+
+    /// The run in whose folder a trace or a record is, read once. Null if it has no record.
+    std::shared_ptr<const KeptRun> runOf(const std::filesystem::path& file);
     Result find(const std::filesystem::path& trace, const adapters::LoadedCode& code);
     /// About the programs that the options name, and the sources of all that were used.
     std::vector<rules::Problem> problems();
@@ -44,26 +50,33 @@ private:
         std::string error;
         std::unique_ptr<Executable> executable;
         bool watched = false;
-        std::filesystem::path original; ///< Of a copy that was offered.
+        std::filesystem::path original; ///< Of a copy that was offered or kept.
+        std::shared_ptr<const adapters::KeptSources> sources;
     };
 
-    Result search(const std::filesystem::path& folder, const adapters::LoadedCode& code);
+    Result search(const std::filesystem::path& folder, const KeptRun* run, const adapters::LoadedCode& code);
     const Executable* firstMatch(Paths candidates, const std::filesystem::path& folder,
                                  const adapters::LoadedCode& code);
+    const Executable* amongKept(const KeptRun& run, const adapters::LoadedCode& code);
+    void read(const std::filesystem::path& path, File& file, const std::string& recorded);
     rules::Problem explain(const Paths& expected, const adapters::LoadedCode& code);
     std::filesystem::path mapped(const std::string& recorded) const;
     File& fileAt(const std::filesystem::path& path);
 
     Paths named_;
     Paths configured_;
-    adapters::ProjectFiles project_;
+    const adapters::ProjectFiles& project_;
     adapters::SourceTree tree_;
 
     mutable std::mutex mutex_;
     std::map<std::filesystem::path, File> files_;
     std::vector<std::pair<std::string, base::MemoryFile>> offered_;
-    /// By the trace's folder, the recorded path and the code.
-    std::map<std::tuple<std::filesystem::path, std::string, std::vector<std::uint64_t>>, Result> results_;
+    InputKeeper* keeper_ = nullptr;
+    std::map<std::filesystem::path, std::shared_ptr<const KeptRun>> runs_;
+    std::map<const adapters::RunRecord::File*, base::MemoryFile> unpacked_;
+    /// By the trace's folder, its run, the recorded path and the code.
+    std::map<std::tuple<std::filesystem::path, const KeptRun*, std::string, std::vector<std::uint64_t>>, Result>
+        results_;
 };
 
 } // namespace dpucheck::check

@@ -17,17 +17,10 @@ bool selects(const Globs& globs, std::string_view name, decltype(base::matchesGl
     return globs.empty() || std::ranges::any_of(globs, fits);
 }
 
-bool isWithin(const Globs& globs, const rules::Hit& hit) {
-    const auto named = [&](const engine::Scope& scope) { return selects(globs, scope.function); };
-    return globs.empty() || std::ranges::any_of(hit.place.calls, [&](engine::Pc pc) {
-               return pc < hit.program->code.size() && std::ranges::any_of(hit.program->code[pc].scopes, named);
-           });
-}
-
 bool applies(const rules::Suppression& entry, const rules::Hit& hit, const rules::Finding& finding) {
     return selects(entry.rules, hit.rule) && selects(entry.files, finding.location.file, base::matchesPath) &&
            selects(entry.functions, finding.stack.empty() ? "" : finding.stack.front().function) &&
-           selects(entry.objects, hit.subject.object) && isWithin(entry.within, hit);
+           selects(entry.objects, hit.subject.object) && entry.isWithin(*hit.program, hit.place.calls);
 }
 
 bool applies(const adapters::IgnoreComment& comment, const rules::Finding& finding) {
@@ -46,6 +39,8 @@ rules::Finding hintAt(const rules::Location& location, std::string message, std:
             .isUnusedSuppression = true};
 }
 
+} // namespace
+
 rules::Finding hintOf(const adapters::IgnoreComment& comment, const rules::Config& config) {
     if (config.findRule(comment.rule))
         return hintAt(comment.location, base::concat("there is no `", comment.rule, "` finding here to ignore"),
@@ -55,8 +50,6 @@ rules::Finding hintOf(const adapters::IgnoreComment& comment, const rules::Confi
                                        : config.unknownRule(comment.rule),
                   "Write `dpucheck: ignore RULE[, RULE] -- reason`; --list-rules shows the rules.");
 }
-
-} // namespace
 
 void noteCommentsRun(const Executable& executable, const engine::Machine& machine, CommentsRun& run) {
     const std::vector<adapters::IgnoreComment>& comments = executable.sources.ignoreComments();

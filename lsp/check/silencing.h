@@ -4,6 +4,9 @@
 
 namespace dpucheck::check {
 
+/// What to say of a comment that silences nothing.
+rules::Finding hintOf(const adapters::IgnoreComment& comment, const rules::Config& config);
+
 /// The ignore comments whose lines ran, in one trace.
 using CommentsRun = std::set<const adapters::IgnoreComment*>;
 

@@ -39,6 +39,9 @@ std::filesystem::path writeStarterConfig(const std::filesystem::path& folder) {
     const auto failure = [&](int code) {
         return base::Error(base::concat(path.string(), ": cannot be written: ", std::generic_category().message(code)));
     };
+    const std::optional<std::filesystem::path> existing = rules::findConfig(folder);
+    if (existing && std::filesystem::equivalent(existing->parent_path(), folder))
+        path = *existing;
     std::FILE* file = std::fopen(path.c_str(), "wx");
     if (!file && errno == EEXIST)
         throw base::Error(

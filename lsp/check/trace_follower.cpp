@@ -1,6 +1,5 @@
 #include "check/trace_follower.h"
 
-#include "adapters/trace/trace_file.h"
 #include "base/error.h"
 
 namespace dpucheck::check {
@@ -10,16 +9,25 @@ TraceFollower::TraceFollower(Checker& checker, std::filesystem::path file)
 
 bool TraceFollower::update(const std::stop_token& stop, const Progress& progress) {
     // Opening a named pipe would wait for its writer, and reading it would take the bytes from their reader.
-    if (std::error_code error; std::filesystem::is_other(file_.path(), error)) {
+    const std::optional<base::FileStamp> stamp = base::stampOf(file_.path());
+    if (stamp && !stamp->isRegular) {
         check_.reset();
-        failure_ = "only a regular file can be followed; check this one with --oneshot";
+        failure_ = "only a regular file can be followed; check this one on the command line";
         return true;
     }
     const std::uint64_t before = file_.offset();
-    if (resume(stop, progress))
+    const bool isUnchanged = std::exchange(stamp_, stamp) == stamp;
+    if (!isCompressed_ && readOnPlain(stop, progress))
         return file_.offset() > before;
-    restart(stop, progress);
-    return true;
+    try {
+        if (!isCompressed_ || !isUnchanged)
+            restart();
+        return isCompressed_ ? readOnCompressed(stop, progress) : readOnPlain(stop, progress);
+    } catch (const std::exception& error) {
+        failure_ = base::messageOf(error);
+        stream_.reset();
+        return true;
+    }
 }
 
 rules::Report TraceFollower::report() {
@@ -27,39 +35,47 @@ rules::Report TraceFollower::report() {
     if (!failure_.empty()) {
         std::erase_if(report.problems,
                       [](const rules::Problem& other) { return other.kind == rules::Problem::Kind::Unfinished; });
-        report.problems.push_back({rules::Problem::Kind::Unchecked, file_.path(), failure_});
+        report.problems.push_back(
+            rules::problem::unusableTrace(checker_.project().display(absolute(file_.path())), failure_));
     }
     return report;
 }
 
-bool TraceFollower::resume(const std::stop_token& stop, const Progress& progress) {
-    if (!check_ || !failure_.empty())
+bool TraceFollower::readOnPlain(const std::stop_token& stop, const Progress& progress) {
+    if (!check_ || !failure_.empty() || std::exchange(isTooShortToTell_, false))
         return false;
-    if (file_.offset() == 0) // The first bytes may be those of a compressed file.
-        return file_.readOn([](std::span<const std::byte>) { return false; }) && file_.offset() == 0;
-    return file_.readOn([&](std::span<const std::byte> bytes) {
+    const bool continues = file_.readOn([&](std::span<const std::byte> bytes) {
         check_->feed(bytes);
         if (progress)
             progress(file_.offset());
         return !stop.stop_requested();
     });
+    isTooShortToTell_ = file_.offset() < adapters::Decompressor::kMagicBytes;
+    return continues;
 }
 
-void TraceFollower::restart(const std::stop_token& stop, const Progress& progress) {
+bool TraceFollower::readOnCompressed(const std::stop_token& stop, const Progress& progress) {
+    const bool hasMore = stream_.has_value();
+    while (stream_ && !stop.stop_requested()) {
+        const std::span<const std::byte> bytes = stream_->next();
+        check_->feed(bytes);
+        if (progress)
+            progress(stream_->stored());
+        if (bytes.empty())
+            stream_.reset();
+    }
+    return hasMore;
+}
+
+void TraceFollower::restart() {
     file_.moveTo(0);
     failure_.clear();
-    try {
-        check_ = checker_.start(file_.path());
-        adapters::readTraceFile(file_.path(), false, [&](std::span<const std::byte> bytes, std::uint64_t stored) {
-            check_->feed(bytes);
-            file_.pass(bytes);
-            if (progress)
-                progress(stored);
-            return !stop.stop_requested();
-        });
-    } catch (const base::Error& error) {
-        failure_ = error.what();
-    }
+    isCompressed_ = isTooShortToTell_ = false;
+    check_ = checker_.start(file_.path());
+    adapters::readHostNotes(file_.path(), [&](adapters::HostNote note, auto) { check_->note(std::move(note)); });
+    isCompressed_ = stream_.emplace(file_.path()).isCompressed();
+    if (!isCompressed_)
+        stream_.reset();
 }
 
 } // namespace dpucheck::check

@@ -1,12 +1,15 @@
 #pragma once
 
+#include "adapters/trace/trace_stream.h"
+#include "base/file_state.h"
 #include "base/growing_file.h"
 #include "check/check.h"
 
 namespace dpucheck::check {
 
 /// Checks a trace file that may still be growing, replaying each byte once. It starts afresh when the file no longer
-/// begins with the bytes it has replayed: when it was truncated, replaced or rewritten, or is compressed.
+/// begins with the bytes it has replayed: when it was truncated, replaced or rewritten, or is compressed and has
+/// changed.
 class TraceFollower {
 public:
     /// How many bytes of the file, as stored, have been replayed.
@@ -23,12 +26,17 @@ public:
 
 private:
     /// Returns false if the replay has to start afresh.
-    bool resume(const std::stop_token& stop, const Progress& progress);
-    void restart(const std::stop_token& stop, const Progress& progress);
+    bool readOnPlain(const std::stop_token& stop, const Progress& progress);
+    /// Returns whether anything was left.
+    bool readOnCompressed(const std::stop_token& stop, const Progress& progress);
+    void restart();
 
     Checker& checker_;
     base::GrowingFile file_;
     std::unique_ptr<TraceCheck> check_;
+    std::optional<base::FileStamp> stamp_;
+    std::optional<adapters::TraceStream> stream_; ///< Of a compressed file, until its end.
+    bool isCompressed_ = false, isTooShortToTell_ = false;
     std::string failure_;
 };
 

@@ -1,7 +1,8 @@
 #include "check/trace_names.h"
 
 #include "base/glob.h"
-#include "check/check.h"
+
+#include <set>
 
 namespace dpucheck::check {
 namespace {
@@ -20,7 +21,11 @@ bool isTraceName(const std::filesystem::path& file) {
     if (!startsAsTrace(name))
         return false;
     const std::string ending = name.substr(kPrefix.size() + kDpuLetters);
-    return ending.empty() || ending == ".xz" || ending == ".gz" || ending == ".zst" || ending == ".zstd";
+    // Also those that cannot be read, so that they are refused and not passed over.
+    static const std::set<std::string_view> kEndings = {"",      ".xz", ".gz",  ".zst",  ".zstd", ".bz2", ".bzip2",
+                                                        ".gzip", ".lz", ".lz4", ".lzma", ".lzo",  ".Z",   ".z",
+                                                        ".br",   ".sz", ".zip", ".7z",   ".rar",  ".tar", ".tgz"};
+    return kEndings.contains(ending) || ending.starts_with(".tar.");
 }
 
 std::string traceNameOf(unsigned rank, unsigned member) {

@@ -1,7 +1,6 @@
 #include "check/trace_replay.h"
 
 #include "base/error.h"
-#include "check/cut_short.h"
 #include "check/profiling.h"
 #include "check/trace_names.h"
 #include "rules/fields/host_trail.h"
@@ -40,6 +39,8 @@ void TraceReplay::guarded(const Work& work) {
         failure_->file = name_;
     } catch (const base::Error& error) {
         fail(error.what());
+    } catch (const std::bad_alloc&) {
+        runOutOfMemory();
     }
 }
 
@@ -137,6 +138,13 @@ void TraceReplay::fail(std::string message) {
         failure_ = rules::problem::unusableTrace(name_, std::move(message));
 }
 
+void TraceReplay::runOutOfMemory() {
+    earlierInstructions_ = instructions();
+    machine_.reset(); // That makes room to report what was found.
+    loaded_ = nullptr;
+    fail(base::messageOf(std::bad_alloc()));
+}
+
 void TraceReplay::stop() {
     if (!failed())
         failure_ = rules::problem::stoppedInTrace(name_, rules::Problem::Kind::Unchecked);
@@ -161,7 +169,9 @@ void TraceReplay::load(const adapters::LoadedCode& code) {
         throw NoProgram(*problem);
     const Executable& executable = *std::get<const Executable*>(found);
     const bool isNew = executables_.emplace(executable.program.get(), &executable).second;
-    if (isNew && !executable.program->hasDebugInfo)
+    if (const std::string& damage = executable.program->debugDamage; isNew && !damage.empty())
+        problems_.push_back(rules::problem::damagedDebugInfo(finder_.project().display(executable.path), damage));
+    else if (isNew && !executable.program->hasDebugInfo)
         problems_.push_back(rules::problem::noDebugInfo(finder_.project().display(executable.path)));
     unload();
     machine_->load(*executable.program, &executable.sources);
@@ -191,10 +201,12 @@ rules::Report TraceReplay::judged() const {
         rules::Finding& finding = found.findings.emplace_back(executable.sources.place(hit));
         finding.silence = silencing.judge(hit, finding, executable);
         const rules::Rule& rule = *config_.findRule(hit.rule);
+        finding.first.trace = trace_;
         finding.fix = rule.fix;
         finding.completesRun = rule.completesRun;
     }
     options_.baseline.silence(found.findings);
+    found.hiders = judge_.hiders();
     found.silencers = silencing.suppressions();
     for (const auto& [program, executable] : executables_)
         std::ranges::move(silencing.comments(*executable, commentsRun_), std::back_inserter(found.silencers));
@@ -237,10 +249,10 @@ rules::Report TraceReplay::report() {
 
     rules::Report merged; // Several instructions can be one place in the source.
     merged.absorb(std::move(found));
-    if (standing() == Standing::Spinning && showsDeadlock(merged))
-        merged.problems.push_back(rules::problem::deadlockHoldsRun(name_));
-    if (standing() == Standing::Lost && showsError(merged))
-        merged.problems.push_back(rules::problem::wildJumpEndsRun(name_));
+    if (standing() == Standing::Spinning && merged.showsEndlessRun())
+        merged.runEndings.insert(rules::problem::deadlockHoldsRun(name_));
+    if (standing() == Standing::Lost && merged.showsError())
+        merged.runEndings.insert(rules::problem::wildJumpEndsRun(name_));
     return merged;
 }
 

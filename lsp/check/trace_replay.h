@@ -21,6 +21,7 @@ public:
 
     /// Ends the check for a cause outside the bytes. The first cause counts.
     void fail(std::string message);
+    void runOutOfMemory();
     void stop();
     bool failed() const { return failure_.has_value(); }
 

@@ -28,7 +28,8 @@ constexpr const char* kAuthoring = "Writing rules";
 constexpr const char* kServing = "Language server";
 constexpr double kLongestTimeout = 1e9;
 /// In the order of Arguments::Format.
-constexpr std::array<std::string_view, 5> kFormatNames = {"text", "json", "sarif", "github", "dpugrind"};
+constexpr std::array<std::string_view, 7> kFormatNames = {"text",     "json",   "sarif", "github",
+                                                          "dpugrind", "gitlab", "junit"};
 
 /// Those that this process may use, which in a container or a batch job are not all of the machine's.
 unsigned cores() {
@@ -150,18 +151,20 @@ private:
         checkingFlag("--stop-on-error", result_.stopOnError, "End the run at its first error");
         checkingFlag("--ignore-host-status", result_.ignoreHostStatus,
                      "Accept a host that fails after every launch ended");
-        checking("--keep-traces", result_.keepTraces, "FOLDER", "Keep the run's traces there, compressed");
+        checking("--keep-traces", result_.keepTraces, "FOLDER",
+                 "Keep the run there: its record, traces, programs and sources");
         checking("--timeout", timeout_, "SECONDS", "End the run after this time");
     }
 
     void addReporting() {
         group_ = kReporting;
-        checking("--format", format_, "FORMAT", "text (default), json, sarif, github or dpugrind")
+        checking("--format", format_, "FORMAT", "text (default), json, sarif, github, gitlab, junit or dpugrind")
             ->check(CLI::IsMember(std::vector<std::string>(kFormatNames.begin(), kFormatNames.end())));
         checking("--output", result_.output, "FILE", "Write the report to this file, in place of standard output");
         checking("--fail-on", result_.failOn, "SEVERITY",
                  "Exit with 1 from: hint, info, warning (default), error, never")
             ->check(CLI::IsMember({"hint", "info", "warning", "error", "never"}));
+        checkingFlag("--hide-silenced", result_.hideSilenced, "Leave silenced findings out of --format sarif");
         merge_ = app_.add_flag("--merge")->description("Make one report of the JSON reports of several shards");
         merge_->option_text("REPORT...")->group(kReporting);
     }
@@ -203,8 +206,8 @@ private:
             option->group(kAuthoring);
         commands_.emplace_back(oneshot_, Command::Oneshot);
         commands_.emplace_back(merge_, Command::Merge);
-        for (const char* name :
-             {"--config", "--format", "--output", "--fail-on", "--write-baseline", "--stats", "--coverage"})
+        for (const char* name : {"--config", "--format", "--output", "--fail-on", "--write-baseline", "--stats",
+                                 "--coverage", "--hide-silenced"})
             share(name, {"--merge"});
         share("--config", {"--list-rules", "--explain", "--test-rules"});
         share("--format", {"--list-rules"});
@@ -256,6 +259,8 @@ private:
             static_cast<Arguments::Format>(std::ranges::find(kFormatNames, format_) - kFormatNames.begin());
         if (result_.command == Arguments::Command::ListRules && result_.format > Arguments::Format::Json)
             refuse("--list-rules has the formats text and json");
+        if (result_.hideSilenced && result_.format != Arguments::Format::Sarif)
+            refuse("--hide-silenced requires --format sarif");
         if (result_.output == "-")
             result_.output.reset();
         if (result_.output && (result_.output == result_.baseline || result_.output == result_.writeBaseline))

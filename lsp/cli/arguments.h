@@ -12,7 +12,7 @@ enum ExitStatus : std::uint8_t { kPassed = 0, kFindings = 1, kUnchecked = 2 };
 /// The command line, checked. Paths are as typed.
 struct Arguments {
     enum class Command : std::uint8_t { Print, Serve, Oneshot, Merge, Init, ListRules, Explain, TestRules };
-    enum class Format : std::uint8_t { Text, Json, Sarif, Github, Dpugrind };
+    enum class Format : std::uint8_t { Text, Json, Sarif, Github, Dpugrind, Gitlab, Junit };
 
     Command command = Command::Serve;
     std::string text;                 ///< For `Print`: the help or the version.
@@ -33,6 +33,7 @@ struct Arguments {
     std::optional<std::string> failOn; ///< A severity, or "never".
     std::optional<std::string> baseline;
     std::optional<std::string> writeBaseline;
+    bool hideSilenced = false;
     bool verify = false;
     unsigned jobs = 1;
 

@@ -1,9 +1,11 @@
 #include "cli/merge.h"
 
+#include "adapters/project_files.h"
 #include "adapters/report/json_reader.h"
 #include "adapters/report/json_report.h"
 #include "base/error.h"
 #include "base/text.h"
+#include "cli/origins.h"
 
 #include <algorithm>
 #include <filesystem>
@@ -20,12 +22,19 @@ bool saysNothingRan(const rules::Problem& problem) {
     return problem.cause == rules::Problem::Cause::NothingRan;
 }
 
-rules::Report readShard(const std::string& file) {
+/// With the project that it is of. Its names are made relative to `project`.
+std::pair<rules::Report, fs::path> readShard(const std::string& file, const fs::path& project) {
     std::ifstream stream(file, std::ios::binary);
     if (std::error_code error; !stream || fs::is_directory(file, error))
         throw base::Error("cannot be read; check that it exists and is a readable file");
     try {
-        return adapters::readJsonReport(stream);
+        adapters::ReportOrigin origin;
+        rules::Report shard = adapters::readJsonReport(stream, origin);
+        const adapters::ProjectFiles here(project);
+        const fs::path there = projectOfShard(shard, origin, file, project);
+        if (there != project)
+            shard.rename([&](const std::string& name) { return here.display(there / name); });
+        return {std::move(shard), there};
     } catch (const base::Error& error) {
         throw base::Error(base::concat(error.what(), "; write each shard's report with --oneshot --format json"));
     }
@@ -43,14 +52,15 @@ std::string shardIdentity(const rules::Report& shard, const std::string& file) {
 
 } // namespace
 
-rules::Report mergeReports(std::span<const std::string> files, bool needsProfile) {
+rules::Report mergeReports(std::span<const std::string> files, const fs::path& project, bool needsProfile) {
     rules::Report sum;
     bool profiled = true;
     std::map<std::string, std::string> seen;
     for (const std::string& file : files) {
         try {
-            rules::Report shard = readShard(file);
-            if (const auto [earlier, isNew] = seen.emplace(shardIdentity(shard, file), file); !isNew)
+            auto [shard, shardProject] = readShard(file, project);
+            if (const auto [earlier, isNew] = seen.emplace(shardProject.native() + shardIdentity(shard, file), file);
+                !isNew)
                 throw base::Error(base::concat("this is the same shard as ", earlier->second,
                                                "; name each report once, and give each shard traces of its own"));
             if (shard.traces != 0 && shard.profile.empty()) {

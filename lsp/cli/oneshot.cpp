@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "base/write_file.h"
 #include "check/check.h"
+#include "check/config_warnings.h"
 #include "cli/check_options.h"
 #include "cli/console.h"
 #include "cli/dpugrind.h"
@@ -43,7 +44,7 @@ rules::Report reportOfMistakes(const rules::ConfigResult& loaded) {
 /// Input that cannot be used gives a report too, so that none from an earlier run is left in its place.
 rules::Report check(const Arguments& arguments, const std::shared_ptr<const rules::Config>& config) try {
     if (arguments.command == Arguments::Command::Merge)
-        return mergeReports(arguments.reports, arguments.wantsProfile());
+        return mergeReports(arguments.reports, config->folder, arguments.wantsProfile());
     const check::CheckOptions options = optionsOf(arguments, *config);
     if (arguments.watch)
         return watchTrace(arguments, config, options);
@@ -51,16 +52,15 @@ rules::Report check(const Arguments& arguments, const std::shared_ptr<const rule
     if (arguments.runsProgram())
         return runHost(arguments, checker);
     ProgressBar bar;
-    return checker.check(check::findTraces(arguments.traces, *config, config->folder), {}, bar.listener());
-} catch (const base::Error& error) {
-    return {.problems = {{.message = error.what()}}};
+    return checker.check(check::findTraces(arguments.traces, *config, checker.project()), {}, bar.listener());
+} catch (const std::exception& error) {
+    return {.problems = {{.message = base::messageOf(error)}}};
 }
 
 ExitStatus statusOf(const rules::Report& report, const Arguments& arguments, const rules::Config& config) {
     if (!report.complete())
         return report.stoppedOnError() ? kFindings : kUnchecked;
-    const std::optional<rules::Severity> limit =
-        arguments.failOn ? rules::severityNamed(*arguments.failOn) : config.failOn;
+    const std::optional<rules::Severity> limit = failingSeverity(arguments, config);
     const auto fails = [&](const rules::Finding& finding) { return limit && finding.severity >= *limit; };
     return std::ranges::any_of(report.findings, fails) ? kFindings : kPassed;
 }
@@ -100,6 +100,9 @@ ExitStatus runOneshot(const Arguments& arguments) {
         report.absorb({});
         report.conclude();
     }
+    for (rules::Problem& warning : check::problemsOfWarnings(*config))
+        if (std::ranges::count(report.problems, warning) == 0)
+            report.problems.push_back(std::move(warning));
     if (!arguments.watch)
         writeReport(report, arguments, *config);
     printProblems(report.problems);

@@ -1,7 +1,9 @@
 #include "cli/output.h"
 
 #include "adapters/report/github_report.h"
+#include "adapters/report/gitlab_report.h"
 #include "adapters/report/json_report.h"
+#include "adapters/report/junit_report.h"
 #include "adapters/report/lcov_report.h"
 #include "adapters/report/phrases.h"
 #include "adapters/report/sarif_report.h"
@@ -9,7 +11,9 @@
 #include "adapters/report/text/stats_report.h"
 #include "adapters/report/text/text_report.h"
 #include "base/write_file.h"
+#include "cli/check_options.h"
 #include "cli/console.h"
+#include "cli/origins.h"
 
 #include <cstdlib>
 #include <unistd.h>
@@ -17,10 +21,9 @@
 namespace dpucheck::cli {
 namespace {
 
-/// GitHub looks for files from the top of the repository, and the project may be a folder in it.
+/// Code hosts look for files from the top of the repository, and the project may be a folder in it.
 adapters::Checkout checkoutAround(const rules::Config& config) {
-    const char* workspace = std::getenv("GITHUB_WORKSPACE");
-    return {config.folder, workspace ? workspace : ""};
+    return {config.folder, checkoutOfJob()};
 }
 
 adapters::TextTable::Style tableStyleOf(int descriptor) {
@@ -29,9 +32,16 @@ adapters::TextTable::Style tableStyleOf(int descriptor) {
 
 std::string formatted(const rules::Report& report, const Arguments& arguments, const rules::Config& config) {
     switch (arguments.format) {
-    case Arguments::Format::Json: return adapters::jsonReport(report);
-    case Arguments::Format::Sarif:
-        return adapters::sarifReport(report, config, checkoutAround(config), DPUCHECK_VERSION);
+    case Arguments::Format::Json: return adapters::jsonReport(report, originOf(config.folder));
+    case Arguments::Format::Sarif: {
+        rules::Report shown = report;
+        if (arguments.hideSilenced)
+            shown.silenced.clear();
+        return adapters::sarifReport(shown, config, checkoutAround(config), DPUCHECK_VERSION);
+    }
+    case Arguments::Format::Gitlab: return adapters::gitlabReport(report, checkoutAround(config));
+    case Arguments::Format::Junit:
+        return adapters::junitReport(report, checkoutAround(config), failingSeverity(arguments, config));
     case Arguments::Format::Github: return adapters::githubReport(report, checkoutAround(config));
     case Arguments::Format::Dpugrind: return adapters::dpugrindReport(report, config, arguments.printTraceCount);
     case Arguments::Format::Text: break;

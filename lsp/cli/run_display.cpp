@@ -33,13 +33,6 @@ std::string giveBackLastRow(unsigned rows) {
     return base::concat(inLastRow(rows, ""), kSaveCursor, "\x1b[r", kRestoreCursor);
 }
 
-std::string progressLine(const live::RunProgress& progress) {
-    return base::concat("Running", progress.seed ? base::concat(" seed ", *progress.seed) : "", ": ",
-                        base::counted(static_cast<std::int64_t>(progress.dpus), "DPU"), ", launch ", progress.launch,
-                        ", ", adapters::grouped(progress.instructions), " instructions, ",
-                        base::counted(static_cast<std::int64_t>(progress.findings), "finding"));
-}
-
 } // namespace
 
 RunDisplay::~RunDisplay() {
@@ -67,7 +60,7 @@ void RunDisplay::update(const live::RunProgress& progress, std::span<const rules
             size = {24, 80};
         if (size.ws_row != rows_)
             out += takeLastRow(rows_ = size.ws_row);
-        out += inLastRow(rows_, progressLine(progress).substr(0, size.ws_col - 1));
+        out += inLastRow(rows_, ("Running: " + adapters::progressPhrase(progress)).substr(0, size.ws_col - 1));
     }
     base::writeToDescriptor(STDERR_FILENO, out);
 }

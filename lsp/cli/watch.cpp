@@ -10,7 +10,6 @@
 
 #include <csignal>
 #include <poll.h>
-#include <sys/stat.h>
 #include <unistd.h>
 #include <utility>
 
@@ -28,21 +27,13 @@ void endWatchOnSignals() {
         std::signal(number, [](int) { watchEnded = 1; });
 }
 
-struct FileStamp {
-    std::pair<dev_t, ino_t> identity;
-    std::pair<std::int64_t, std::int64_t> modified;
-    std::int64_t size = 0;
-
-    bool operator==(const FileStamp&) const = default;
-};
+using base::FileStamp;
 
 std::optional<FileStamp> stampOf(const fs::path& file) {
-    struct stat status = {};
-    if (stat(file.c_str(), &status) != 0)
-        return std::nullopt;
-    if (!S_ISREG(status.st_mode))
+    const std::optional<FileStamp> stamp = base::stampOf(file);
+    if (stamp && !stamp->isRegular)
         throw base::Error(base::concat(file.string(), ": -w follows one regular file; name a trace, or leave out -w"));
-    return FileStamp{{status.st_dev, status.st_ino}, {status.st_mtim.tv_sec, status.st_mtim.tv_nsec}, status.st_size};
+    return stamp;
 }
 
 /// One run of the host. It has a Checker of its own, since the program may have been rebuilt for it.

@@ -1,20 +1,19 @@
 #include "live/host_command.h"
 
-#include "base/descriptor.h"
-
 #include <cstdlib>
 
 namespace dpucheck::live {
 
 HostCommand commandOfHost(std::vector<std::string> words) {
-    HostCommand command{.name = words.at(0)};
+    // As in `bash -lc 'make && ./host'`.
+    const bool isScript =
+        words.size() == 3 && words[0].ends_with("sh") && words[1].starts_with('-') && words[1].ends_with('c');
+    HostCommand command{.name = words.at(isScript ? 2 : 0)};
     command.words = std::move(words);
     return command;
 }
 
 HostCommand commandOfLaunch(const std::filesystem::path& program) {
-    if (access(program.c_str(), R_OK) != 0)
-        base::throwSystemError(base::concat(program.string(), ": cannot read the program to launch"));
     return {
         .name = program, .words = {"dpucheck-launcher", "", std::filesystem::absolute(program)}, .isLauncher = true};
 }

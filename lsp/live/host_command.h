@@ -18,7 +18,7 @@ struct HostCommand {
 /// The user's host program.
 HostCommand commandOfHost(std::vector<std::string> words);
 
-/// A host that launches `program` once. Throws Error if that cannot be read.
+/// A host that launches `program` once.
 HostCommand commandOfLaunch(const std::filesystem::path& program);
 
 /// The value of a variable in our environment, or "".

@@ -3,6 +3,7 @@
 #include "base/memory_file.h"
 #include "simulator/libdpu/images.h"
 
+#include <algorithm>
 #include <array>
 #include <cstring>
 #include <fcntl.h>
@@ -100,6 +101,8 @@ RaisedFileLimit::RaisedFileLimit() {
 HostProcess::HostProcess(const HostCommand& command, const RaisedFileLimit& limit) {
     std::vector<std::string> words = command.words, environment = environmentOf(command);
     const std::vector<char*> argv = pointersTo(words), envp = pointersTo(environment);
+    if (command.isLauncher && access(words.at(2).c_str(), R_OK) != 0)
+        base::throwSystemError(base::concat(command.name, ": cannot read the program to launch"));
     std::optional<base::MemoryFile> launcher;
     if (command.isLauncher)
         launcher.emplace("dpucheck-launcher")
@@ -129,8 +132,8 @@ HostProcess::HostProcess(const HostCommand& command, const RaisedFileLimit& limi
     writer = {};
     if (int cause = 0; read(reader.get(), &cause, sizeof cause) > 0) {
         killAll();
-        throw base::Error(base::concat(cannotStart, ": ", std::generic_category().message(cause), "; ",
-                                       adviceOnStart(command, cause)));
+        throw HostCannotStart(
+            base::concat(std::generic_category().message(cause), "; ", adviceOnStart(command, cause)));
     }
 }
 
@@ -164,12 +167,19 @@ void HostProcess::askToEnd() const {
     kill(-pid_, SIGTERM);
 }
 
-bool HostProcess::killAll() {
+bool HostProcess::hasLeftProcesses() const {
+    return std::ranges::any_of(ownChildren(),
+                               [&](const auto& child) { return child.second && !strangers_.contains(child.first); });
+}
+
+std::set<std::string> HostProcess::killAll() {
+    std::set<std::string> left;
     if (pid_ <= 0)
-        return false;
-    bool anyAlive = false;
+        return left;
     for (const auto& [child, alive] : ownChildren())
-        anyAlive |= alive && !strangers_.contains(child);
+        if (std::string name; alive && !strangers_.contains(child) &&
+                              std::getline(std::ifstream(base::concat("/proc/", child, "/comm")), name))
+            left.insert(name);
     kill(-pid_, SIGKILL);
     if (kill(pid_, SIGKILL) == 0)
         waitpid(pid_, nullptr, 0);
@@ -180,7 +190,7 @@ bool HostProcess::killAll() {
             if (!strangers_.contains(child) && kill(child, SIGKILL) == 0)
                 again |= waitpid(child, nullptr, 0) == child;
     prctl(PR_SET_CHILD_SUBREAPER, 0);
-    return anyAlive;
+    return left;
 }
 
 } // namespace dpucheck::live

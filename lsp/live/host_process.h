@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/error.h"
 #include "live/host_command.h"
 
 #include <csignal>
@@ -26,10 +27,14 @@ private:
     rlimit original_{};
 };
 
+struct HostCannotStart : base::Error {
+    using Error::Error;
+};
+
 /// A host program and all that it starts. None of them outlives this object. Its standard output is our standard error.
 class HostProcess {
 public:
-    /// Throws Error if it cannot be started.
+    /// Throws Error; HostCannotStart if the cause is with the host.
     HostProcess(const HostCommand& command, const RaisedFileLimit& limit);
     ~HostProcess() { killAll(); }
     HostProcess(const HostProcess&) = delete;
@@ -41,8 +46,9 @@ public:
     /// A signal ended it, other than that of a failed `assert`.
     bool hasCrashed() const;
     void askToEnd() const;
-    /// Returns whether anything was left to kill.
-    bool killAll();
+    bool hasLeftProcesses() const;
+    /// Returns the names of the programs that were left to kill.
+    std::set<std::string> killAll();
 
 private:
     pid_t pid_ = 0; ///< Not reaped before `killAll`, so that it names no other process or group.

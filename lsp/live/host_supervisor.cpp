@@ -18,10 +18,11 @@ RunEnding HostSupervisor::run(const HostCommand& command, std::optional<double> 
         if (ending.cause == RunEnding::Cause::HostEnded) {
             ending.hostFailure = host_->failure();
             ending.hostCrashed = host_->hasCrashed();
+            awaitStragglers();
         } else {
             letTidyUp();
         }
-        ending.leftProcesses = host_->killAll();
+        ending.leftPrograms = host_->killAll();
         host_.reset();
         return ending;
     } catch (...) {
@@ -51,12 +52,23 @@ RunEnding::Cause HostSupervisor::awaitEnd(std::optional<double> timeout) {
 
 void HostSupervisor::letTidyUp() {
     host_->askToEnd();
+    waitBriefly([this] { return hostEnded_; });
+}
+
+/// Such as a filter of its output, which ends a moment later.
+void HostSupervisor::awaitStragglers() {
+    waitBriefly([this] { return !host_->hasLeftProcesses(); });
+}
+
+void HostSupervisor::waitBriefly(const std::function<bool()>& done) {
+    if (done())
+        return;
     grace_.expires_after(kTimeToTidyUp);
     grace_.async_wait([this](std::error_code error) {
         if (!error)
             graceIsOver_ = true;
     });
-    loop_.runUntil([this] { return hostEnded_ || graceIsOver_; });
+    loop_.runUntil([&] { return done() || graceIsOver_; });
 }
 
 } // namespace dpucheck::live

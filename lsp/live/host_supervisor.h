@@ -19,7 +19,7 @@ struct RunEnding {
     int signal = 0;          ///< That interrupted it.
     std::string hostFailure; ///< As in "exited with status 3", if it ended by itself.
     bool hostCrashed = false;
-    bool leftProcesses = false;
+    std::set<std::string> leftPrograms; ///< The names of the processes that were killed after the host.
 };
 
 /// Runs a host until it ends or there is a cause to stop it. It knows nothing of DPUs. For the loop's thread.
@@ -28,7 +28,7 @@ public:
     explicit HostSupervisor(RunLoop& loop);
 
     /// Runs the loop meanwhile, and returns once none of the host's processes is left. `timeout` is in seconds. Throws
-    /// Error if the host cannot be started.
+    /// HostCannotStart.
     RunEnding run(const HostCommand& command, std::optional<double> timeout);
     /// The first cause counts, unless the host has ended by itself.
     void stop(RunEnding::Cause cause);
@@ -36,6 +36,8 @@ public:
 private:
     RunEnding::Cause awaitEnd(std::optional<double> timeout);
     void letTidyUp();
+    void awaitStragglers();
+    void waitBriefly(const std::function<bool()>& done);
 
     RunLoop& loop_;
     RaisedFileLimit fileLimit_; ///< Record sources need many descriptors; the host gets the limit as it was.

@@ -18,22 +18,14 @@ adapters::TraceWriter& KeptTraces::Copy::notes() {
     return notes_;
 }
 
-KeptTraces::KeptTraces(fs::path folder) : folder_(std::move(folder)) {
-    std::error_code error;
-    fs::create_directories(folder_, error);
-    if (!error && access(folder_.c_str(), W_OK | X_OK) != 0)
-        error.assign(errno, std::generic_category());
-    if (error)
-        throw base::Error(base::concat(folder_.string(), ": cannot keep traces there: ", error.message(),
-                                       "; give --keep-traces a folder that you can write"));
-}
-
 KeptTraces::~KeptTraces() {
     std::error_code ignored;
     for (const auto& [name, copy] : copies_) {
         fs::remove(draftOf(name), ignored);
         fs::remove(adapters::hostNotesOf(draftOf(name)), ignored);
     }
+    if (hasMadeFolder_)
+        fs::remove(folder_, ignored); // If it is empty.
 }
 
 fs::path KeptTraces::draftOf(const std::string& name) const {
@@ -43,37 +35,47 @@ fs::path KeptTraces::draftOf(const std::string& name) const {
 KeptTraces::Copy& KeptTraces::add(std::string name) {
     constexpr unsigned kFirstSpareRank = 0x1000;
     const std::lock_guard lock(mutex_);
+    std::error_code ignored; // The first write says why.
+    hasMadeFolder_ |= fs::create_directories(folder_, ignored);
     for (unsigned rank = kFirstSpareRank; copies_.contains(name + ".zst"); ++rank)
         name = check::traceNameOf(rank, 0);
     return copies_.try_emplace(name + ".zst", *this, name).first->second;
 }
 
-void KeptTraces::publish() {
-    if (copies_.empty())
-        return;
+void KeptTraces::close() {
     for (auto& [name, copy] : copies_) {
         copy.trace.flush();
         if (copy.hasNotes_)
             copy.notes_.flush();
     }
-    try {
-        std::vector<fs::path> outdated;
-        for (const fs::directory_entry& entry : fs::directory_iterator(folder_))
-            if (check::isTraceName(entry.path()) && !entry.is_directory())
-                outdated.push_back(entry.path());
-        for (const fs::path& file : outdated) {
-            fs::remove(adapters::hostNotesOf(file));
-            if (!copies_.contains(file.filename()))
-                fs::remove(file);
-        }
-        for (const auto& [name, copy] : copies_) {
-            if (copy.hasNotes_)
-                fs::rename(adapters::hostNotesOf(draftOf(name)), adapters::hostNotesOf(folder_ / name));
-            fs::rename(draftOf(name), folder_ / name);
-        }
-    } catch (const fs::filesystem_error& error) {
-        throw base::Error(base::concat(folder_.string(), ": cannot replace the kept traces: ", error.code().message()));
+}
+
+std::vector<fs::path> KeptTraces::publish() {
+    std::vector<fs::path> traces;
+    for (const auto& [name, copy] : copies_) {
+        const fs::path& trace = traces.emplace_back(folder_ / name);
+        if (copy.hasNotes_)
+            fs::rename(adapters::hostNotesOf(draftOf(name)), adapters::hostNotesOf(trace));
+        else
+            fs::remove(adapters::hostNotesOf(trace));
+        fs::rename(draftOf(name), trace);
     }
+    return traces;
+}
+
+void removeTracesIn(const fs::path& folder, const std::set<fs::path>& keep, bool prune) {
+    if (!fs::is_directory(folder))
+        return;
+    std::vector<fs::path> outdated;
+    for (const fs::directory_entry& entry : fs::directory_iterator(folder))
+        if (check::isTraceName(entry.path()) && !entry.is_directory() && !keep.contains(entry.path()))
+            outdated.push_back(entry.path());
+    for (const fs::path& file : outdated) {
+        fs::remove(adapters::hostNotesOf(file));
+        fs::remove(file);
+    }
+    if (prune && fs::is_empty(folder))
+        fs::remove(folder);
 }
 
 } // namespace dpucheck::live

@@ -26,21 +26,32 @@ public:
         bool hasNotes_ = false;
     };
 
-    /// Makes the folder. Throws Error if it cannot be written.
-    explicit KeptTraces(std::filesystem::path folder);
+    using HostSourceKeeper = std::function<void(const rules::HostLine&)>;
+
+    KeptTraces(std::filesystem::path folder, HostSourceKeeper keeper)
+        : keepHostSource(std::move(keeper)), folder_(std::move(folder)) {}
     ~KeptTraces();
 
     /// It gets another name if that is taken, as when both simulators run. Thread-safe.
     Copy& add(std::string name);
-    /// Replaces the traces in the folder with these, if there are any. Throws Error.
-    void publish();
+    bool empty() const { return copies_.empty(); }
+    /// Writes what is left. Throws Error.
+    void close();
+    /// Gives them their names, and returns those. Throws filesystem_error.
+    std::vector<std::filesystem::path> publish();
+
+    const HostSourceKeeper keepHostSource;
 
 private:
     std::filesystem::path draftOf(const std::string& name) const;
 
     std::filesystem::path folder_;
+    bool hasMadeFolder_ = false;
     std::mutex mutex_;
     std::map<std::string, Copy> copies_; ///< By the final name of the trace.
 };
+
+/// All but those to `keep`. With `prune`, a folder that is left empty goes too. Throws filesystem_error.
+void removeTracesIn(const std::filesystem::path& folder, const std::set<std::filesystem::path>& keep, bool prune);
 
 } // namespace dpucheck::live

@@ -9,6 +9,7 @@
 namespace dpucheck::live {
 
 enum class SimulatorChoice : std::uint8_t { Auto, Builtin, Vendor };
+constexpr std::array<std::string_view, 3> kSimulatorNames = {"auto", "builtin", "vendor"};
 
 struct LiveOptions {
     SimulatorChoice simulator = SimulatorChoice::Auto;
@@ -23,7 +24,7 @@ struct LiveOptions {
 
 /// Runs a host under each schedule and checks its DPUs as they run. Returns the concluded report once no process or
 /// temporary file is left. Meanwhile it handles the signals that would end the program. Throws Error if the run cannot
-/// begin.
+/// be kept.
 rules::Report checkLiveRun(const HostCommand& command, const LiveOptions& options, check::Checker& checker,
                            RunListener& listener);
 

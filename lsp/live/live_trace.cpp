@@ -1,7 +1,5 @@
 #include "live/live_trace.h"
 
-#include "check/cut_short.h"
-
 #include <algorithm>
 
 namespace dpucheck::live {
@@ -35,8 +33,10 @@ void LiveTrace::feed(std::span<const std::byte> bytes) {
 void LiveTrace::note(adapters::HostNote note, std::span<const std::byte> data) {
     start();
     note.record = bytes_ / sizeof(engine::Step);
-    if (copy_)
+    if (copy_) {
+        kept_->keepHostSource(note.line);
         adapters::writeHostNote(copy_->notes(), note, data);
+    }
     check_->note(std::move(note));
     tellWatch();
 }
@@ -59,10 +59,10 @@ void LiveTrace::addTo(RunTally& tally) {
     if (!check_)
         return;
     rules::Report report = check_->report();
-    const bool hasError = check::showsError(report);
+    const bool hasError = report.showsError();
     ++tally.traces;
     tally.spinning |= spun_;
-    tally.deadlockShown |= spun_ && check::showsDeadlock(report);
+    tally.deadlockShown |= spun_ && report.showsEndlessRun();
     tally.lost |= lost_;
     tally.lossShown |= lost_ && hasError;
     tally.abortShown |= check_->standing() == Standing::Aborted && hasError;

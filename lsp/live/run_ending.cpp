@@ -8,6 +8,13 @@ namespace {
 namespace problem = rules::problem;
 using rules::Problem;
 
+/// Programs that builds and scripts leave behind, and that never go on to run a host.
+bool isIdleHelper(const std::string& program) {
+    static const std::set<std::string_view> kHelpers = {"sleep",     "cat",       "tee",     "tail",
+                                                        "ssh-agent", "gpg-agent", "sccache", "dbus-daemon"};
+    return kHelpers.contains(program);
+}
+
 /// The host's own test has failed, and nothing suggests that it left work undone.
 bool isMereVerdict(const RunEnding& ending, const RunTally& tally) {
     const auto castsDoubt = [](const Problem& one) {
@@ -51,8 +58,19 @@ void explainEnding(const RunEnding& ending, RunTally& tally, const RunSetting& s
         std::erase_if(problems, [](const Problem& one) { return one.kind == Problem::Kind::Unfinished; });
     if (verdict)
         problems.push_back(*verdict);
-    if (ending.leftProcesses && !cutByUs)
-        problems.push_back(problem::leftProcesses(setting.command.name));
+    if (!cutByUs && !ending.leftPrograms.empty()) {
+        const auto worker = std::ranges::find_if_not(ending.leftPrograms, isIdleHelper);
+        problems.push_back(worker == ending.leftPrograms.end() ? problem::leftProcesses(setting.command.name)
+                                                               : problem::killedProcess(setting.command.name, *worker));
+    }
+    // A later config may silence the error that excuses the run's end.
+    const RunTally unshown{.report = {.traces = tally.report.traces},
+                           .traces = tally.traces,
+                           .spinning = tally.spinning,
+                           .lost = tally.lost};
+    if (const std::optional<Problem> otherwise = verdictOn(ending, unshown, setting, schedule);
+        otherwise && otherwise != verdict && otherwise->kind != Problem::Kind::Note)
+        tally.report.excused.push_back(*otherwise);
 }
 
 } // namespace dpucheck::live

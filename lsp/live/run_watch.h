@@ -1,5 +1,6 @@
 #pragma once
 
+#include "adapters/run_record.h"
 #include "rules/findings/report.h"
 
 #include <atomic>
@@ -8,13 +9,7 @@
 
 namespace dpucheck::live {
 
-struct RunProgress {
-    std::optional<std::uint64_t> seed; ///< Of the schedule under way.
-    std::size_t dpus = 0;
-    std::uint32_t launch = 0;
-    std::uint64_t instructions = 0;
-    std::size_t findings = 0;
-};
+using adapters::RunProgress;
 
 /// Hears of a run while it lasts, on the thread that started it.
 class RunListener {

@@ -24,11 +24,18 @@ struct JobsEndFirst {
 class NewsTimer {
 public:
     NewsTimer(RunLoop& loop, RunSetting& setting) : timer_(loop.context()), setting_(setting) {
-        if (setting.listener.wantsNews())
+        if (setting.listener.wantsNews() || setting.keeper)
             tellLater();
     }
 
-    void tell() { setting_.listener.update(setting_.watch.progress(), setting_.watch.takeFresh()); }
+    void tell() {
+        const std::vector<rules::Finding> fresh = setting_.watch.takeFresh();
+        const RunProgress progress = setting_.watch.progress();
+        if (setting_.listener.wantsNews())
+            setting_.listener.update(progress, fresh);
+        if (setting_.keeper)
+            setting_.keeper->update(progress, fresh);
+    }
 
 private:
     void tellLater() {
@@ -59,13 +66,12 @@ Sources sourcesFor(RunSetting& setting, const SourceContext& context, const Sche
 
 } // namespace
 
-RunResult runOnce(RunSetting& setting, const ScheduleOfRun& schedule,
-                  const std::optional<std::filesystem::path>& keepTraces) {
+RunResult runOnce(RunSetting& setting, const ScheduleOfRun& schedule) {
     RunLoop loop(setting.options.jobs);
     HostSupervisor supervisor(loop);
-    const std::unique_ptr<KeptTraces> kept = keepTraces ? std::make_unique<KeptTraces>(*keepTraces) : nullptr;
+    KeptTraces* kept = setting.keeper && !schedule.isControl ? &setting.keeper->beginSchedule(schedule.seed) : nullptr;
     setting.watch.beginSchedule(schedule.seed);
-    Sources sources = sourcesFor(setting, {loop, supervisor, setting.checker, kept.get(), setting.watch}, schedule);
+    Sources sources = sourcesFor(setting, {loop, supervisor, setting.checker, kept, setting.watch}, schedule);
     NewsTimer news(loop, setting);
     RunTally tally;
     const JobsEndFirst guard{loop, sources};
@@ -73,24 +79,22 @@ RunResult runOnce(RunSetting& setting, const ScheduleOfRun& schedule,
     HostCommand command = setting.command;
     for (const std::unique_ptr<RecordSource>& source : sources)
         source->connect(command);
-    RunEnding ending = supervisor.run(command, setting.options.timeout);
+    RunEnding ending;
+    try {
+        ending = supervisor.run(command, setting.options.timeout);
+    } catch (const HostCannotStart& error) {
+        return {{.problems = {rules::problem::cannotStartHost(command.name, error.what())}}};
+    }
     bool whole = true;
     for (const std::unique_ptr<RecordSource>& source : sources)
         whole &= source->finish(ending, tally);
     ending.signal = loop.interruption(); // It may have come after the host's end.
     if (ending.signal != 0)
         ending.cause = RunEnding::Cause::Interrupted;
-    if (setting.listener.wantsNews())
-        news.tell();
+    news.tell();
     explainEnding(ending, tally, setting, schedule);
-    try {
-        if (kept && whole && ending.cause != RunEnding::Cause::Interrupted)
-            kept->publish();
-    } catch (const base::Error& error) {
-        tally.report.problems.push_back({.message = error.what()});
-    }
     tally.report.setSeed(schedule.seed);
-    return {std::move(tally.report), ending.hostFailure};
+    return {std::move(tally.report), ending.hostFailure, whole};
 }
 
 } // namespace dpucheck::live

@@ -2,6 +2,7 @@
 
 #include "live/builtin/live_dpu.h"
 #include "live/live_run.h"
+#include "live/run_keeper.h"
 
 namespace dpucheck::live {
 
@@ -13,15 +14,16 @@ struct RunSetting {
     RunListener& listener;
     Programs programs;
     RunWatch watch;
+    std::unique_ptr<RunKeeper> keeper; ///< May be null.
 };
 
 struct RunResult {
     rules::Report report;    ///< Not concluded.
     std::string hostFailure; ///< As in RunEnding.
+    bool isWhole = true;     ///< Its traces were all written.
 };
 
 /// Runs the host under one schedule. Throws Error if the run cannot begin.
-RunResult runOnce(RunSetting& setting, const ScheduleOfRun& schedule,
-                  const std::optional<std::filesystem::path>& keepTraces);
+RunResult runOnce(RunSetting& setting, const ScheduleOfRun& schedule);
 
 } // namespace dpucheck::live

@@ -8,8 +8,8 @@
 #include "check/starter_config.h"
 #include "server/features/hover.h"
 #include "server/features/quick_fixes.h"
+#include "server/text/paths.h"
 #include "server/workspace/folders.h"
-#include "server/workspace/paths.h"
 
 #include <nlohmann/json.hpp>
 
@@ -22,6 +22,8 @@ constexpr std::string_view kCheckTrace = "dpucheck.checkTrace";
 constexpr std::string_view kClear = "dpucheck.clear";
 constexpr std::string_view kRecheck = "dpucheck.recheck";
 constexpr std::string_view kCreateConfig = "dpucheck.createConfig";
+/// Stands for a quick fix, for editors that take only commands.
+constexpr std::string_view kApplyFix = "dpucheck.applyFix";
 constexpr int kIncrementalSync = 2;
 
 std::vector<fs::path> foldersOf(const Json& list) {
@@ -102,18 +104,17 @@ private:
         capabilities["textDocumentSync"] = {{"openClose", true}, {"change", kIncrementalSync}};
         capabilities["hoverProvider"] = true;
         capabilities["completionProvider"]["triggerCharacters"] = Json::array({"."});
-        capabilities["codeActionProvider"]["codeActionKinds"] = Json::array({"quickfix"});
+        capabilities["codeActionProvider"] =
+            abilities_.takesCodeActions ? Json{{"codeActionKinds", Json::array({"quickfix"})}} : Json(true);
         capabilities["codeLensProvider"]["resolveProvider"] = false;
         capabilities["executeCommandProvider"]["commands"] = {kCheckTrace, kClear, kRecheck, kCreateConfig};
+        if (!abilities_.takesCodeActions)
+            capabilities["executeCommandProvider"]["commands"].push_back(kApplyFix);
         capabilities["workspace"]["workspaceFolders"] = {{"supported", true}, {"changeNotifications", true}};
         reply({{"capabilities", capabilities}, {"serverInfo", {{"name", "dpucheck"}, {"version", DPUCHECK_VERSION}}}});
     }
 
-    void initialized(const Json& /*params*/) {
-        for (const fs::path& folder : std::exchange(initialFolders_, {}))
-            folders_.add(folder);
-        folders_.showStatus();
-    }
+    void initialized(const Json& /*params*/) { folders_.change(std::exchange(initialFolders_, {})); }
 
     void shutdown(const Json& /*params*/, const Rpc::Reply& reply) {
         folders_.stop();
@@ -121,10 +122,7 @@ private:
     }
 
     void changeFolders(const Json& params) {
-        for (const fs::path& folder : foldersOf(member(params, {"event", "removed"})))
-            folders_.remove(folder);
-        for (const fs::path& folder : foldersOf(member(params, {"event", "added"})))
-            folders_.add(folder);
+        folders_.change(foldersOf(member(params, {"event", "added"})), foldersOf(member(params, {"event", "removed"})));
     }
 
     void open(const Json& params) {
@@ -135,7 +133,7 @@ private:
         // With no folder open, a config still says where the file's project is.
         if (folders_.empty())
             if (const std::optional<fs::path> config = rules::findConfig(file->parent_path()))
-                folders_.add(config->parent_path());
+                folders_.change({config->parent_path()});
         client_.forget(sources_.uri(*file));
         folders_.textChanged(*file);
     }
@@ -182,6 +180,7 @@ private:
         Json actions = Json::array();
         if (!file || (kinds.is_array() && std::find(kinds.begin(), kinds.end(), "quickfix") == kinds.end()))
             return reply(actions);
+        offeredEdits_.clear();
         std::set<std::string> offered;
         for (const Diagnostic& finding : folders_.findingsIn(*file)) {
             if (!finding.spot.range.touches(range))
@@ -189,10 +188,24 @@ private:
             for (Json& action : quickFixesFor(finding, *file, sources_, abilities_)) {
                 action["diagnostics"] = Json::array({client_.toJson(finding)});
                 if (offered.insert(action["edit"].dump(-1, ' ', false, Json::error_handler_t::replace)).second)
-                    actions.push_back(std::move(action));
+                    actions.push_back(abilities_.takesCodeActions ? std::move(action) : commandOf(action));
             }
         }
         reply(actions);
+    }
+
+    /// The edit stays here, so that the command can apply nothing but what was offered.
+    Json commandOf(const Json& action) {
+        offeredEdits_.push_back(action["edit"]);
+        return {
+            {"title", action["title"]}, {"command", kApplyFix}, {"arguments", Json::array({offeredEdits_.size() - 1})}};
+    }
+
+    void applyFix(const Json& arguments) {
+        if (!arguments.is_array() || arguments.empty() || !arguments[0].is_number_unsigned() ||
+            arguments[0] >= offeredEdits_.size())
+            throw RpcError(ErrorCode::InvalidParams, "this fix is no longer offered");
+        rpc_.request("workspace/applyEdit", {{"edit", offeredEdits_[arguments[0].get<std::size_t>()]}}, [] {});
     }
 
     void codeLenses(const Json& params, const Rpc::Reply& reply) {
@@ -212,9 +225,11 @@ private:
         if (command == kCheckTrace)
             checkTrace(member(params, {"arguments"}));
         else if (command == kClear)
-            folders_.forEach(&Workspace::clear);
+            folders_.workspace().clear();
         else if (command == kRecheck)
-            folders_.forEach(&Workspace::recheck);
+            folders_.workspace().recheck();
+        else if (command == kApplyFix)
+            applyFix(member(params, {"arguments"}));
         else
             throw RpcError(ErrorCode::InvalidParams, base::concat("unknown command `", command, "`"));
         idle(params, reply);
@@ -225,10 +240,10 @@ private:
         if (!project)
             throw RpcError(ErrorCode::InvalidParams,
                            base::concat("open a folder first: ", rules::kConfigFileName, " belongs in one"));
-        const fs::path file = *project / rules::kConfigFileName;
-        if (std::error_code error; !fs::exists(file, error))
+        const std::optional<fs::path> file = rules::findConfig(*project);
+        if (!file)
             check::writeStarterConfig(*project);
-        return sources_.uri(file);
+        return sources_.uri(file.value_or(*project / rules::kConfigFileName));
     }
 
     void checkTrace(const Json& arguments) {
@@ -236,12 +251,13 @@ private:
         if (!trace.is_absolute())
             throw RpcError(ErrorCode::InvalidParams,
                            base::concat(kCheckTrace, " takes the URI or absolute path of a trace"));
-        try {
-            check::findTraces(std::vector{trace.string()}, rules::Config{}, trace.parent_path());
-        } catch (const base::Error& error) {
-            throw RpcError(ErrorCode::InvalidParams, error.what());
-        }
-        folders_.responsibleFor(resolved(trace)).checkTrace(resolved(trace));
+        check::TraceList list;
+        list.addNamed(trace, "", adapters::ProjectFiles(trace.parent_path()));
+        if (list.files.empty() && !list.problems.empty())
+            throw RpcError(ErrorCode::InvalidParams, list.problems.front().lineInEditor());
+        if (folders_.empty())
+            folders_.change({trace.parent_path()});
+        folders_.workspace().checkTrace(resolved(trace));
     }
 
     void idle(const Json& /*params*/, const Rpc::Reply& reply) {
@@ -257,6 +273,7 @@ private:
     Sources sources_;
     Folders folders_{transport_, client_, sources_};
     std::vector<fs::path> initialFolders_;
+    std::vector<Json> offeredEdits_;
 };
 
 } // namespace

@@ -124,9 +124,16 @@ private:
     void loadIncluded(const YamlNode& include, const fs::path& includer) {
         if (!base::hasWildcards(include.text))
             return load(pathAt(include), &include);
-        for (const fs::path& match : base::expandGlob(pathAt(include)))
-            if (std::error_code error; !fs::is_directory(match, error) && identityOf(match) != includer)
-                load(match, &include);
+        std::vector<fs::path> matches = base::expandGlob(pathAt(include));
+        std::error_code error;
+        std::erase_if(matches, [&](const fs::path& match) {
+            return fs::is_directory(match, error) || identityOf(match) == includer;
+        });
+        if (matches.empty())
+            mistakes_.warn(include,
+                           base::concat('`', include.text, "` under `include` matches no file, so it adds no rules"));
+        for (const fs::path& match : matches)
+            load(match, &include);
     }
 
     void readDefinitions(const YamlNode& root) {
@@ -141,8 +148,17 @@ private:
             mistakes_.add(*version, "this dpucheck reads only `version: 1`");
         for (const YamlNode* trace : texts(root, "traces"))
             config_.traces.push_back(pathAt(*trace));
-        for (const YamlNode* program : texts(root, "programs"))
+        for (const YamlNode* program : texts(root, "programs")) {
             config_.programs.push_back(pathAt(*program));
+            const auto isFile = [](const fs::path& match) {
+                std::error_code error;
+                return fs::is_regular_file(match, error);
+            };
+            if (std::ranges::none_of(base::expandGlob(pathAt(*program)), isFile))
+                mistakes_.warn(*program,
+                               base::concat('`', program->text,
+                                            "` under `programs` names no file; correct it, or build the program"));
+        }
         for (const YamlNode::Entry& mapping : entries(root, "path-map"))
             if (mistakes_.expect(*mapping.value, Kind::Text, "a folder"))
                 config_.pathMap.emplace_back(mapping.key->text, pathAt(*mapping.value));
@@ -198,6 +214,33 @@ std::string Config::unknownRule(std::string_view id, std::string_view advice) co
     return Mistakes().unknown("rule", id, ids, advice);
 }
 
+bool Suppression::isWithin(const engine::Program& program, const std::vector<engine::Pc>& calls) const {
+    const auto isNamed = [&](const engine::Scope& scope) {
+        return !scope.function.empty() && std::ranges::any_of(within, [&](const std::string& glob) {
+            return base::matchesGlob(glob, std::string(scope.function));
+        });
+    };
+    return within.empty() || std::ranges::any_of(calls, [&](engine::Pc pc) {
+               return pc < program.code.size() && std::ranges::any_of(program.code[pc].scopes, isNamed);
+           });
+}
+
+bool Config::silencesAll(std::string_view id) const {
+    const Rule* rule = findRule(id);
+    const auto isBlanket = [&](const Suppression& entry) {
+        return entry.files.empty() && entry.functions.empty() && entry.within.empty() && entry.objects.empty() &&
+               std::ranges::count(entry.rules, id) != 0;
+    };
+    if (!rule || std::ranges::any_of(suppressions, isBlanket))
+        return rule != nullptr;
+    Rule changed = *rule;
+    for (const Override& entry : overrides)
+        for (const RuleChange& change : entry.changes)
+            if (&rules[change.rule] == rule && !changed.enabled)
+                change.apply(changed);
+    return !changed.enabled;
+}
+
 const Rule* Config::findRule(std::string_view id) const {
     const auto found = std::ranges::find(rules, id, &Rule::id);
     return found == rules.end() ? nullptr : &*found;
@@ -214,10 +257,15 @@ std::optional<std::string> readConfigFromDisk(const fs::path& file) {
     return text;
 }
 
+bool isConfigName(const fs::path& file) {
+    return std::ranges::count(kConfigFileNames, file.filename().native()) != 0;
+}
+
 std::optional<fs::path> findConfig(const fs::path& folder) {
     for (fs::path at = resolve(folder, "");; at = at.parent_path()) {
-        if (std::error_code error; fs::exists(fs::symlink_status(at / kConfigFileName, error)))
-            return at / kConfigFileName;
+        for (const std::string_view name : kConfigFileNames)
+            if (std::error_code error; fs::exists(fs::symlink_status(at / name, error)))
+                return at / name;
         if (at == at.parent_path())
             return std::nullopt;
     }
@@ -233,6 +281,13 @@ ConfigResult loadConfig(const std::optional<fs::path>& file, const fs::path& fol
         config->file = path;
         config->folder = path.parent_path();
         ConfigReader(*config, reader, mistakes).read(path);
+        config->warnings = mistakes.warnings();
+        const fs::path other = config->folder / kConfigFileNames.back();
+        if (std::error_code error; path.filename() == kConfigFileName && fs::exists(other, error) &&
+                                   std::ranges::count(config->files, other) == 0 && !fs::equivalent(path, other, error))
+            config->warnings.push_back(
+                {.file = other,
+                 .message = base::concat("it is not read, since there is a ", kConfigFileName, " too; merge the two")});
     }
     ConfigResult result{config, mistakes.sorted()};
     if (!result.mistakes.empty()) { // A rule that was only half understood must not run.

@@ -30,6 +30,9 @@ struct Suppression {
     std::vector<std::string> objects;
     std::string reason;
     Origin origin;
+
+    /// Whether `within` selects this call stack.
+    bool isWithin(const engine::Program& program, const std::vector<engine::Pc>& calls) const;
 };
 
 /// An entry of `overrides`. Of several that match a file, the later ones build on the earlier.
@@ -55,6 +58,10 @@ struct Config {
     std::vector<Override> overrides;
     std::optional<int> onlyTasklet; ///< From the command line: count no hit that this tasklet has no part in.
 
+    std::vector<Mistake> warnings; ///< What is likely wrong, but leaves a config that can be used.
+
+    /// Whether the rule is off in every file, or all of its findings are suppressed.
+    bool silencesAll(std::string_view id) const;
     const Rule* findRule(std::string_view id) const;
     /// Says that there is no such rule, with the nearest id or else `advice`.
     std::string unknownRule(std::string_view id, std::string_view advice = "") const;
@@ -72,7 +79,11 @@ std::optional<std::string> readConfigFromDisk(const std::filesystem::path& file)
 
 constexpr std::string_view kConfigFileName = ".dpucheck.yaml";
 
-/// The `.dpucheck.yaml` in `folder` or the nearest folder above it.
+/// In order of preference.
+constexpr std::array<std::string_view, 2> kConfigFileNames = {kConfigFileName, ".dpucheck.yml"};
+bool isConfigName(const std::filesystem::path& file);
+
+/// The config in `folder` or the nearest folder above it.
 std::optional<std::filesystem::path> findConfig(const std::filesystem::path& folder);
 
 /// The built-in rules, changed and extended by `file`. The project is the folder of `file`, else `folder`, to which a

@@ -80,6 +80,12 @@ void Mistakes::add(const YamlNode& node, std::string message, std::size_t begin,
         add(*node.file, node.originOf(begin, end), std::move(message));
 }
 
+void Mistakes::warn(const YamlNode& node, std::string message) {
+    Mistakes one;
+    one.add(node, std::move(message));
+    warnings_.merge(one.found_);
+}
+
 bool Mistakes::full() const {
     return found_.size() >= kMaxMistakes;
 }

@@ -36,6 +36,14 @@ std::size_t startOfContent(std::string_view source, std::size_t at) {
     return source[at] == '"' || source[at] == '\'' ? at + 1 : at;
 }
 
+/// Whether a line reads as `key: value` or `- key: value`.
+bool startsEntry(const std::string& line) {
+    const std::size_t key = line.find_first_not_of(" -{");
+    const std::size_t end = line.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-_", key);
+    return end != key && end < line.size() && line[end] == ':' &&
+           (end + 1 == line.size() || kBlanks.find(line[end + 1]) != std::string_view::npos);
+}
+
 class TreeBuilder : public YAML::EventHandler {
 public:
     TreeBuilder(std::shared_ptr<const YamlFile> file, Mistakes& mistakes)
@@ -66,6 +74,8 @@ public:
         auto node = make(Kind::Text, mark);
         node->text = value;
         node->plain = tag == "?";
+        if (!node->plain)
+            checkQuotes(*node, mark);
         node->expandedBytes += value.size();
         grow(value.size(), mark);
         finish(node, anchor);
@@ -89,6 +99,35 @@ private:
         std::map<std::string_view, const YamlNode*> keys;
         std::vector<YamlNode::Entry> merged;
     };
+
+    /// yaml-cpp lets a quote run to the end of the file, and over lines that are not indented.
+    void checkQuotes(const YamlNode& node, const YAML::Mark& mark) {
+        const std::string_view source = file_->text;
+        const std::size_t begin = startOfContent(source, node.offset);
+        const char quote = begin == 0 ? ' ' : source[begin - 1];
+        if ((quote != '"' && quote != '\'') || isUtf16_)
+            return;
+        std::size_t end = begin;
+        while (end < source.size() && (source[end] != quote || (quote == '\'' && source.substr(end, 2) == "''")))
+            end += source[end] == (quote == '"' ? '\\' : '\'') ? 2 : 1;
+        const bool isClosed = end < source.size();
+        const YamlNode* key = open_.empty() ? nullptr : open_.back().key.get();
+        const std::size_t column = key ? key->originOf().column : 0;
+        std::istringstream lines(std::string(source.substr(begin, end - begin)));
+        std::string line;
+        for (std::getline(lines, line); std::getline(lines, line);) {
+            const std::size_t indent = line.find_first_not_of(kBlanks);
+            if (indent != std::string::npos && line[indent] != '#' &&
+                (!isClosed || (indent < column && startsEntry(line))))
+                throw YAML::ParserException(
+                    mark,
+                    base::concat(
+                        "this quote is not closed on its line, and swallows the lines after it; end the text with ",
+                        quote));
+        }
+        if (!isClosed)
+            mistakes_.warn(node, base::concat("this quote is never closed; end the text with ", quote));
+    }
 
     void grow(std::size_t bytes, const YAML::Mark& mark) {
         expandedBytes_ += bytes;
@@ -164,6 +203,7 @@ private:
     std::map<YAML::anchor_t, YamlNode::Pointer> anchors_;
     YamlNode::Pointer root_;
     std::size_t expandedBytes_ = 0;
+    bool isUtf16_ = file_->text.find('\0') != std::string::npos; ///< Its offsets are then of no use.
 };
 
 std::string adviceOn(const std::string& problem, const YamlFile& file, std::size_t at) {

@@ -47,6 +47,9 @@ class Mistakes {
 public:
     void add(const YamlFile& file, const Origin& origin, std::string message);
     void add(const YamlNode& node, std::string message, std::size_t begin = 0, std::size_t end = std::string::npos);
+    void warn(const YamlNode& node, std::string message);
+    std::vector<Mistake> warnings() const { return {warnings_.begin(), warnings_.end()}; }
+
     /// Past this, nobody reads on, so names need no longer be searched for.
     bool full() const;
     std::vector<Mistake> sorted() const;
@@ -60,7 +63,7 @@ public:
     bool expect(const YamlNode& node, YamlNode::Kind kind, std::string_view wanted);
 
 private:
-    std::set<Mistake> found_;
+    std::set<Mistake> found_, warnings_;
 };
 
 /// The one document of the file; a null node if it is empty or no valid YAML.

@@ -7,6 +7,21 @@ constexpr std::array<std::string_view, 4> kSeverityNames = {"hint", "info", "war
 
 } // namespace
 
+bool Location::contains(const Location& other) const {
+    return file == other.file && std::pair(line, column) <= std::pair(other.line, other.column) &&
+           std::pair(endLine, endColumn) >= std::pair(other.endLine, other.endColumn);
+}
+
+void Finding::forEachLocation(const std::function<void(Location&)>& visit) {
+    visit(location);
+    for (Frame& frame : stack)
+        visit(frame.location);
+    for (Related& note : related)
+        visit(note.location);
+    for (Moment& moment : history)
+        visit(moment.location);
+}
+
 std::string_view nameOf(Severity severity) {
     return kSeverityNames.at(static_cast<std::size_t>(severity));
 }

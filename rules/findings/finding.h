@@ -3,6 +3,8 @@
 #include "engine/observer.h"
 
 #include <compare>
+#include <functional>
+#include <memory>
 #include <optional>
 #include <set>
 #include <string>
@@ -38,6 +40,7 @@ struct Occurrence {
     std::uint64_t record = 0;
     std::uint64_t executeIndex = 0;
     std::optional<std::uint64_t> seed; ///< Of the schedule, unless that was queue order.
+    std::string trace;                 ///< Its path. A stored report does not keep it.
 };
 
 /// The bytes that a finding is about.
@@ -106,7 +109,13 @@ struct Location {
     std::uint32_t endLine = 0;
     std::uint32_t endColumn = 0;
 
-    auto operator<=>(const Location&) const = default;
+    /// The whole of the file as the numbers refer to it. A stored report does not keep it.
+    std::shared_ptr<const std::string> text;
+
+    auto key() const { return std::tie(file, line, column, endLine, endColumn); }
+    auto operator<=>(const Location& other) const { return key() <=> other.key(); }
+    bool operator==(const Location& other) const { return key() == other.key(); }
+    bool contains(const Location& other) const;
 };
 
 /// What keeps a finding from being shown.
@@ -166,6 +175,12 @@ struct Finding {
     /// As its rule has them. A stored report keeps neither.
     Fix fix = Fix::None;
     bool completesRun = false;
+    bool isMisplaced = false; ///< The source is not that of the build. A stored report does not keep it.
+    std::string program;      ///< The executable, if `location` has no file.
+
+    /// The location, else the executable.
+    Location nearestFile() const { return location.file.empty() ? Location{program} : location; }
+    void forEachLocation(const std::function<void(Location&)>& visit);
 };
 
 } // namespace dpucheck::rules

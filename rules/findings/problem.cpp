@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "rules/config/config.h"
+#include "rules/findings/finding.h"
 
 namespace dpucheck::rules {
 
@@ -13,7 +14,33 @@ std::string Problem::line() const {
     return file.empty() ? message : base::concat(place(), ": ", message);
 }
 
+std::string Problem::lineInEditor() const {
+    return inEditor.empty() ? line() : Problem{kind, file, inEditor, cause, lineInFile}.line();
+}
+
+Severity Problem::severity() const {
+    return kind != Kind::Note ? Severity::Error : cause == Cause::ConfigWarning ? Severity::Warning : Severity::Info;
+}
+
+std::string_view Problem::title() const {
+    return severity() == Severity::Info ? "note" : nameOf(severity());
+}
+
+bool Problem::isAboutHost() const {
+    constexpr std::array kCauses{
+        Cause::HostFailed,      Cause::TimedOut,    Cause::LeftProcesses, Cause::StoppedOnError, Cause::Interrupted,
+        Cause::UncoveredImport, Cause::NoSchedules, Cause::RunUnderWay,   Cause::RunDied,        Cause::LostTrace};
+    return std::ranges::count(kCauses, cause) != 0;
+}
+
 namespace problem {
+
+Problem advised(Problem problem, std::string_view advice, std::string_view adviceInEditor) {
+    problem.inEditor = base::concat(problem.message, "; ", adviceInEditor);
+    problem.message += base::concat("; ", advice);
+    return problem;
+}
+
 namespace {
 
 using Kind = Problem::Kind;
@@ -40,12 +67,39 @@ Problem noTraceFound(std::string folder) {
     return {Kind::Unchecked, std::move(folder), base::concat("no trace found; ", kHowToRecord), Cause::NoTrace};
 }
 
+Problem configWarning(std::string file, std::uint32_t line, std::string warning) {
+    return {Kind::Note, std::move(file), std::move(warning), Cause::ConfigWarning, line};
+}
+
+Problem nameWithoutTrace(std::string name, std::string_view origin, bool exists) {
+    return advised({Kind::Unchecked, std::move(name),
+                    base::concat(exists ? "no trace there" : "no such file or folder",
+                                 origin.empty() ? "" : base::concat(" (from ", origin, ')')),
+                    Cause::NoTrace},
+                   kHowToRecord, "correct the name, or record a trace there");
+}
+
+Problem unreadableFolder(std::string folder, std::string_view error) {
+    return {Kind::Unchecked, std::move(folder),
+            base::concat("cannot be read, and may hold traces: ", error,
+                         "; make it readable, or name the folders to check, as under `traces` in ", kConfigFileName),
+            Cause::UnreadableFolder};
+}
+
+Problem projectTooLarge(std::string folder) {
+    return {Kind::Unchecked, std::move(folder),
+            base::concat("too large to search for traces; name the folders to check, as under `traces` in ",
+                         kConfigFileName),
+            Cause::UnreadableFolder};
+}
+
 Problem traceNeverAppeared(std::string trace) {
     return {Kind::Unchecked, std::move(trace), "it never appeared, so nothing was checked", Cause::NoTrace};
 }
 
 Problem emptyTrace(std::string trace) {
-    return {Kind::Unfinished, std::move(trace), base::concat("the trace is empty; ", kHowToRecord), Cause::EmptyTrace};
+    return advised({Kind::Unfinished, std::move(trace), "the trace is empty", Cause::EmptyTrace}, kHowToRecord,
+                   "run the program again");
 }
 
 Problem cutTrace(std::string trace, Cut where, std::uint64_t records) {
@@ -83,10 +137,11 @@ Problem stoppedBetweenTraces() {
 }
 
 Problem stoppedAtLimit(std::string trace, std::uint64_t instructions) {
-    return {Kind::Unchecked, std::move(trace),
-            base::concat("stopped at the limit of ", base::counted(instructions, "instruction"),
-                         "; raise --max-instructions, or give the program less input"),
-            Cause::Stopped};
+    return advised({Kind::Unchecked, std::move(trace),
+                    base::concat("stopped at the limit of ", base::counted(instructions, "instruction")),
+                    Cause::Stopped},
+                   "raise --max-instructions, or give the program less input",
+                   "raise the setting dpucheck.run.maxInstructions, or give the program less input");
 }
 
 Problem deadlockHoldsRun(std::string trace) {
@@ -107,12 +162,13 @@ Problem programWithoutCode() {
 }
 
 Problem missingProgram(std::string_view recorded) {
-    return {Kind::Unchecked, "",
-            base::concat("cannot find the program ", recorded.empty() ? "that was loaded from memory" : recorded,
-                         ": no executable beside the trace or in the project has its code; name it with --program, or "
-                         "under `programs` in ",
-                         kConfigFileName),
-            Cause::MissingProgram};
+    return advised(
+        {Kind::Unchecked, "",
+         base::concat("cannot find the program ", recorded.empty() ? "that was loaded from memory" : recorded,
+                      ": no executable beside the trace or in the project has its code"),
+         Cause::MissingProgram},
+        base::concat("name it with --program, or under `programs` in ", kConfigFileName),
+        base::concat("name it under `programs` in ", kConfigFileName));
 }
 
 Problem unusableProgram(std::string_view program, std::string_view error) {
@@ -120,11 +176,12 @@ Problem unusableProgram(std::string_view program, std::string_view error) {
 }
 
 Problem traceOfOtherBuild(std::string_view program) {
-    return {Kind::StaleProgram, "",
-            base::concat("the code in the trace is not that of ", program,
-                         ", which was rebuilt or is another build; run the program again to record a new trace, or "
-                         "name the executable that ran with --program"),
-            Cause::OtherBuild};
+    return advised(
+        {Kind::StaleProgram, "",
+         base::concat("the code in the trace is not that of ", program, ", which was rebuilt or is another build"),
+         Cause::OtherBuild},
+        "run the program again to record a new trace, or name the executable that ran with --program",
+        "run the program again, or delete the trace");
 }
 
 Problem unusableNamedProgram(std::string program, std::string error) {
@@ -140,7 +197,7 @@ Problem namedProgramNeverRan(std::string program) {
 
 Problem staleTracesSetAside(std::size_t count, const Problem& first) {
     return {Kind::StaleProgram, "",
-            base::concat("Set aside ", base::counted(count, "trace"), " of an older build. ", first.line()),
+            base::concat("Set aside ", base::counted(count, "trace"), " of an older build. ", first.lineInEditor()),
             Cause::OtherBuild};
 }
 
@@ -151,11 +208,24 @@ Problem noDebugInfo(std::string program) {
             Cause::NoDebugInfo};
 }
 
-Problem missingSource(std::string source) {
+Problem damagedDebugInfo(std::string program, std::string_view error) {
+    return {Kind::Unchecked, std::move(program),
+            base::concat("its debug information is damaged (", error,
+                         "), so bugs in local variables can be missed; build or copy it again"),
+            Cause::DamagedDebugInfo};
+}
+
+Problem editedSinceRun(std::string source) {
     return {Kind::Note, std::move(source),
-            "this source file was not found under the project, so its lines cannot be shown; run the check from the "
-            "folder that holds it, or give --path-map FROM=TO",
-            Cause::MissingSource};
+            "edited since the program was built; findings are shown on the text that ran", Cause::EditedSource};
+}
+
+Problem missingSource(std::string source) {
+    return advised({Kind::Note, std::move(source),
+                    "this source file was not found under the project, so its lines cannot be shown",
+                    Cause::MissingSource},
+                   "run the check from the folder that holds it, or give --path-map FROM=TO",
+                   base::concat("open the folder that holds it, or add a `path-map` to ", kConfigFileName));
 }
 
 Problem editedSource(std::string source, std::string_view misfit) {

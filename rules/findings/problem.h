@@ -10,6 +10,7 @@
 namespace dpucheck::rules {
 
 struct Location;
+enum class Severity : std::uint8_t;
 
 /// A remark about the input, as opposed to a finding about the program. Code goes by its kind and cause; the
 /// functions of `problem` word it.
@@ -47,6 +48,13 @@ struct Problem {
         RefusedCall,
         UncoveredImport,
         NoSchedules,
+        ConfigWarning,
+        UnusableRecord,
+        RunUnderWay,
+        RunDied,
+        UnreadableFolder,
+        DamagedDebugInfo,
+        LostTrace,
     };
 
     Kind kind = Kind::Unchecked;
@@ -54,11 +62,19 @@ struct Problem {
     std::string message; ///< The cause, and what to do.
     Cause cause = Cause::Other;
     std::uint32_t lineInFile = 0; ///< 0 for the file as a whole.
+    std::string inEditor;         ///< The message for those who have no command line, if it differs.
+
+    Severity severity() const;
+    /// "note", "warning" or "error".
+    std::string_view title() const;
+    /// Whether `file` is the host's command.
+    bool isAboutHost() const;
 
     /// The file, with the line if there is one.
     std::string place() const;
     /// The message after the file, if there is one.
     std::string line() const;
+    std::string lineInEditor() const;
 
     /// Without the cause, which a stored report may lack.
     auto operator<=>(const Problem& other) const {
@@ -69,17 +85,44 @@ struct Problem {
 };
 
 constexpr std::array<std::string_view, 4> kProblemKindNames = {"note", "unchecked", "unfinished", "stale-program"};
-constexpr auto kProblemCauseNames = std::to_array<std::string_view>(
-    {"other",          "config-mistake",   "no-trace",       "empty-trace",     "cut-trace",
-     "unusable-trace", "reallocated",      "nothing-ran",    "stopped",         "deadlock",
-     "host-failed",    "timed-out",        "left-processes", "missing-program", "unusable-program",
-     "other-build",    "no-debug-info",    "missing-source", "edited-source",   "no-stats",
-     "lost-track",     "stopped-on-error", "interrupted",    "refused-call",    "uncovered-import",
-     "no-schedules"});
-static_assert(kProblemCauseNames.size() == static_cast<std::size_t>(Problem::Cause::NoSchedules) + 1);
+constexpr auto kProblemCauseNames = std::to_array<std::string_view>({"other",
+                                                                     "config-mistake",
+                                                                     "no-trace",
+                                                                     "empty-trace",
+                                                                     "cut-trace",
+                                                                     "unusable-trace",
+                                                                     "reallocated",
+                                                                     "nothing-ran",
+                                                                     "stopped",
+                                                                     "deadlock",
+                                                                     "host-failed",
+                                                                     "timed-out",
+                                                                     "left-processes",
+                                                                     "missing-program",
+                                                                     "unusable-program",
+                                                                     "other-build",
+                                                                     "no-debug-info",
+                                                                     "missing-source",
+                                                                     "edited-source",
+                                                                     "no-stats",
+                                                                     "lost-track",
+                                                                     "stopped-on-error",
+                                                                     "interrupted",
+                                                                     "refused-call",
+                                                                     "uncovered-import",
+                                                                     "no-schedules",
+                                                                     "config-warning",
+                                                                     "unusable-record",
+                                                                     "run-under-way",
+                                                                     "run-died",
+                                                                     "unreadable-folder",
+                                                                     "damaged-debug-info",
+                                                                     "lost-trace"});
+static_assert(kProblemCauseNames.size() == static_cast<std::size_t>(Problem::Cause::LostTrace) + 1);
 
 constexpr std::string_view kHowToRecord =
-    "run the host program on the simulator with UPMEM_TRACE_DIR set to an existing folder, and name that folder";
+    "check a run with `-- ./host`, or record one on the vendor's simulator with UPMEM_TRACE_DIR set to an existing "
+    "folder, and name that folder";
 
 /// Where a trace stops that should go on.
 enum class Cut : std::uint8_t { InRecord, InHeader, InSetUp, InRun };
@@ -87,10 +130,19 @@ enum class Cut : std::uint8_t { InRecord, InHeader, InSetUp, InRun };
 /// Each makes a problem from its facts. Files are named as the report shows them.
 namespace problem {
 
+/// Ends the message with what to do, on the command line and in an editor.
+Problem advised(Problem problem, std::string_view advice, std::string_view adviceInEditor);
+
 /// Line 0 is the file as a whole.
 Problem configMistake(std::string file, std::uint32_t line, std::string_view mistake);
 
+Problem configWarning(std::string file, std::uint32_t line, std::string warning);
+
 Problem noTraceFound(std::string folder);
+/// `origin` says where the name is from, as in "`traces` in the config"; it is empty for an argument.
+Problem nameWithoutTrace(std::string name, std::string_view origin, bool exists);
+Problem unreadableFolder(std::string folder, std::string_view error);
+Problem projectTooLarge(std::string folder);
 Problem traceNeverAppeared(std::string trace);
 Problem emptyTrace(std::string trace);
 Problem cutTrace(std::string trace, Cut where, std::uint64_t records);
@@ -114,10 +166,22 @@ Problem hostFailed(std::string host, std::string_view failure, std::optional<std
 Problem hostFailureIgnored(std::string host, std::string_view failure);
 Problem hostUsedNoDpu(std::string host);
 Problem leftProcesses(std::string host);
+Problem killedProcess(std::string host, std::string_view program);
+Problem lostTrace(std::string host, std::string_view trace);
 Problem refusedCall(const Location& call, std::string_view why);
 Problem uncoveredImport(std::string host, std::string_view function, bool isForced);
 Problem vendorHasOneSchedule(std::string host);
 Problem hostNotRepeatable(std::string host);
+Problem cannotStartHost(std::string host, std::string_view why);
+
+// What the record of a run says, or fails to.
+Problem unusableRecord(std::string record, std::string_view error);
+Problem runUnderWay(std::string host);
+Problem runDied(std::string host);
+Problem endedAtFirstError(std::string host);
+Problem traceNotAsKept(std::string trace, bool exists);
+Problem tracesOfEarlierRun(std::string host);
+Problem foreignRecord(std::string file);
 
 // Why a trace has no program. The caller fills in the trace.
 Problem programWithoutCode();
@@ -131,6 +195,8 @@ Problem namedProgramNeverRan(std::string program);
 /// `first` says why the first of them is set aside.
 Problem staleTracesSetAside(std::size_t count, const Problem& first);
 Problem noDebugInfo(std::string program);
+Problem damagedDebugInfo(std::string program, std::string_view error);
+Problem editedSinceRun(std::string source);
 Problem missingSource(std::string source);
 Problem editedSource(std::string source, std::string_view misfit);
 

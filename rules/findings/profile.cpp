@@ -31,6 +31,8 @@ void Profile::OfProgram::add(const OfProgram& other) {
 }
 
 void Profile::OfFile::add(const OfFile& other) {
+    text = text ? text : other.text;
+    isMisplaced |= other.isMisplaced;
     for (const auto& [line, count] : other.lines)
         lines[line] += count;
     for (const auto& [function, count] : other.entries)

@@ -3,6 +3,7 @@
 #include "rules/findings/finding.h"
 
 #include <map>
+#include <memory>
 
 namespace dpucheck::rules {
 
@@ -57,6 +58,9 @@ struct Profile {
         std::map<std::uint32_t, std::uint64_t> lines; ///< Those that have code.
         /// By line and name. Inlined calls count too.
         std::map<std::pair<std::uint32_t, std::string>, std::uint64_t> entries;
+
+        std::shared_ptr<const std::string> text; ///< As in a Location.
+        bool isMisplaced = false;                ///< As in a Finding.
 
         void add(const OfFile& other);
         std::uint64_t linesRun() const;

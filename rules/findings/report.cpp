@@ -1,6 +1,7 @@
 #include "rules/findings/report.h"
 
 #include <algorithm>
+#include <filesystem>
 #include <tuple>
 #include <utility>
 
@@ -46,7 +47,7 @@ void merge(Finding& into, Finding from) {
         std::swap(into, from);
     into.severity = std::max(into.severity, from.severity);
     into.minCount = std::max(into.minCount, from.minCount);
-    into.count = into.first.seed == from.first.seed ? into.count + from.count : std::max(into.count, from.count);
+    into.count += into.first.seed == from.first.seed ? from.count : 0;
     if (from.failsUnder)
         into.failsUnder = std::min(into.failsUnder.value_or(*from.failsUnder), *from.failsUnder);
     unite(into.tasklets, from.tasklets);
@@ -62,6 +63,41 @@ void add(std::vector<Finding>& sorted, Finding finding) {
         merge(*at, std::move(finding));
 }
 
+/// One build has a column for the call, and another only its line.
+void joinNested(std::vector<Finding>& findings) {
+    for (auto wide = findings.begin(); wide != findings.end();) {
+        const auto isWithin = [&](const Finding& other) {
+            const std::string &one = wide->subject.object, &two = other.subject.object;
+            return other.fingerprint == wide->fingerprint && other.rule == wide->rule &&
+                   other.silence == wide->silence && other.location != wide->location &&
+                   wide->location.contains(other.location) && (one == two || one.empty() || two.empty());
+        };
+        const auto narrow = std::ranges::find_if(findings, isWithin);
+        if (narrow == findings.end()) {
+            ++wide;
+            continue;
+        }
+        wide->location = narrow->location;
+        wide->expression = narrow->expression;
+        if (!wide->stack.empty() && !narrow->stack.empty())
+            wide->stack.front().location = narrow->stack.front().location;
+        merge(*narrow, std::move(*wide));
+        wide = findings.erase(wide);
+    }
+}
+
+/// The other DPUs' traces stop wherever the host was stopped, and the run is complete all the same.
+void excuseCutTraces(Report& report) {
+    const auto folderOf = [](const Problem& problem) { return std::filesystem::path(problem.file).parent_path(); };
+    for (const Problem& ending : report.runEndings) {
+        const auto isCut = [&](const Problem& problem) {
+            return problem.kind == Problem::Kind::Unfinished && folderOf(problem) == folderOf(ending);
+        };
+        if (std::erase_if(report.problems, isCut) != 0)
+            report.problems.push_back(ending);
+    }
+}
+
 /// Takes back what `conclude` did.
 void reopen(Report& report) {
     std::erase_if(report.findings, [](const Finding& finding) { return finding.isUnusedSuppression; });
@@ -70,6 +106,40 @@ void reopen(Report& report) {
 }
 
 } // namespace
+
+bool Report::showsError() const {
+    return std::ranges::count(findings, Severity::Error, &Finding::severity) != 0;
+}
+
+bool Report::showsEndlessRun() const {
+    return std::ranges::any_of(findings,
+                               [](const Finding& one) { return one.completesRun && one.severity == Severity::Error; });
+}
+
+void Report::rename(const std::function<std::string(const std::string&)>& nameOf) {
+    const auto change = [&](std::string& name) { name = name.empty() ? name : nameOf(name); };
+    const auto changeIn = [&](Finding& finding) {
+        finding.forEachLocation([&](Location& location) { change(location.file); });
+        change(finding.program);
+    };
+    for (std::vector<Finding>* list : {&findings, &belowMinCount, &silenced})
+        std::ranges::for_each(*list, changeIn);
+    for (Silencer& silencer : silencers)
+        changeIn(silencer.hint);
+    for (Problem& problem : problems)
+        if (!problem.isAboutHost())
+            change(problem.file);
+    for (Problem ending : std::exchange(runEndings, {})) {
+        change(ending.file);
+        runEndings.insert(std::move(ending));
+    }
+    for (const auto& [name, work] : std::exchange(profile.functions, {}))
+        profile.functions[{name.file.empty() ? "" : nameOf(name.file), name.line, name.name}] = work;
+    for (const auto& [name, program] : std::exchange(profile.programs, {}))
+        profile.programs[nameOf(name)] = program;
+    for (const auto& [name, file] : std::exchange(profile.files, {}))
+        profile.files[nameOf(name)] = file;
+}
 
 bool Report::complete() const {
     return std::ranges::all_of(problems, [](const Problem& problem) {
@@ -82,11 +152,10 @@ bool Report::stoppedOnError() const {
            std::ranges::all_of(problems, [](const Problem& problem) { return problem.kind == Problem::Kind::Note; });
 }
 
-void Report::absorbSchedule(Report other) {
-    other.traces = 0;
-    other.dpus.clear();
-    other.profile = {};
-    absorb(std::move(other));
+void Report::countAsFurtherSchedule() {
+    traces = 0;
+    dpus.clear();
+    profile = {};
 }
 
 void Report::setSeed(std::optional<std::uint64_t> seed) {
@@ -106,6 +175,9 @@ void Report::absorb(Report other) {
     instructions += other.instructions;
     dpus.merge(other.dpus);
     simulators.merge(other.simulators);
+    runEndings.merge(other.runEndings);
+    hiders.merge(other.hiders);
+    std::ranges::move(other.excused, std::back_inserter(excused));
     std::ranges::sort(problems);
     profile.absorb(other.profile);
     reopen(*this);
@@ -132,8 +204,15 @@ void Report::absorb(Report other) {
 
 void Report::conclude() {
     reopen(*this);
+    joinNested(findings);
+    joinNested(silenced);
     for (Finding& finding : std::exchange(findings, {}))
         (finding.count < finding.minCount ? belowMinCount : findings).push_back(std::move(finding));
+    excuseCutTraces(*this);
+    if (!showsError())
+        problems.insert(problems.end(), excused.begin(), excused.end());
+    std::ranges::sort(problems);
+    problems.erase(std::unique(problems.begin(), problems.end()), problems.end());
     if (complete())
         for (const Silencer& silencer : silencers)
             if (!silencer.used)

@@ -29,6 +29,17 @@ struct Report {
     Profile profile;                    ///< Empty unless it was asked for.
     std::set<std::string> simulators;   ///< That ran the program; empty if only traces were checked.
 
+    /// That an error has ended the run of the traces in some folder: `deadlockHoldsRun` and `wildJumpEndsRun`.
+    std::set<Problem> runEndings;
+    std::vector<Problem> excused; ///< They hold unless an error is shown. `conclude` decides.
+    std::set<std::string> hiders; ///< The rules that have hidden a knock-on effect. A stored report lacks them.
+
+    bool showsError() const;
+    /// One whose rule `completes-run`.
+    bool showsEndlessRun() const;
+    /// Gives each file another name.
+    void rename(const std::function<std::string(const std::string&)>& nameOf);
+
     /// Whether all of the input was checked.
     bool complete() const;
     /// It is incomplete only because the run was to end at its first error.
@@ -36,13 +47,14 @@ struct Report {
     /// Adds the findings and sums of `other`. Findings of one rule at one location become one. The result does not
     /// depend on the order in which reports are added, nor on whether they were concluded.
     void absorb(Report other);
-    /// Adds a run of the same host under another schedule. Only its instructions count again.
-    void absorbSchedule(Report other);
+    /// It is of the same host as another report, under another schedule. Only its instructions count again.
+    void countAsFurtherSchedule();
     void setSeed(std::optional<std::uint64_t> seed);
     /// The host has failed in this run.
     void markRacesAsDecisive(std::uint64_t seed);
-    /// Does what only the sum of all traces can tell: sets aside the findings under their `min-count`, and if the
-    /// check is complete adds a hint for each unused silencer.
+    /// Does what only the sum of all traces can tell: joins the findings that builds put on different parts of one
+    /// expression, sets aside those under their `min-count`, excuses the traces that a run's ending cut short, and if
+    /// the check is complete adds a hint for each unused silencer.
     void conclude();
     /// How many findings would be shown but for `silence`.
     std::size_t countSilenced(Silence silence) const;

@@ -11,7 +11,7 @@ namespace dpucheck::rules::problem {
 namespace {
 
 std::string underSeed(std::optional<std::uint64_t> seed) {
-    return seed ? base::concat(" under --seed ", *seed) : "";
+    return seed ? base::concat(" under seed ", *seed) : "";
 }
 
 } // namespace
@@ -49,22 +49,28 @@ Problem endedAtWildJump(std::string host, bool isShown) {
 Problem timedOut(std::string host, double seconds, std::optional<std::uint64_t> seed) {
     std::ostringstream limit;
     limit << seconds;
-    return {Problem::Kind::Unchecked, std::move(host),
-            base::concat("the host timed out after ", limit.str(), " s", underSeed(seed),
-                         ", so only a part of the run was checked; raise --timeout, or give the program less input"),
-            Problem::Cause::TimedOut};
+    return advised({Problem::Kind::Unchecked, std::move(host),
+                    base::concat("the host timed out after ", limit.str(), " s", underSeed(seed),
+                                 ", so only a part of the run was checked"),
+                    Problem::Cause::TimedOut},
+                   "raise --timeout, or give the program less input",
+                   "raise the setting dpucheck.run.timeout, or give the program less input");
 }
 
 Problem hostFailed(std::string host, std::string_view failure, std::optional<std::uint64_t> seed) {
-    return {Problem::Kind::Unchecked, std::move(host),
-            base::concat("the host ", failure, underSeed(seed), ", so the run may be incomplete; see its output above"),
-            Problem::Cause::HostFailed};
+    return advised({Problem::Kind::Unchecked, std::move(host),
+                    base::concat("the host ", failure, underSeed(seed), ", so the run may be incomplete"),
+                    Problem::Cause::HostFailed},
+                   "see its output above", "see its output in the terminal");
 }
 
 Problem hostFailureIgnored(std::string host, std::string_view failure) {
-    return {Problem::Kind::Note, std::move(host),
+    return {Problem::Kind::Note,
+            std::move(host),
             base::concat("the host ", failure, ", which --ignore-host-status accepts since every launch ended"),
-            Problem::Cause::HostFailed};
+            Problem::Cause::HostFailed,
+            0,
+            base::concat("the host ", failure, ", which the settings accept")};
 }
 
 Problem hostUsedNoDpu(std::string host) {
@@ -80,23 +86,93 @@ Problem leftProcesses(std::string host) {
             Problem::Cause::LeftProcesses};
 }
 
+Problem killedProcess(std::string host, std::string_view program) {
+    return {Problem::Kind::Unchecked, std::move(host),
+            base::concat("the host left processes behind, such as `", program,
+                         "`, which were ended with what they had still to run; let it `wait` for them, or end them"),
+            Problem::Cause::LeftProcesses};
+}
+
+Problem lostTrace(std::string host, std::string_view trace) {
+    return {Problem::Kind::Unchecked, std::move(host),
+            base::concat(trace, " was removed or rewritten before it was checked; leave the folder $UPMEM_TRACE_DIR as "
+                                "it is given, or check each host in a run of its own"),
+            Problem::Cause::LostTrace};
+}
+
+Problem cannotStartHost(std::string host, std::string_view why) {
+    return {Problem::Kind::Unchecked, std::move(host), base::concat("cannot start the host: ", why),
+            Problem::Cause::HostFailed};
+}
+
+Problem unusableRecord(std::string record, std::string_view error) {
+    return {Problem::Kind::Unchecked, std::move(record),
+            base::concat("cannot use the record of the run: ", error,
+                         "; run the program again, or delete the record to check the traces alone"),
+            Problem::Cause::UnusableRecord};
+}
+
+Problem runUnderWay(std::string host) {
+    return {Problem::Kind::Unchecked, std::move(host), "the run is still under way; check it when it has ended",
+            Problem::Cause::RunUnderWay};
+}
+
+Problem runDied(std::string host) {
+    return {Problem::Kind::Unchecked, std::move(host),
+            "the run was killed before its end, so only a part of it was checked; run the program again",
+            Problem::Cause::RunDied};
+}
+
+Problem endedAtFirstError(std::string host) {
+    return {Problem::Kind::Unchecked, std::move(host),
+            "the run was ended at its first error, so only a part of it was checked", Problem::Cause::Interrupted};
+}
+
+Problem traceNotAsKept(std::string trace, bool exists) {
+    return {
+        Problem::Kind::Unchecked, std::move(trace),
+        base::concat(exists ? "it is not the trace that the run kept" : "the run kept this trace, but it is missing",
+                     "; run the program again, or delete run.json to check the traces as they are"),
+        Problem::Cause::UnusableRecord};
+}
+
+Problem tracesOfEarlierRun(std::string host) {
+    return {Problem::Kind::Note, std::move(host), "this run kept no trace, so the findings are those of an earlier one",
+            Problem::Cause::LostTrace};
+}
+
+Problem foreignRecord(std::string file) {
+    return {Problem::Kind::Note, std::move(file),
+            "it is another program's and stays as it is, so the run has no record; keep the traces in a folder of "
+            "their own",
+            Problem::Cause::UnusableRecord};
+}
+
 Problem refusedCall(const Location& call, std::string_view why) {
     return {Problem::Kind::Note, call.file, base::concat("the host was refused ", why), Problem::Cause::RefusedCall,
             call.line};
 }
 
 Problem uncoveredImport(std::string host, std::string_view function, bool isForced) {
-    return {isForced ? Problem::Kind::Unchecked : Problem::Kind::Note, std::move(host),
+    return {isForced ? Problem::Kind::Unchecked : Problem::Kind::Note,
+            std::move(host),
             base::concat("the built-in simulator lacks `", function, "`, ",
                          isForced ? "which the host imports; run it with --simulator vendor"
                                   : "so the process that imports it needs the vendor's libdpu and simulator"),
-            Problem::Cause::UncoveredImport};
+            Problem::Cause::UncoveredImport,
+            0,
+            isForced ? base::concat("the built-in simulator lacks `", function,
+                                    "`; change the setting dpucheck.run.simulator")
+                     : ""};
 }
 
 Problem vendorHasOneSchedule(std::string host) {
-    return {Problem::Kind::Unchecked, std::move(host),
+    return {Problem::Kind::Unchecked,
+            std::move(host),
             "it ran on the vendor's simulator, which has only one schedule; leave out --schedules and --seed",
-            Problem::Cause::NoSchedules};
+            Problem::Cause::NoSchedules,
+            0,
+            "it ran on the vendor's simulator, which has only one schedule"};
 }
 
 Problem hostNotRepeatable(std::string host) {

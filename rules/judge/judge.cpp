@@ -10,6 +10,9 @@
 namespace dpucheck::rules {
 namespace {
 
+/// A site is a place with its callers, so there can be any number. What is known of one is soon found again.
+constexpr std::size_t kMostSites = 16384;
+
 bool matches(const Trigger& trigger, const Facts& facts) {
     return trigger.event == facts.event.kind && (!trigger.when || evaluateCondition(*trigger.when, facts)) &&
            std::ranges::none_of(trigger.unless,
@@ -46,6 +49,8 @@ struct Judge::State {
     SiteRecord& recordOf(engine::Site site, const Scene& scene) const {
         if (const auto found = current->sites.find(site); found != current->sites.end())
             return found->second;
+        if (current->sites.size() == kMostSites)
+            current->sites.clear();
         SiteRecord record{SiteFacts(current->vocabulary, scene.callStack(site)), {}, {}};
         for (const Check& check : current->docket.checksIn(record.facts.file)) {
             Assumption here(current->vocabulary, check.trigger->event, false);
@@ -58,13 +63,7 @@ struct Judge::State {
 };
 
 Judge::Judge(const Config& config, std::string dpu, DisplayPath displayPath, Gating gating)
-    : state_(new State{config,
-                       std::move(dpu),
-                       std::move(displayPath),
-                       gating == Gating::On,
-                       Tally(config.rules.size(), config.onlyTasklet),
-                       {},
-                       {}}) {}
+    : state_(new State{config, std::move(dpu), std::move(displayPath), gating == Gating::On, Tally(config), {}, {}}) {}
 
 Judge::~Judge() = default;
 
@@ -74,6 +73,10 @@ std::vector<Hit> Judge::hits() const {
 
 std::size_t Judge::revision() const {
     return state_->tally.revision();
+}
+
+std::set<std::string> Judge::hiders() const {
+    return state_->tally.hiders();
 }
 
 HostTrail& Judge::host() {

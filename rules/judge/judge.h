@@ -22,6 +22,8 @@ public:
     std::vector<Hit> hits() const;
     /// Grows whenever `hits` gains one.
     std::size_t revision() const;
+    /// As in a Report.
+    std::set<std::string> hiders() const;
     HostTrail& host();
     /// `deliver`, without a replay.
     void judge(const engine::Event& event, const Scene& scene);

@@ -30,7 +30,7 @@ void Tally::add(const std::vector<const Check*>& matches, const Facts& facts, Si
     for (const Check* check : matches)
         for (const std::size_t rule : check->outranks)
             if (rule != check->index && !isOutranked(rule))
-                outranked_.push_back(rule);
+                outranked_.emplace_back(rule, check->index);
     for (const Check* check : matches)
         consider(*check, facts, site);
     for (const Check* check : matches)
@@ -41,8 +41,10 @@ void Tally::consider(const Check& check, const Facts& facts, SiteRecord& site) {
     const engine::Event& event = facts.event;
     const Trigger& trigger = *check.trigger;
     const RuleMarks& marks = marks_[check.index];
-    if (isOutranked(check.index) || marks.byOthers.cover(event))
-        return;
+    if (isOutranked(check.index))
+        return creditOutrankers(check.index);
+    if (marks.byOthers.cover(event))
+        return hiders_.insert(marks.others.begin(), marks.others.end());
     const auto isRepeat = [&](const SiteRecord::Shortcut& earlier) { return earlier.rule == check.index; };
     if (marks.byItself.cover(event) && std::ranges::none_of(site.shortcuts, isRepeat))
         return;
@@ -58,7 +60,7 @@ void Tally::consider(const Check& check, const Facts& facts, SiteRecord& site) {
     if (event.kind == engine::EventKind::Race)
         match.tasklets[1] = static_cast<const engine::RaceEvent&>(event).otherTasklet;
     // Only now, so that the site is known as a repeat of what another tasklet did there.
-    if (onlyTasklet_ && std::ranges::count(match.tasklets, *onlyTasklet_) == 0)
+    if (config_.onlyTasklet && std::ranges::count(match.tasklets, *config_.onlyTasklet) == 0)
         return;
     // The events of one instruction, such as the two sides of a DMA, are one occurrence.
     match.counts = !event.isCurrent || std::ranges::count(pending_, match.hit, &Pending::hit) == 0;
@@ -78,7 +80,7 @@ std::size_t Tally::findHit(SiteRecord::Shortcut wanted, const Facts& facts, Site
             known.place == wanted.place && known.hostLine == wanted.hostLine)
             return known.hit;
     const Key key{&facts.vocabulary.program(),
-                  facts.scene.callStack(wanted.place),
+                  pathOf(facts.scene.callStack(wanted.place), facts),
                   wanted.rule,
                   wanted.variable ? wanted.variable->name : "",
                   wanted.severity,
@@ -91,9 +93,24 @@ std::size_t Tally::findHit(SiteRecord::Shortcut wanted, const Facts& facts, Site
     return wanted.hit;
 }
 
+Tally::Path Tally::pathOf(std::vector<engine::Pc> calls, const Facts& facts) const {
+    const engine::Program& program = facts.vocabulary.program();
+    std::vector<bool> within;
+    within.reserve(config_.suppressions.size());
+    for (const Suppression& entry : config_.suppressions)
+        within.push_back(entry.isWithin(program, calls));
+    const auto user = std::ranges::find_if(
+        calls, [&](engine::Pc pc) { return pc < program.code.size() && program.code[pc].userScope(); });
+    calls.erase(user == calls.end() ? user : user + 1, calls.end());
+    return {std::move(calls), std::move(within)};
+}
+
 void Tally::mark(const Check& check, const Facts& facts) {
     const auto marksOn = [&](std::size_t rule) -> Marks& {
-        return rule == check.index ? marks_[rule].byItself : marks_[rule].byOthers;
+        if (rule == check.index)
+            return marks_[rule].byItself;
+        marks_[rule].others.insert(check.index);
+        return marks_[rule].byOthers;
     };
     if (check.trigger->touching.empty())
         for (const std::size_t rule : check.hides)
@@ -105,8 +122,20 @@ void Tally::mark(const Check& check, const Facts& facts) {
     }
 }
 
-bool Tally::isOutranked(std::size_t rule) const {
-    return std::ranges::count(outranked_, rule) != 0;
+void Tally::creditOutrankers(std::size_t rule) {
+    for (const auto& [loser, winner] : outranked_)
+        if (loser == rule)
+            hiders_.insert(winner);
+}
+
+std::set<std::string> Tally::hiders() const {
+    std::set<std::string> ids;
+    for (const std::size_t rule : hiders_)
+        ids.insert(config_.rules[rule].id);
+    for (const auto& [loser, winner] : outranked_)
+        if (std::ranges::count(pending_, loser, &Pending::rule) != 0)
+            ids.insert(config_.rules[winner].id);
+    return ids;
 }
 
 std::size_t Tally::countPending(std::vector<Hit>& hits) const {
@@ -141,6 +170,8 @@ std::size_t Tally::revision() const {
 
 void Tally::closeInstruction() {
     revision_ += countPending(hits_);
+    for (const Pending& match : pending_)
+        creditOutrankers(match.rule);
     pending_.clear();
     outranked_.clear();
 }

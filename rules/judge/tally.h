@@ -27,7 +27,7 @@ struct SiteRecord {
 /// Turns matches into hits: drops those that are hidden or outranked, and merges the rest.
 class Tally {
 public:
-    Tally(std::size_t rules, std::optional<int> onlyTasklet) : onlyTasklet_(onlyTasklet), marks_(rules) {}
+    explicit Tally(const Config& config) : config_(config), marks_(config.rules.size()) {}
 
     /// Takes all the checks that match one event.
     void add(const std::vector<const Check*>& matches, const Facts& facts, SiteRecord& site);
@@ -36,6 +36,8 @@ public:
     std::vector<Hit> hits() const;
     /// Grows whenever a hit first occurs, or reaches its `min-count`.
     std::size_t revision() const;
+    /// The rules that may have hidden or outranked another.
+    std::set<std::string> hiders() const;
 
 private:
     /// The bytes on which a rule is hidden.
@@ -48,6 +50,7 @@ private:
     struct RuleMarks {
         Marks byOthers;
         Marks byItself;
+        std::set<std::size_t> others; ///< That made the marks.
     };
     /// A match that a later event of the same instruction can still outrank.
     struct Pending {
@@ -57,25 +60,30 @@ private:
         bool counts = true;
         std::unique_ptr<Hit> description; ///< If it is the first, or the one to keep.
     };
-    using Key =
-        std::tuple<const engine::Program*, std::vector<engine::Pc>, std::size_t, std::string, Severity, std::uint32_t>;
+    /// The calls as far as the user's code, and which entries of `suppress` the rest is `within`.
+    using Path = std::pair<std::vector<engine::Pc>, std::vector<bool>>;
+    using Key = std::tuple<const engine::Program*, Path, std::size_t, std::string, Severity, std::uint32_t>;
 
     void consider(const Check& check, const Facts& facts, SiteRecord& site);
     std::size_t findHit(SiteRecord::Shortcut wanted, const Facts& facts, SiteRecord& site);
+    Path pathOf(std::vector<engine::Pc> calls, const Facts& facts) const;
     void mark(const Check& check, const Facts& facts);
-    bool isOutranked(std::size_t rule) const;
+    bool isOutranked(std::size_t rule) const { return std::ranges::count(outranked_, rule, &Outranking::first) != 0; }
+    void creditOutrankers(std::size_t rule);
     /// Returns how many hits that makes news of.
     std::size_t countPending(std::vector<Hit>& hits) const;
     void closeInstruction();
 
     std::vector<Hit> hits_; ///< One whose every match was outranked has a count of 0.
     std::map<Key, std::size_t> indices_;
-    std::optional<int> onlyTasklet_;
+    const Config& config_;
     std::vector<RuleMarks> marks_;
     std::uint64_t record_ = 0;
     std::size_t revision_ = 0;
     std::vector<Pending> pending_;
-    std::vector<std::size_t> outranked_;
+    using Outranking = std::pair<std::size_t, std::size_t>; ///< A rule, and the one that outranks it.
+    std::vector<Outranking> outranked_;
+    std::set<std::size_t> hiders_;
 };
 
 } // namespace dpucheck::rules

@@ -11,7 +11,7 @@ from hosts import assert_runs_a_host
 CHECKOUT = Path(__file__).resolve().parents[2]
 DOC = "share/doc/dpucheck"
 MAN_PAGE = "share/man/man1/dpucheck-lsp.1"
-DEPENDENCIES = ["glibc", "libstdc++ and libgcc", "libdw and libelf", "libarchive", "xz", "zstd", "zlib", "yaml-cpp",
+DEPENDENCIES = ["glibc", "libstdc++ and libgcc", "libdw and libelf", "bzip2", "xz", "zstd", "zlib", "yaml-cpp",
                 "tree-sitter", "tree-sitter-c", "nlohmann/json", "asio", "CLI11"]
 every_installation = pytest.mark.parametrize("prefix", ["installed", "deb", "tarball"], indirect=True)
 

@@ -13,7 +13,8 @@ constexpr const char* kProject = TEST_DATA "/ring";
 constexpr const char* kTrace = TEST_DATA "/ring/trace-0000-00.xz";
 
 check::Checker ringChecker() {
-    return check::Checker(rules::loadConfig(std::nullopt, kProject).config, {.project = kProject});
+    return check::Checker(rules::loadConfig(std::nullopt, kProject).config,
+                          {.project = std::make_shared<adapters::ProjectFiles>(kProject)});
 }
 
 std::vector<std::byte> ringBytes() {
@@ -29,7 +30,7 @@ std::vector<std::byte> ringBytes() {
 
 TEST_CASE("a trace may be cut anywhere") {
     check::Checker checker = ringChecker();
-    const rules::Report whole = checker.check(std::vector<std::filesystem::path>{kTrace});
+    const rules::Report whole = checker.check({.files = {kTrace}});
     REQUIRE(whole.complete());
     REQUIRE(whole.findings.size() == 1);
     const std::vector<std::byte> bytes = ringBytes();
@@ -55,7 +56,7 @@ TEST_CASE("a growing trace is unfinished until its run ends") {
 TEST_CASE("a stopped check is incomplete") {
     std::stop_source stop;
     stop.request_stop();
-    CHECK_FALSE(ringChecker().check(std::vector<std::filesystem::path>{kTrace}, stop.get_token()).complete());
+    CHECK_FALSE(ringChecker().check({.files = {kTrace}}, stop.get_token()).complete());
 }
 
 TEST_CASE("traces are known by their names") {

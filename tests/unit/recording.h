@@ -11,7 +11,8 @@ namespace dpucheck::test {
 class Recording final : public adapters::TraceDecoder::Client {
 public:
     Recording(const std::filesystem::path& project, const std::string& trace, engine::ReplayOptions options = {})
-        : trace_(project / trace), finder_(rules::Config{}, {.project = project}), options_(options) {
+        : trace_(project / trace), files_(std::make_shared<adapters::ProjectFiles>(project)),
+          finder_(rules::Config{}, {.project = files_}), options_(options) {
         adapters::readTraceFile(trace_, false, [&](std::span<const std::byte> bytes, std::uint64_t) {
             bytes_.insert(bytes_.end(), bytes.begin(), bytes.end());
             return true;
@@ -59,6 +60,7 @@ private:
     }
 
     std::filesystem::path trace_;
+    std::shared_ptr<const adapters::ProjectFiles> files_;
     check::ProgramFinder finder_;
     engine::ReplayOptions options_;
     std::vector<std::byte> bytes_;

@@ -61,9 +61,10 @@ private:
     const SourceFile* sourceOf(const rules::Location& location) {
         if (location.line == 0)
             return nullptr;
-        const auto [entry, isNew] = files_.try_emplace(location.file);
+        const auto [entry, isNew] = files_.try_emplace({location.file, location.text.get()});
         if (isNew)
-            entry->second = SourceFile::read(project_ / location.file);
+            entry->second = location.text ? std::make_shared<SourceFile>(location.text)
+                                          : SourceFile::read(project_ / location.file);
         return entry->second && location.line <= entry->second->lineCount() ? entry->second.get() : nullptr;
     }
 
@@ -96,7 +97,7 @@ private:
 
     std::filesystem::path project_;
     Palette palette_;
-    std::map<std::string, std::shared_ptr<const SourceFile>> files_;
+    std::map<std::pair<std::string, const std::string*>, std::shared_ptr<const SourceFile>> files_;
 };
 
 } // namespace
@@ -109,8 +110,7 @@ std::string announcementText(const rules::Finding& finding, bool colour) {
 
 std::string problemText(const rules::Problem& problem, bool colour) {
     const Palette palette(colour);
-    const std::string kind = problem.kind == rules::Problem::Kind::Note ? palette.paint(Palette::kCyan, "note")
-                                                                        : palette.paint(Palette::kRed, "error");
+    const std::string kind = palette.paint(colourOf(problem.severity()), problem.title());
     return base::concat(kind, ": ", printable(problem.place()), problem.file.empty() ? "" : ": ",
                         printable(problem.message), '\n');
 }

@@ -1,6 +1,7 @@
 #include "cli/authoring/test_cases.h"
 
 #include "adapters/project_files.h"
+#include "base/error.h"
 #include "check/check.h"
 
 #include <algorithm>
@@ -36,7 +37,13 @@ public:
         for (const fs::path& file : files_.all())
             if (check::isTraceName(file))
                 caseOfTrace_[file] = caseOf(file, top_);
-        std::vector<fs::path> configs = config_ ? std::vector{*config_} : files_.named(rules::kConfigFileName);
+        std::vector<fs::path> configs;
+        if (config_)
+            configs = {*config_};
+        else
+            std::ranges::copy_if(files_.all(), std::back_inserter(configs), [](const fs::path& file) {
+                return rules::isConfigName(file) && rules::findConfig(file.parent_path()) == file;
+            });
         std::ranges::sort(configs, {}, &fs::path::parent_path); // An inner config has the last word.
         for (const fs::path& file : configs)
             useNamedTraces(*load(file).config, config_ ? top_ : file.parent_path());
@@ -71,7 +78,11 @@ private:
         if (config.traces.empty())
             return;
         std::erase_if(caseOfTrace_, [&](const auto& entry) { return isUnder(entry.first, folder); });
-        const std::vector<fs::path> traces = check::findTraces({}, config, folder);
+        check::TraceList list;
+        list.addConfigured(config, files_);
+        if (!list.problems.empty())
+            throw base::Error(list.problems.front().line());
+        const std::vector<fs::path> traces(list.files.begin(), list.files.end());
         const bool oneCase = std::ranges::all_of(
             traces, [&](const fs::path& trace) { return caseOf(trace, folder) == caseOf(traces.front(), folder); });
         for (const fs::path& trace : traces)

@@ -97,8 +97,8 @@ private:
         }
         const rules::Config& config = *testCase.loaded.config;
         for (const auto& [folder, traces] : testCase.runs) {
-            rules::Report report =
-                check::Checker(testCase.loaded.config, replayOptionsOf(arguments_, config)).check(traces);
+            rules::Report report = check::Checker(testCase.loaded.config, replayOptionsOf(arguments_, config))
+                                       .check({{traces.begin(), traces.end()}});
             for (rules::Problem& problem : report.problems)
                 problem.file = here_.display(problem.file.empty() ? folder : config.folder / problem.file);
             printProblems(report.problems);

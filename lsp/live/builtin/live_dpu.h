@@ -17,6 +17,7 @@ struct ScheduleOfRun {
     Fetches* fetches = nullptr;         ///< To fill in; null if no run is compared.
     const Fetches* reference = nullptr; ///< Those in queue order.
     bool judgesFailure = false;         ///< A failure of the host is for the rules, since it passes in queue order.
+    bool isControl = false;             ///< It only shows whether the host still passes in queue order.
 };
 
 /// One place in a rank, whose trace goes on from one allocation to the next. Thread-safe.

@@ -1,7 +1,9 @@
 #include "server/features/code_lenses.h"
 
+#include "adapters/report/phrases.h"
 #include "base/text.h"
-#include "server/workspace/paths.h"
+#include "server/protocol/wire.h"
+#include "server/text/paths.h"
 
 #include <nlohmann/json.hpp>
 
@@ -10,10 +12,7 @@ namespace {
 
 /// "1 call", "12,000 calls".
 std::string groupedCount(std::uint64_t count, std::string_view noun) {
-    std::string digits = std::to_string(count);
-    for (std::size_t at = digits.size(); at > 3;)
-        digits.insert(at -= 3, 1, ',');
-    return base::concat(digits, ' ', noun, count == 1 ? "" : "s");
+    return base::concat(adapters::grouped(count), ' ', noun, count == 1 ? "" : "s");
 }
 
 std::string lensTitle(const rules::Profile::OfFunction& work) {
@@ -29,21 +28,28 @@ std::string lensTitle(const rules::Profile::OfFunction& work) {
 
 } // namespace
 
-Json codeLensesOf(const Outcome& outcome, const std::filesystem::path& file, Sources& sources) {
+Json codeLensesOf(std::span<const Outcome> outcomes, const std::filesystem::path& file, Sources& sources) {
+    const rules::Profile* last = nullptr;
+    std::filesystem::file_time_type lastWritten;
+    std::string name;
+    for (const Outcome& outcome : outcomes)
+        for (const auto& [written, profile] : outcome.profiles)
+            for (const auto& entry : profile.files)
+                if ((!last || written > lastWritten) && resolved(outcome.project / entry.first) == file) {
+                    last = &profile;
+                    lastWritten = written;
+                    name = entry.first;
+                }
     Json lenses = Json::array();
-    std::map<std::string, bool> isThisFile;
-    for (const auto& [function, work] : outcome.profile.functions) {
-        if (function.file.empty() || function.line == 0)
+    if (!last)
+        return lenses;
+    for (const auto& [function, work] : last->functions) {
+        if (function.file != name)
             continue;
-        const auto [known, isNew] = isThisFile.try_emplace(function.file);
-        if (isNew)
-            known->second = resolved(outcome.project / function.file) == file;
-        if (!known->second)
-            continue;
-        const std::optional<Spot> name = sources.locateName(file, function.line, function.name);
-        if (name)
+        if (const std::optional<Spot> spot =
+                sources.locateName(file, last->files.at(name).text, function.line, function.name))
             lenses.push_back(
-                {{"range", rangeToJson(name->range)}, {"command", {{"title", lensTitle(work)}, {"command", ""}}}});
+                {{"range", rangeToJson(spot->range)}, {"command", {{"title", lensTitle(work)}, {"command", ""}}}});
     }
     return lenses;
 }

@@ -1,11 +1,12 @@
 #pragma once
 
-#include "server/protocol/wire.h"
+#include "server/protocol/rpc.h"
+#include "server/text/sources.h"
 #include "server/workspace/outcome.h"
 
 namespace dpucheck::server {
 
-/// What each function of `file` did in the run, at the function's present line. Empty if the run has none of them.
-Json codeLensesOf(const Outcome& outcome, const std::filesystem::path& file, Sources& sources);
+/// One lens above each function of `file` that is still there, from the last run that had the file.
+Json codeLensesOf(std::span<const Outcome> outcomes, const std::filesystem::path& file, Sources& sources);
 
 } // namespace dpucheck::server

@@ -1,7 +1,7 @@
 #include "server/features/config_drafts.h"
 
 #include "server/config_assist/config_assist.h"
-#include "server/workspace/paths.h"
+#include "server/text/paths.h"
 
 #include <nlohmann/json.hpp>
 
@@ -11,6 +11,7 @@ namespace fs = std::filesystem;
 
 void ConfigDrafts::reload(const std::vector<fs::path>& folders) {
     configOf_.clear();
+    sound_.clear();
     mistakes_.clear();
     const std::vector<fs::path> open = sources_.openFiles();
     if (std::ranges::all_of(open, isProgramSource))
@@ -19,7 +20,7 @@ void ConfigDrafts::reload(const std::vector<fs::path>& folders) {
         if (const std::optional<fs::path> root = rules::findConfig(folder))
             load(*root);
     for (const fs::path& file : open)
-        if (file.filename() == rules::kConfigFileName)
+        if (rules::isConfigName(file))
             load(file);
 }
 
@@ -33,13 +34,22 @@ void ConfigDrafts::load(const fs::path& root) {
     });
     if (std::ranges::none_of(files, [&](const fs::path& file) { return sources_.opened(file) != nullptr; }))
         return;
-    for (const rules::Mistake& mistake : draft.mistakes) {
+    const bool isSound = draft.mistakes.empty();
+    if (isSound)
+        sound_[root.parent_path()] = draft.config;
+    for (const rules::Mistake& mistake : isSound ? draft.config->warnings : draft.mistakes) {
         const fs::path file = resolved(root.parent_path() / mistake.file);
         if (!configOf_.contains(file)) // Several projects may include one file.
-            mistakes_.push_back(diagnosticOf(mistake, sources_.locateInCurrentText(file, locationOf(mistake))));
+            mistakes_.push_back(
+                diagnosticOf(mistake, isSound ? rules::Severity::Warning : rules::Severity::Error, file, sources_));
     }
     for (const fs::path& file : files)
         configOf_.try_emplace(file, draft.config);
+}
+
+const rules::Config* ConfigDrafts::draftOf(const fs::path& project) const {
+    const auto found = sound_.find(project);
+    return found == sound_.end() ? nullptr : found->second.get();
 }
 
 void ConfigDrafts::replaceMistakes(std::vector<Diagnostic>& diagnostics) const {

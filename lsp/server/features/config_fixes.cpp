@@ -11,11 +11,11 @@
 namespace dpucheck::server {
 namespace {
 
-class RuleSwitch {
+class ConfigEditor {
 public:
     using Keys = std::span<const std::string>;
 
-    explicit RuleSwitch(const std::string& text)
+    explicit ConfigEditor(const std::string& text)
         : text_(text), newline_(text.find("\r\n") == std::string::npos ? "\n" : "\r\n") {}
 
     std::optional<Replacement> inRoot(const rules::YamlNode& root, Keys keys) const {
@@ -24,6 +24,28 @@ public:
         if (root.kind != rules::YamlNode::Kind::Null)
             return std::nullopt;
         return linesAt(text_.size(), base::concat("version: 1", newline_, blockOf(keys, 0)));
+    }
+
+    /// Puts a flow map first in the list under a key of the root.
+    std::optional<Replacement> addItem(const rules::YamlNode& root, const std::string& key,
+                                       const std::string& item) const {
+        const std::string lines = base::concat(key, ':', newline_, "  - ", item, newline_);
+        if (root.kind == rules::YamlNode::Kind::Null)
+            return linesAt(text_.size(), base::concat("version: 1", newline_, lines));
+        const auto entry = std::ranges::find_if(root.entries, [&](const auto& one) { return one.key->text == key; });
+        if (entry == root.entries.end() && isFlow(root))
+            return Replacement{root.offset + 1, root.offset + 1, base::concat(key, ": [", item, "], ")};
+        if (entry == root.entries.end())
+            return linesAt(endOfDocument(), lines);
+        const rules::YamlNode& list = *entry->value;
+        const std::size_t colon = afterColon(*entry->key);
+        if (list.kind == rules::YamlNode::Kind::Null)
+            return Replacement{colon, orEnd(text_.find_first_not_of(" ~nul", colon)), base::concat(" [", item, "] ")};
+        if (list.kind != rules::YamlNode::Kind::List || list.offset < colon)
+            return std::nullopt;
+        if (text_[list.offset] == '[')
+            return Replacement{list.offset + 1, list.offset + 1, item + (list.items.empty() ? "" : ", ")};
+        return linesAt(nextLine(colon), base::concat(std::string(columnOf(list.offset), ' '), "- ", item, newline_));
     }
 
 private:
@@ -103,16 +125,26 @@ private:
     std::string_view newline_;
 };
 
-} // namespace
-
-std::optional<Replacement> turnRuleOff(const std::string& text, const std::string& rule) {
+/// Null if it is no YAML.
+rules::YamlNode::Pointer rootOf(const std::string& text) {
     rules::Mistakes mistakes;
     const rules::YamlNode::Pointer root =
         rules::parseYaml(std::make_shared<rules::YamlFile>(rules::kConfigFileName, text), mistakes);
-    if (!mistakes.sorted().empty())
-        return std::nullopt;
+    return mistakes.sorted().empty() ? root : nullptr;
+}
+
+} // namespace
+
+std::optional<Replacement> turnRuleOff(const std::string& text, const std::string& rule) {
+    const rules::YamlNode::Pointer root = rootOf(text);
     const std::vector<std::string> keys = {"rules", rule};
-    return RuleSwitch(text).inRoot(*root, keys);
+    return root ? ConfigEditor(text).inRoot(*root, keys) : std::nullopt;
+}
+
+std::optional<Replacement> suppressRule(const std::string& text, const std::string& rule) {
+    const rules::YamlNode::Pointer root = rootOf(text);
+    const std::string item = base::concat("{rule: ", rule, ", reason: Turned off in the editor}");
+    return root ? ConfigEditor(text).addItem(*root, "suppress", item) : std::nullopt;
 }
 
 } // namespace dpucheck::server

@@ -2,7 +2,8 @@
 
 #include "adapters/report/phrases.h"
 #include "base/text.h"
-#include "server/workspace/paths.h"
+#include "server/features/comment_hints.h"
+#include "server/text/paths.h"
 
 #include <algorithm>
 
@@ -32,19 +33,28 @@ class Placer {
 public:
     Placer(const Outcome& outcome, Sources& sources) : outcome_(outcome), sources_(sources) {}
 
-    Diagnostic place(const rules::Mistake& mistake) { return diagnosticOf(mistake, locate(locationOf(mistake))); }
+    Diagnostic place(const rules::Problem& problem) {
+        return {.spot = locate({problem.file, problem.lineInFile}),
+                .severity = rules::Severity::Info,
+                .code = "refused-call",
+                .message = problem.message};
+    }
 
     Diagnostic place(const rules::Finding& finding) {
         using Kind = Diagnostic::Related::Kind;
-        Diagnostic diagnostic{.severity = finding.severity,
+        Diagnostic diagnostic{.isFinding = true,
+                              .severity = finding.severity,
                               .code = finding.rule,
-                              .message = finding.message,
+                              .message = adapters::headlinePhrase(finding),
                               .help = finding.help,
                               .fix = finding.fix,
                               .count = finding.count,
                               .tasklets = finding.tasklets,
                               .dpus = finding.dpus,
                               .project = outcome_.project,
+                              .config = outcome_.config,
+                              .hidesOthers = outcome_.report.hiders.contains(finding.rule),
+                              .first = finding.first,
                               .label = finding.label,
                               .object = objectPhrase(finding.subject),
                               .occurrences = adapters::countPhrase(finding)};
@@ -69,12 +79,15 @@ public:
             }
             diagnostic.stack.push_back(std::move(placed));
         }
+        diagnostic.stale = stalenessOf(finding, diagnostic);
         return diagnostic;
     }
 
-    bool isIgnored(const rules::Finding& finding) {
-        return !finding.location.file.empty() && !finding.isUnusedSuppression &&
-               sources_.isIgnored(fileOf(finding.location.file), finding.location, finding.rule);
+    bool isIgnored(const rules::Finding& finding, const Range& range) {
+        return finding.location.line != 0 && !finding.isUnusedSuppression &&
+               std::ranges::any_of(sources_.ignoreComments(fileOf(finding.location.file)), [&](const auto& comment) {
+                   return comment.silences(finding.rule, range.start.line + 1, range.end.line + 1);
+               });
     }
 
     const fs::path& fileOf(const std::string& name) {
@@ -87,9 +100,22 @@ public:
 private:
     Spot locate(const rules::Location& location) { return sources_.locate(fileOf(location.file), location); }
 
+    /// A change to a declaration may be the repair, wherever on its line it is. One to a caller is not.
+    Diagnostic::Stale stalenessOf(const rules::Finding& finding, const Diagnostic& placed) const {
+        using Kind = Diagnostic::Related::Kind;
+        const auto matters = [](const Diagnostic::Related& related) {
+            return related.kind != Kind::Caller &&
+                   related.spot.edited >= (related.kind == Kind::Declaration ? Edited::OnItsLine : Edited::BesideIt);
+        };
+        if (finding.isMisplaced || placed.spot.edited >= Edited::BesideIt ||
+            std::ranges::any_of(placed.related, matters))
+            return Diagnostic::Stale::Edited;
+        return outcome_.mistakes.empty() ? Diagnostic::Stale::No : Diagnostic::Stale::BadConfig;
+    }
+
     void placeOnTrace(const rules::Finding& finding, Diagnostic& diagnostic) {
-        const auto trace = outcome_.traceOfRule.find(finding.rule);
-        diagnostic.spot.uri = sources_.uri(trace == outcome_.traceOfRule.end() ? outcome_.project : trace->second);
+        diagnostic.spot.uri =
+            sources_.uri(finding.first.trace.empty() ? fileOf(finding.program) : fs::path(finding.first.trace));
         if (!finding.stack.empty())
             diagnostic.message += base::concat(" (in `", finding.stack.front().function, "` at ",
                                                base::hex(finding.stack.front().address), ")");
@@ -110,44 +136,56 @@ private:
     std::map<std::string, fs::path> files_;
 };
 
+/// Of one bug that several runs or projects have found, the newest sight stays.
+void addOnce(Diagnostic diagnostic, std::vector<Diagnostic>& diagnostics) {
+    const auto same = std::ranges::find_if(diagnostics, [&](const Diagnostic& other) {
+        const bool isUnderlined = other.count != 0 && other.spot.range.start != other.spot.range.end;
+        return other.code == diagnostic.code && other.spot.range == diagnostic.spot.range &&
+               other.spot.uri == diagnostic.spot.uri && (isUnderlined || other.message == diagnostic.message);
+    });
+    if (same == diagnostics.end())
+        diagnostics.push_back(std::move(diagnostic));
+    else if (same->stale != Diagnostic::Stale::No && diagnostic.stale == Diagnostic::Stale::No)
+        *same = std::move(diagnostic);
+}
+
 } // namespace
 
-rules::Location locationOf(const rules::Mistake& mistake) {
-    return {mistake.file, mistake.line, mistake.column, mistake.line, mistake.endColumn};
+Diagnostic diagnosticOf(const rules::Mistake& mistake, rules::Severity severity, const fs::path& file,
+                        Sources& sources) {
+    return {.spot = sources.locate(file, {mistake.file, mistake.line, mistake.column, mistake.line, mistake.endColumn}),
+            .severity = severity,
+            .code = std::string(kMistakeCode),
+            .message = mistake.message};
 }
 
-Diagnostic diagnosticOf(const rules::Mistake& mistake, Spot spot) {
-    return {.spot = std::move(spot), .code = std::string(kMistakeCode), .message = mistake.message};
-}
-
-void rebase(const Outcome& outcome, Sources& sources) {
+void appendDiagnostics(const Outcome& outcome, const rules::Config* draft, Sources& sources,
+                       std::vector<Diagnostic>& diagnostics) {
     Placer placer(outcome, sources);
-    for (const rules::Mistake& mistake : outcome.mistakes)
-        sources.rebase(placer.fileOf(mistake.file));
-    if (outcome.isNewRun)
-        sources.rebase(outcome.project);
-    for (const rules::Finding& finding : outcome.findings)
-        if (outcome.isNewRun && !finding.location.file.empty())
-            sources.rebase(placer.fileOf(finding.location.file));
-}
+    const bool isSound = outcome.mistakes.empty();
+    for (const rules::Mistake& mistake : isSound ? outcome.config->warnings : outcome.mistakes)
+        addOnce(diagnosticOf(mistake, isSound ? rules::Severity::Warning : rules::Severity::Error,
+                             placer.fileOf(mistake.file), sources),
+                diagnostics);
+    for (const rules::Problem& problem : outcome.report.problems)
+        if (problem.cause == rules::Problem::Cause::RefusedCall && problem.lineInFile != 0)
+            addOnce(placer.place(problem), diagnostics);
 
-std::size_t appendDiagnostics(const Outcome& outcome, Sources& sources, std::vector<Diagnostic>& diagnostics) {
-    Placer placer(outcome, sources);
-    const std::size_t others = diagnostics.size();
-    const auto append = [&](Diagnostic diagnostic) {
-        if (std::count(diagnostics.begin(), diagnostics.begin() + others, diagnostic) == 0)
-            diagnostics.push_back(std::move(diagnostic));
+    const auto show = [&](const rules::Finding& finding) {
+        if (draft && !finding.isUnusedSuppression && draft->silencesAll(finding.rule))
+            return;
+        Diagnostic placed = placer.place(finding);
+        const bool isOutdatedHint = finding.isUnusedSuppression && placed.spot.edited == Edited::Itself;
+        if (!isOutdatedHint && !placer.isIgnored(finding, placed.spot.range))
+            addOnce(std::move(placed), diagnostics);
     };
-    for (const rules::Mistake& mistake : outcome.mistakes)
-        append(placer.place(mistake));
-    std::size_t shown = 0;
-    for (const rules::Finding& finding : outcome.findings) {
-        if (placer.isIgnored(finding))
-            continue;
-        append(placer.place(finding));
-        ++shown;
-    }
-    return shown;
+    for (const rules::Finding& finding : outcome.report.findings)
+        if (!finding.isUnusedSuppression || !isProgramSource(finding.location.file))
+            show(finding);
+    for (const rules::Finding& finding : outcome.report.silenced) // Its comment may have been removed.
+        if (finding.silence == rules::Silence::Comment && finding.count >= finding.minCount)
+            show(finding);
+    std::ranges::for_each(hintsOnComments(outcome, draft ? *draft : *outcome.config, sources), show);
 }
 
 } // namespace dpucheck::server

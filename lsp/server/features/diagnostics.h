@@ -1,7 +1,7 @@
 #pragma once
 
+#include "server/text/sources.h"
 #include "server/workspace/outcome.h"
-#include "server/workspace/sources.h"
 
 namespace dpucheck::server {
 
@@ -26,7 +26,11 @@ struct Diagnostic {
         bool operator==(const Frame&) const = default;
     };
 
+    enum class Stale : std::uint8_t { No, Edited, BadConfig };
+
     Spot spot;
+    Stale stale = Stale::No;
+    bool isFinding = false;
     rules::Severity severity = rules::Severity::Error;
     std::string code;
     std::string message;
@@ -35,29 +39,28 @@ struct Diagnostic {
     rules::Fix fix = rules::Fix::None;
     std::vector<Related> related;
     std::vector<Frame> stack;
-    std::uint64_t count = 0; ///< 0 for a mistake.
+    std::uint64_t count = 0; ///< 0 unless a rule found it.
     std::set<int> tasklets;
     std::set<std::string> dpus;
     std::filesystem::path project;
+    std::shared_ptr<const rules::Config> config;
+    bool hidesOthers = false; ///< Its rule has hidden a knock-on effect.
+    rules::Occurrence first;
     /// Phrases for the hover; any may be empty.
     std::string label;
     std::string object;
     std::string values;
     std::string occurrences;
-
-    bool operator==(const Diagnostic&) const = default;
 };
 
 constexpr std::string_view kMistakeCode = "config";
 
-rules::Location locationOf(const rules::Mistake& mistake);
-Diagnostic diagnosticOf(const rules::Mistake& mistake, Spot spot);
+Diagnostic diagnosticOf(const rules::Mistake& mistake, rules::Severity severity, const std::filesystem::path& file,
+                        Sources& sources);
 
-/// Tells `sources` which files the locations of a new outcome take from the disk as it is now.
-void rebase(const Outcome& outcome, Sources& sources);
-
-/// Appends the outcome's findings and mistakes, except those already there: folders may share a project.
-/// Ignore comments count as they stand in the text now. Returns how many of its findings are left.
-std::size_t appendDiagnostics(const Outcome& outcome, Sources& sources, std::vector<Diagnostic>& diagnostics);
+/// Appends the outcome's findings and mistakes, except those already there: projects may share sources. Ignore comments
+/// count as they stand in the text now, and so do the rules that `draft`, which may be null, turns off.
+void appendDiagnostics(const Outcome& outcome, const rules::Config* draft, Sources& sources,
+                       std::vector<Diagnostic>& diagnostics);
 
 } // namespace dpucheck::server

@@ -3,8 +3,6 @@
 #include "adapters/report/text/terminal.h"
 #include "base/text.h"
 
-#include <sstream>
-
 #include <nlohmann/json.hpp>
 
 namespace dpucheck::server {
@@ -43,29 +41,17 @@ class HoverText {
 public:
     explicit HoverText(bool isMarkdown) : isMarkdown_(isMarkdown) {}
 
+    /// The editor shows the diagnostic with its notes beside this, so only the rule is named again.
     void explain(const Diagnostic& finding) {
         if (!text_.empty())
             text_ += isMarkdown_ ? "\n---\n\n" : "\n";
-        const std::string title = base::concat(rules::nameOf(finding.severity), '[', finding.code, ']');
-        std::istringstream message(finding.message);
-        std::string line;
-        std::getline(message, line);
-        text_ += base::concat(heading(title), prose(line), "\n\n");
-        noteEachLine(message);
-        for (const std::string& note : finding.notes) {
-            std::istringstream lines(note);
-            noteEachLine(lines);
-        }
-        fact("Stale", finding.spot.edited ? "edited since the last check; run the program again" : "");
-        fact("Here", finding.label);
-        fact("Object", finding.object);
-        fact("Values", finding.values);
-        for (const Diagnostic::Related& related : finding.related)
-            if (related.kind != Diagnostic::Related::Kind::Caller)
-                fact("Note", base::concat(related.message, " (", related.label, ')'));
-        fact("Seen", finding.occurrences);
-        fact("Stack", stackOf(finding));
+        text_ +=
+            base::concat(heading(finding.code), prose(finding.label.empty() ? finding.object : finding.label), "\n\n");
         fact("Help", finding.help);
+        fact("Stack", stackOf(finding));
+        fact("Values", finding.values);
+        fact("Object", finding.label.empty() ? "" : finding.object);
+        fact("Seen", finding.occurrences);
     }
 
     const std::string& text() const { return text_; }
@@ -95,11 +81,6 @@ private:
     void fact(std::string_view name, std::string_view text) {
         if (!text.empty())
             text_ += base::concat(isMarkdown_ ? "- " : "", heading(name), prose(text), '\n');
-    }
-
-    void noteEachLine(std::istream& lines) {
-        for (std::string line; std::getline(lines, line);)
-            fact("Note", line);
     }
 
     bool isMarkdown_;

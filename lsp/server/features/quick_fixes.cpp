@@ -6,7 +6,7 @@
 #include "check/check.h"
 #include "server/features/config_fixes.h"
 #include "server/features/source_fixes.h"
-#include "server/workspace/paths.h"
+#include "server/text/paths.h"
 
 #include <nlohmann/json.hpp>
 
@@ -22,14 +22,15 @@ public:
     void offerAlignment() {
         for (const Diagnostic::Related& related : finding_.related) {
             const std::optional<fs::path> path = base::pathOf(related.spot.uri);
-            if (related.kind != Diagnostic::Related::Kind::Declaration || related.spot.edited || !path)
+            if (related.kind != Diagnostic::Related::Kind::Declaration || related.spot.edited == Edited::Itself ||
+                !path)
                 continue;
             const Document document = sources_.currentText(resolved(*path));
             const adapters::SourceFile source(document.text());
             const adapters::Extent name{document.offsetOf(related.spot.range.start, sources_.encoding()),
                                         document.offsetOf(related.spot.range.end, sources_.encoding())};
             if (const std::optional<Replacement> edit = alignForDma(source, name.begin)) {
-                offer(base::concat("Declare ", source.text(name), " __dma_aligned"),
+                offer(base::concat("Declare ", source.text(name), " __dma_aligned, then rebuild"),
                       change(related.spot.uri, document, *edit));
                 actions_.back()["isPreferred"] = true;
             }
@@ -44,13 +45,16 @@ public:
     }
 
     void offerTurningOff(bool mayCreate) {
-        const fs::path file = finding_.project / rules::kConfigFileName;
+        const fs::path file = rules::findConfig(finding_.project).value_or(finding_.project / rules::kConfigFileName);
         const std::string uri = sources_.uri(resolved(file));
         const Document document = sources_.currentText(resolved(file));
-        const std::optional<Replacement> edit = turnRuleOff(document.text(), finding_.code);
+        // A rule that is off hides nothing, and `overrides` can turn it on again. Neither goes for `suppress`.
+        std::optional<Replacement> edit = turnRuleOff(document.text(), finding_.code);
+        if (finding_.hidesOthers || !edit || !turnsOff(file, document.text(), *edit))
+            edit = suppressRule(document.text(), finding_.code);
         if (!edit || !turnsOff(file, document.text(), *edit))
             return;
-        const std::string title = base::concat("Turn ", finding_.code, " off in ", rules::kConfigFileName);
+        const std::string title = base::concat("Turn ", finding_.code, " off in ", file.filename().native());
         if (sources_.configText(file)) {
             offer(title, change(uri, document, *edit));
         } else if (mayCreate) {
@@ -70,8 +74,7 @@ private:
         const rules::ConfigResult result = rules::loadConfig(file, finding_.project, [&](const fs::path& other) {
             return resolved(other) == resolved(file) ? text : sources_.configText(other);
         });
-        const rules::Rule* rule = result.config->findRule(finding_.code);
-        return result.mistakes.empty() && rule && !rule->enabled;
+        return result.mistakes.empty() && result.config->silencesAll(finding_.code);
     }
 
     Json editsOf(const Document& document, const Replacement& edit) const {

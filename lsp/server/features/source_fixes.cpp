@@ -51,7 +51,7 @@ std::optional<Replacement> ignoreOnLine(const adapters::SourceFile& file, std::u
 
 std::optional<Replacement> alignForDma(const adapters::SourceFile& file, std::size_t offset) {
     constexpr std::string_view kAligned = "__dma_aligned";
-    const adapters::Node* node = file.syntax().tokenAt(offset);
+    const adapters::Node* node = file.tokenAt(offset);
     while (node && node->role == "declarator")
         node = node->parent;
     if (!node || node->type != "declaration" || node->broken)

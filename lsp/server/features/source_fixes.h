@@ -3,7 +3,7 @@
 // Edits of C text. None adds a line, so that the source still fits the executable and its traces.
 
 #include "adapters/source/source_file.h"
-#include "server/workspace/text_edits.h"
+#include "server/text/replacement.h"
 
 #include <cstdint>
 #include <optional>

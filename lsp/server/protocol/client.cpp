@@ -34,6 +34,15 @@ std::string_view nameOf(Diagnostic::Related::Kind kind) {
     return {};
 }
 
+std::string_view prefixOf(Diagnostic::Stale stale) {
+    switch (stale) {
+    case Diagnostic::Stale::No: break;
+    case Diagnostic::Stale::Edited: return "(stale: edited since the last run) ";
+    case Diagnostic::Stale::BadConfig: return "(stale: the config has a mistake) ";
+    }
+    return {};
+}
+
 int severityNumber(rules::Severity severity) {
     return 4 - static_cast<int>(severity);
 }
@@ -45,14 +54,28 @@ std::string_view nameOf(Status::State state) {
     case Status::State::Findings: return "findings";
     case Status::State::CouldNotCheck: return "could-not-check";
     case Status::State::Checking: return "checking";
+    case Status::State::Running: return "running";
     }
     return {};
+}
+
+Json statusToJson(const Status& status) {
+    Json json = {
+        {"state", nameOf(status.state)}, {"message", withoutLinks(status.message)}, {"findings", status.findings}};
+    if (const std::optional<adapters::RunProgress>& run = status.progress)
+        json["progress"] = {{"dpus", run->dpus},
+                            {"launch", run->launch},
+                            {"instructions", run->instructions},
+                            {"seed", run->seed ? Json(*run->seed) : Json()}};
+    return json;
 }
 
 } // namespace
 
 void Client::setCapabilities(const Json& capabilities) {
     showsRelated_ = member(capabilities, {"textDocument", "publishDiagnostics", "relatedInformation"}) == true;
+    linksCodes_ = member(capabilities, {"textDocument", "publishDiagnostics", "codeDescriptionSupport"}) == true;
+    takesData_ = member(capabilities, {"textDocument", "publishDiagnostics", "dataSupport"}) == true;
     showsProgress_ = member(capabilities, {"window", "workDoneProgress"}) == true;
     refreshesLenses_ = member(capabilities, {"workspace", "codeLens", "refreshSupport"}) == true;
 }
@@ -66,29 +89,23 @@ void Client::showDiagnostics(const std::vector<Diagnostic>& diagnostics) {
     decltype(published_) byFile;
     for (const auto& [uri, shown] : published_)
         if (!shown.empty())
-            byFile.try_emplace(uri);
+            byFile[uri] = Json::array();
     for (const Diagnostic& diagnostic : diagnostics)
-        byFile[diagnostic.spot.uri].push_back(diagnostic);
-    for (const auto& [uri, current] : byFile) {
-        if (published_[uri] == current)
-            continue;
-        Json list = Json::array();
-        for (const Diagnostic& diagnostic : current)
-            list.push_back(toJson(diagnostic));
-        rpc_.notify("textDocument/publishDiagnostics", {{"uri", uri}, {"diagnostics", std::move(list)}});
-    }
+        byFile[diagnostic.spot.uri].push_back(toJson(diagnostic));
+    for (const auto& [uri, list] : byFile)
+        if (published_[uri] != list)
+            rpc_.notify("textDocument/publishDiagnostics", {{"uri", uri}, {"diagnostics", list}});
     published_ = std::move(byFile);
 }
 
 void Client::forget(const std::string& uri) {
     if (const auto found = published_.find(uri); found != published_.end() && !found->second.empty())
-        found->second = {Diagnostic{}}; // Unlike any list, the empty one too.
+        found->second = true; // Unlike any list, the empty one too.
 }
 
-Json Client::toJson(const Diagnostic& diagnostic) const {
-    const bool isStale = diagnostic.spot.edited;
-    std::string message =
-        base::concat(isStale ? "(stale: edited since the last check) " : "", messageWithNotes(diagnostic));
+Json Client::toJson(const Diagnostic& diagnostic) {
+    const bool isStale = diagnostic.stale != Diagnostic::Stale::No;
+    std::string message = base::concat(prefixOf(diagnostic.stale), messageWithNotes(diagnostic));
     if (!showsRelated_)
         for (const Diagnostic::Related& related : diagnostic.related)
             message += base::concat("\n", related.label, ": ", related.message);
@@ -97,8 +114,12 @@ Json Client::toJson(const Diagnostic& diagnostic) const {
                   severityNumber(isStale ? std::min(diagnostic.severity, rules::Severity::Info) : diagnostic.severity)},
                  {"source", "dpucheck"},
                  {"code", diagnostic.code},
-                 {"message", message},
-                 {"data", {{"stale", isStale}}}};
+                 {"message", message}};
+    if (takesData_)
+        json["data"] = {{"stale", isStale}};
+    if (linksCodes_ && diagnostic.count != 0)
+        if (const std::string& page = pages_.uriOf(diagnostic.config, diagnostic.code); !page.empty())
+            json["codeDescription"] = {{"href", page}};
     if (showsRelated_)
         for (const Diagnostic::Related& related : diagnostic.related)
             json["relatedInformation"].push_back(relatedToJson(related));
@@ -107,16 +128,23 @@ Json Client::toJson(const Diagnostic& diagnostic) const {
 
 void Client::showStatus(const Status& status, unsigned percent) {
     if (status_ != status)
-        rpc_.notify("dpucheck/status",
-                    {{"state", nameOf(status.state)}, {"message", status.message}, {"findings", status.findings}});
+        rpc_.notify("dpucheck/status", statusToJson(status));
     status_ = status;
     if (showsProgress_)
-        showProgress(status.state == Status::State::Checking, percent);
+        showProgress(status, percent);
 }
 
-void Client::showProgress(bool isChecking, unsigned percent) {
-    if (isChecking && !progress_) {
-        progress_ = std::make_shared<Progress>(Progress{.token = base::concat("dpucheck/", ++progressCount_)});
+void Client::showProgress(const Status& status, unsigned percent) {
+    const bool isBusy = status.state >= Status::State::Checking;
+    const std::string ofRun = status.state == Status::State::Running ? withoutLinks(status.message) : "";
+    if (progress_ && (!isBusy || ofRun.empty() != progress_->ofRun.empty())) {
+        progress_->ended = true;
+        sendProgress(*progress_, "end");
+        progress_.reset();
+    }
+    if (isBusy && !progress_) {
+        progress_ =
+            std::make_shared<Progress>(Progress{.token = base::concat("dpucheck/", ++progressCount_), .ofRun = ofRun});
         // A token may be used only once the editor has accepted it, and must then be, even if the check is over.
         rpc_.request("window/workDoneProgress/create", {{"token", progress_->token}}, [this, progress = progress_] {
             progress->begun = true;
@@ -124,13 +152,10 @@ void Client::showProgress(bool isChecking, unsigned percent) {
             if (progress->ended)
                 sendProgress(*progress, "end");
         });
-    } else if (isChecking && percent > progress_->percent) {
+    } else if (isBusy && (percent > progress_->percent || ofRun != progress_->ofRun)) {
         progress_->percent = percent;
+        progress_->ofRun = ofRun;
         sendProgress(*progress_, "report");
-    } else if (!isChecking && progress_) {
-        progress_->ended = true;
-        sendProgress(*progress_, "end");
-        progress_.reset();
     }
 }
 
@@ -139,8 +164,10 @@ void Client::sendProgress(const Progress& progress, std::string_view kind) {
         return;
     Json value = {{"kind", kind}};
     if (kind == "begin")
-        value["title"] = "Checking DPU traces";
-    if (kind != "end") {
+        value["title"] = progress.ofRun.empty() ? "Checking DPU traces" : "dpucheck";
+    if (kind != "end" && !progress.ofRun.empty()) {
+        value["message"] = progress.ofRun;
+    } else if (kind != "end") {
         value["cancellable"] = true;
         value["percentage"] = progress.percent;
     }
@@ -158,11 +185,12 @@ void Client::showProblems(const std::set<rules::Problem>& problems) {
         if (problems_.contains(problem))
             continue;
         const bool isMild =
-            problem.kind == rules::Problem::Kind::Note || problem.kind == rules::Problem::Kind::Unfinished;
+            problem.severity() == rules::Severity::Info || problem.kind == rules::Problem::Kind::Unfinished;
         const Json message = {{"type", isMild ? kInfo : kWarning},
-                              {"message", base::concat("dpucheck: ", problem.line())}};
+                              {"message", withoutLinks("dpucheck: " + problem.lineInEditor())}};
         rpc_.notify("window/logMessage", message);
-        if (shown.insert(problem.kind).second)
+        // That a source was edited is on its findings, and is what the user has just done.
+        if (problem.cause != rules::Problem::Cause::EditedSource && shown.insert(problem.kind).second)
             rpc_.notify("window/showMessage", message);
     }
     problems_ = problems;
@@ -188,7 +216,7 @@ Json findingsToJson(const std::vector<Diagnostic>& diagnostics) {
                             {"message", messageWithNotes(diagnostic)},
                             {"help", diagnostic.help},
                             {"location", locationToJson(diagnostic.spot)},
-                            {"stale", diagnostic.spot.edited},
+                            {"stale", diagnostic.stale != Diagnostic::Stale::No},
                             {"count", diagnostic.count},
                             {"tasklets", diagnostic.tasklets},
                             {"dpus", diagnostic.dpus},

@@ -1,6 +1,7 @@
 #include "server/protocol/rpc.h"
 
 #include "base/text.h"
+#include "server/protocol/wire.h"
 
 #include <nlohmann/json.hpp>
 
@@ -120,7 +121,7 @@ void Rpc::request(std::string_view method, Json params, std::function<void()> ac
 
 void Rpc::fail(const Json& id, ErrorCode code, std::string_view message) {
     unanswered_.erase(id.dump());
-    send({{"id", id}, {"error", {{"code", static_cast<int>(code)}, {"message", message}}}});
+    send({{"id", id}, {"error", {{"code", static_cast<int>(code)}, {"message", withoutLinks(std::string(message))}}}});
 }
 
 void Rpc::send(Json message) {

@@ -1,7 +1,7 @@
 #include "server/protocol/wire.h"
 
 #include "base/uri.h"
-#include "server/workspace/paths.h"
+#include "server/text/paths.h"
 
 #include <nlohmann/json.hpp>
 
@@ -22,7 +22,8 @@ Abilities Abilities::of(const Json& capabilities) {
     const Json& document = member(capabilities, {"textDocument"});
     return {lists(member(document, {"hover", "contentFormat"}), "markdown"),
             lists(member(document, {"completion", "completionItem", "documentationFormat"}), "markdown"),
-            lists(member(capabilities, {"workspace", "workspaceEdit", "resourceOperations"}), "create")};
+            lists(member(capabilities, {"workspace", "workspaceEdit", "resourceOperations"}), "create"),
+            member(document, {"codeAction", "codeActionLiteralSupport"}).is_object()};
 }
 
 std::string textAt(const Json& json, std::initializer_list<const char*> path) {
@@ -40,6 +41,12 @@ Range rangeFrom(const Json& json) {
 std::optional<std::filesystem::path> documentOf(const Json& params) {
     const std::optional<std::filesystem::path> path = base::pathOf(textAt(params, {"textDocument", "uri"}));
     return path ? std::optional(resolved(*path)) : std::nullopt;
+}
+
+std::string withoutLinks(std::string text) {
+    for (std::size_t at = 0; (at = text.find("](", at)) != std::string::npos;)
+        text.insert(++at, 1, ' ');
+    return text;
 }
 
 Json rangeToJson(const Range& range) {

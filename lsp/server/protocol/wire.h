@@ -3,7 +3,7 @@
 // The protocol's forms of the values that several features share.
 
 #include "server/protocol/rpc.h"
-#include "server/workspace/sources.h"
+#include "server/text/sources.h"
 
 namespace dpucheck::server {
 
@@ -12,6 +12,7 @@ struct Abilities {
     bool markdownHover = false;
     bool markdownCompletion = false;
     bool createsFiles = false;
+    bool takesCodeActions = false; ///< Else only commands.
 
     static Abilities of(const Json& capabilities);
 };
@@ -24,6 +25,8 @@ Range rangeFrom(const Json& json);
 /// The file that a message is about; nothing for a document that is no file, such as an unsaved one.
 std::optional<std::filesystem::path> documentOf(const Json& params);
 
+/// VS Code makes `[text](command:name)` a link even in a plain message.
+std::string withoutLinks(std::string text);
 Json rangeToJson(const Range& range);
 Json markupToJson(std::string_view text, bool isMarkdown);
 

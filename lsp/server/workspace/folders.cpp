@@ -1,101 +1,80 @@
 #include "server/workspace/folders.h"
 
-#include "base/text.h"
+#include "base/folder_walk.h"
 #include "server/features/code_lenses.h"
-#include "server/workspace/paths.h"
+#include "server/text/paths.h"
 
-#include <utility>
-
+#include <algorithm>
 #include <nlohmann/json.hpp>
 
 namespace dpucheck::server {
 
 namespace fs = std::filesystem;
 
-Workspace& Folders::add(const fs::path& path) {
-    const fs::path real = resolved(path);
-    if (const auto known = folders_.find(real); known != folders_.end())
-        return *known->second->workspace;
-    const auto folder = std::make_shared<Folder>();
-    // Brings news to the protocol thread, unless the folder has been removed by then.
-    const auto deliver = [this, weak = std::weak_ptr(folder)](std::function<void(Folder&)> action) {
-        transport_.post([weak, action = std::move(action)] {
-            if (const std::shared_ptr<Folder> alive = weak.lock())
-                action(*alive);
-        });
+Folders::Folders(Transport& transport, Client& client, Sources& sources)
+    : transport_(transport), client_(client), sources_(sources), drafts_(sources),
+      workspace_(std::make_unique<Workspace>(listener())) {}
+
+Workspace::Listener Folders::listener() {
+    // Brings news to the protocol thread, unless that has shut down by then.
+    const auto delivered = [this](auto action) {
+        return [this, action](auto news) {
+            transport_.post([this, action, news = std::move(news)]() mutable {
+                if (workspace_)
+                    action(std::move(news));
+            });
+        };
     };
-    Workspace::Listener listener;
-    listener.progressed = [this, deliver](unsigned percent) {
-        deliver([this, percent](Folder& target) {
-            target.percent = percent;
-            showStatus();
-        });
-    };
-    listener.checked = [this, deliver](Outcome outcome) {
-        deliver([this, outcome = std::move(outcome)](Folder& target) mutable { accept(target, std::move(outcome)); });
-    };
-    listener.interrupted = [this, deliver](std::string reason) {
-        deliver([this, reason = std::move(reason)](Folder& target) {
-            target.percent.reset();
-            target.outcome.status = {Status::State::CouldNotCheck, reason, target.outcome.status.findings};
-            showStatus();
-        });
-    };
-    listener.sourceChanged = [this, deliver](fs::path file) {
-        deliver([this, file = std::move(file)](Folder&) {
-            if (sources_.changedOnDisk(file))
-                textChanged(file);
-        });
-    };
-    folder->workspace = std::make_unique<Workspace>(path, std::move(listener));
-    sources_.addFolder(path);
-    folders_[real] = folder;
-    return *folder->workspace;
+    return {.progressed = delivered([this](unsigned percent) {
+                percent_ = percent;
+                showStatus();
+            }),
+            .checked = delivered([this](std::vector<Outcome> outcomes) { accept(std::move(outcomes)); }),
+            .interrupted = delivered([this](std::string reason) {
+                percent_.reset();
+                interruption_ = std::move(reason);
+                showStatus();
+            }),
+            .sourceChanged = delivered([this](const fs::path& file) {
+                if (sources_.changedOnDisk(file))
+                    textChanged(file);
+            })};
 }
 
-void Folders::remove(const fs::path& path) {
-    folders_.erase(resolved(path));
-    client_.refreshCodeLenses();
-    reloadDrafts();
-    showDiagnostics();
+void Folders::change(const std::vector<fs::path>& added, const std::vector<fs::path>& removed) {
+    for (const fs::path& folder : removed)
+        folders_.erase(resolved(folder));
+    for (const fs::path& folder : added) {
+        folders_.insert(resolved(folder));
+        sources_.addFolder(folder);
+    }
+    workspace_->setFolders(folders_);
+    if (!added.empty())
+        percent_ = 0;
     showStatus();
-}
-
-Workspace& Folders::responsibleFor(const fs::path& file) {
-    for (auto entry = folders_.rbegin(); entry != folders_.rend(); ++entry)
-        if (const auto& [path, folder] = *entry; isInside(file, path))
-            return *folder->workspace;
-    return folders_.empty() ? add(file.parent_path()) : *folders_.begin()->second->workspace;
 }
 
 std::optional<fs::path> Folders::projectOf(const fs::path& file) const {
     if (folders_.empty())
         return std::nullopt;
-    fs::path folder = folders_.begin()->first;
-    for (const auto& entry : folders_)
-        if (isInside(file, entry.first))
-            folder = entry.first;
+    fs::path folder = *folders_.begin();
+    for (const fs::path& other : folders_)
+        if (base::isInside(file, other))
+            folder = other;
     const std::optional<fs::path> config = rules::findConfig(folder);
     return config ? config->parent_path() : folder;
 }
 
-void Folders::forEach(void (Workspace::*command)()) {
-    for (const auto& [path, folder] : folders_)
-        (*folder->workspace.*command)();
-}
-
 void Folders::cancelChecks() {
-    for (const auto& [path, folder] : folders_)
-        if (folder->percent || folder->outcome.status.state == Status::State::Checking)
-            folder->workspace->cancel();
+    if (status().state == Status::State::Checking)
+        workspace_->cancel();
 }
 
 void Folders::whenIdle(std::function<void()> done) {
-    // The last workspace to let go of this fires it, whether by being idle or by being removed.
+    // Letting go of this fires it, whether the workspace is idle or has been stopped.
     const std::shared_ptr<void> pending(
         nullptr, [&transport = transport_, done = std::move(done)](void*) { transport.post(done); });
-    for (const auto& [path, folder] : folders_)
-        folder->workspace->whenIdle([pending] {});
+    workspace_->whenIdle([pending] {});
 }
 
 void Folders::textChanged(const fs::path& file) {
@@ -106,67 +85,58 @@ void Folders::textChanged(const fs::path& file) {
 }
 
 void Folders::reloadDrafts() {
-    std::vector<fs::path> paths;
-    paths.reserve(folders_.size());
-    for (const auto& [path, folder] : folders_)
-        paths.push_back(path);
-    drafts_.reload(paths);
+    std::vector<fs::path> projects;
+    projects.reserve(outcomes_.size());
+    for (const Outcome& outcome : outcomes_)
+        projects.push_back(outcome.project);
+    drafts_.reload(projects);
 }
 
-std::vector<Diagnostic> Folders::diagnostics() {
-    std::vector<Diagnostic> diagnostics;
-    for (const auto& [path, folder] : folders_)
-        folder->outcome.status.recount(appendDiagnostics(folder->outcome, sources_, diagnostics));
-    drafts_.replaceMistakes(diagnostics);
-    return diagnostics;
+void Folders::showDiagnostics() {
+    diagnostics_.clear();
+    for (const Outcome& outcome : outcomes_)
+        appendDiagnostics(outcome, drafts_.draftOf(outcome.project), sources_, diagnostics_);
+    drafts_.replaceMistakes(diagnostics_);
+    client_.showDiagnostics(diagnostics_);
 }
 
-std::vector<Diagnostic> Folders::findingsIn(const fs::path& file) {
-    std::vector<Diagnostic> findings = diagnostics();
-    std::erase_if(findings, [uri = sources_.uri(file)](const Diagnostic& diagnostic) {
-        return diagnostic.count == 0 || diagnostic.spot.uri != uri;
+std::vector<Diagnostic> Folders::findingsIn(const fs::path& file) const {
+    std::vector<Diagnostic> findings;
+    std::ranges::copy_if(diagnostics_, std::back_inserter(findings), [uri = sources_.uri(file)](const Diagnostic& one) {
+        return one.count != 0 && one.spot.uri == uri;
     });
     return findings;
 }
 
 Json Folders::codeLenses(const fs::path& file) {
-    for (auto entry = folders_.rbegin(); entry != folders_.rend(); ++entry)
-        if (Json lenses = codeLensesOf(entry->second->outcome, file, sources_); !lenses.empty())
-            return lenses;
-    return Json::array();
+    return codeLensesOf(outcomes_, file, sources_);
+}
+
+Status Folders::status() const {
+    Status status = statusOf(outcomes_, std::ranges::count(diagnostics_, true, &Diagnostic::isFinding));
+    if (percent_ && status.state != Status::State::Checking)
+        return {Status::State::Checking, "Checking traces.", status.findings};
+    if (!percent_ && !interruption_.empty())
+        return {Status::State::CouldNotCheck, interruption_, status.findings};
+    return status;
 }
 
 void Folders::showStatus() {
-    Status shown{Status::State::NoTrace, "No folder is open."};
-    std::size_t findings = 0;
-    unsigned percent = 100;
-    bool isFirst = true;
-    for (const auto& [path, folder] : folders_) {
-        Status status = folder->outcome.status;
-        findings += status.findings;
-        if (folder->percent && (status.state != Status::State::Checking || status.message.empty()))
-            status = {Status::State::Checking, "Checking traces."};
-        if (status.state == Status::State::Checking)
-            percent = std::min(percent, folder->percent.value_or(0));
-        if (folders_.size() > 1)
-            status.message = base::concat(path.filename().native(), ": ", status.message);
-        if (std::exchange(isFirst, false) || status.state > shown.state)
-            shown = std::move(status);
-    }
-    shown.findings = findings;
-    client_.showStatus(shown, percent);
+    client_.showStatus(status(), percent_.value_or(0));
 }
 
-void Folders::accept(Folder& folder, Outcome outcome) {
-    folder.outcome = std::move(outcome);
-    folder.percent.reset();
-    rebase(folder.outcome, sources_);
+void Folders::accept(std::vector<Outcome> outcomes) {
+    outcomes_ = std::move(outcomes);
+    percent_.reset();
+    interruption_.clear();
+    sources_.forgetRuns();
     reloadDrafts();
     showDiagnostics();
     std::set<rules::Problem> problems;
-    for (const auto& [path, other] : folders_)
-        problems.insert(other->outcome.problems.begin(), other->outcome.problems.end());
-    client_.refreshCodeLenses();
+    for (const Outcome& outcome : outcomes_)
+        problems.insert(outcome.report.problems.begin(), outcome.report.problems.end());
+    if (status().state != Status::State::Running)
+        client_.refreshCodeLenses();
     client_.showProblems(problems);
     showStatus();
 }

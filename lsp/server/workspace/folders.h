@@ -10,19 +10,16 @@ namespace dpucheck::server {
 /// The workspace folders with their latest outcomes, which it keeps the client showing. Protocol thread only.
 class Folders {
 public:
-    Folders(Transport& transport, Client& client, Sources& sources)
-        : transport_(transport), client_(client), sources_(sources), drafts_(sources) {}
+    Folders(Transport& transport, Client& client, Sources& sources);
 
     bool empty() const { return folders_.empty(); }
-    Workspace& add(const std::filesystem::path& path);
-    void remove(const std::filesystem::path& path);
-    void stop() { folders_.clear(); }
-
-    /// The innermost folder that holds `file`, else the first. With no folder, the file's own becomes one.
-    Workspace& responsibleFor(const std::filesystem::path& file);
+    void change(const std::vector<std::filesystem::path>& added,
+                const std::vector<std::filesystem::path>& removed = {});
+    void stop() { workspace_.reset(); }
+    /// Not after `stop`.
+    Workspace& workspace() { return *workspace_; }
     /// The project of the innermost folder that holds `file`, else of the first; nothing if there is no folder.
     std::optional<std::filesystem::path> projectOf(const std::filesystem::path& file) const;
-    void forEach(void (Workspace::*command)());
     void cancelChecks();
     /// Calls `done` once the client shows the result of all commands and file events so far.
     void whenIdle(std::function<void()> done);
@@ -30,28 +27,28 @@ public:
     /// Shows what follows from a file being opened, edited or closed.
     void textChanged(const std::filesystem::path& file);
     const ConfigDrafts& drafts() const { return drafts_; }
-
-    std::vector<Diagnostic> diagnostics();
-    std::vector<Diagnostic> findingsIn(const std::filesystem::path& file);
+    const std::vector<Diagnostic>& diagnostics() const { return diagnostics_; }
+    std::vector<Diagnostic> findingsIn(const std::filesystem::path& file) const;
     Json codeLenses(const std::filesystem::path& file);
-    void showDiagnostics() { client_.showDiagnostics(diagnostics()); }
-    void showStatus();
 
 private:
-    struct Folder {
-        Outcome outcome;
-        std::optional<unsigned> percent = 0; ///< While it is being checked.
-        std::unique_ptr<Workspace> workspace;
-    };
-
-    void accept(Folder& folder, Outcome outcome);
+    Workspace::Listener listener();
+    void accept(std::vector<Outcome> outcomes);
     void reloadDrafts();
+    void showDiagnostics();
+    Status status() const;
+    void showStatus();
 
     Transport& transport_;
     Client& client_;
     Sources& sources_;
     ConfigDrafts drafts_;
-    std::map<std::filesystem::path, std::shared_ptr<Folder>> folders_;
+    Paths folders_;
+    std::vector<Outcome> outcomes_;
+    std::vector<Diagnostic> diagnostics_;
+    std::optional<unsigned> percent_; ///< While traces are being replayed.
+    std::string interruption_;        ///< Why the last check has no outcome.
+    std::unique_ptr<Workspace> workspace_;
 };
 
 } // namespace dpucheck::server

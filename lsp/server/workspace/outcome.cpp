@@ -1,93 +1,123 @@
 #include "server/workspace/outcome.h"
 
+#include "adapters/report/phrases.h"
 #include "base/text.h"
+#include "check/config_warnings.h"
 
 #include <algorithm>
 
 namespace dpucheck::server {
 namespace {
 
-Status statusOfCheck(std::size_t findings, std::size_t traces, const std::string& remark) {
-    return {findings > 0 ? Status::State::Findings : Status::State::Clean,
-            base::concat(findings > 0 ? base::counted(findings, "finding") : "No findings", " in ",
-                         base::counted(traces, "trace"), '.', remark),
-            findings, traces, remark};
+bool isFailure(const rules::Problem& problem) {
+    return problem.kind != rules::Problem::Kind::Note;
 }
 
 } // namespace
 
-void Status::recount(std::size_t count) {
-    if (state == State::Clean || state == State::Findings)
-        *this = statusOfCheck(count, traces, remark);
-    findings = count;
+Status statusOf(std::span<const Outcome> outcomes, std::size_t findings) {
+    using enum Status::State;
+    if (outcomes.empty())
+        return {NoTrace, "No folder is open."};
+    const Outcome& worst = *std::ranges::max_element(outcomes, {}, [](const Outcome& one) { return one.status.state; });
+    Status status = worst.status;
+    status.findings = findings;
+    if (status.state == Clean) {
+        std::uint64_t traces = 0;
+        for (const Outcome& outcome : outcomes)
+            traces += outcome.report.traces;
+        status.state = findings > 0 ? Findings : Clean;
+        status.message = base::concat(findings > 0 ? base::counted(findings, "finding") : "No findings", " in ",
+                                      base::counted(traces, "trace"), '.');
+    } else if (outcomes.size() > 1) {
+        status.message = base::concat(worst.project.filename().native(), ": ", status.message);
+    }
+    return status;
 }
 
-OutcomeBuilder::OutcomeBuilder(std::filesystem::path project, std::vector<rules::Mistake> mistakes)
-    : outcome_{.project = std::move(project), .mistakes = std::move(mistakes)} {}
+OutcomeBuilder::OutcomeBuilder(std::filesystem::path project, std::shared_ptr<const rules::Config> config,
+                               std::vector<rules::Mistake> mistakes)
+    : outcome_{.project = std::move(project), .config = std::move(config), .mistakes = std::move(mistakes)} {
+    addProblems(check::problemsOfWarnings(*outcome_.config));
+}
 
-void OutcomeBuilder::add(const std::filesystem::path& trace, rules::Report report, bool isBeingWritten) {
+void OutcomeBuilder::addTrace(const std::filesystem::path& trace, rules::Report report, bool isBeingWritten) {
     const auto stale = std::ranges::find(report.problems, rules::Problem::Kind::StaleProgram, &rules::Problem::kind);
-    if (stale != report.problems.end()) {
-        stale_.push_back(*stale);
-        return;
-    }
+    if (stale != report.problems.end())
+        return stale_.push_back(*stale);
     ++(isBeingWritten ? growing_ : settled_);
     if (isBeingWritten)
-        std::erase_if(report.problems,
-                      [](const rules::Problem& problem) { return problem.kind != rules::Problem::Kind::Note; });
-    for (const rules::Finding& finding : report.findings)
-        if (finding.location.file.empty())
-            outcome_.traceOfRule.try_emplace(finding.rule, trace);
-    sum_.absorb(std::move(report));
+        std::erase_if(report.problems, isFailure);
+    for (rules::Finding& finding : report.findings)
+        finding.first.trace = trace;
+    outcome_.report.absorb(std::move(report));
 }
 
-Outcome OutcomeBuilder::finish(const std::function<void(rules::Report&)>& conclude) && {
-    if (settled_ + growing_ > 0) {
-        const std::vector<rules::Problem> known = sum_.problems;
-        conclude(sum_);
-        if (growing_ > 0) // It is too early to say that no program ran.
-            sum_.problems = known;
-        if (growing_ > 0 || !stale_.empty()) // What was not checked may need the suppressions.
-            std::erase_if(sum_.findings, [](const rules::Finding& finding) { return finding.isUnusedSuppression; });
+void OutcomeBuilder::addRecord(const check::KeptRun& run, rules::Report report) {
+    ++settled_;
+    const adapters::RunRecord& record = run.record();
+    if (run.isUnderWay()) {
+        report.problems.clear();
+        running_ = {Status::State::Running,
+                    base::concat("Running ", record.name,
+                                 record.progress.dpus == 0 ? "" : ": " + adapters::progressPhrase(record.progress)),
+                    0, record.progress};
+    } else if (const auto failure = std::ranges::find_if(report.problems, isFailure);
+               failure != report.problems.end()) {
+        failure_ = *failure;
     }
-    outcome_.status = status(sum_);
-    outcome_.findings = std::move(sum_.findings);
-    for (rules::Finding& finding : sum_.silenced)
-        if (finding.silence == rules::Silence::Comment && finding.count >= finding.minCount)
-            outcome_.findings.push_back(std::move(finding));
-    outcome_.profile = std::move(sum_.profile);
-    outcome_.problems = std::move(sum_.problems);
-    if (!stale_.empty() && growing_ == 0) {
-        const rules::Problem notice = rules::problem::staleTracesSetAside(stale_.size(), stale_.front());
-        outcome_.problems.push_back(notice);
-        if (settled_ == 0) {
-            outcome_.status = {Status::State::CouldNotCheck, notice.message};
-        } else {
-            outcome_.status.remark = base::concat(' ', notice.message);
-            outcome_.status.message += outcome_.status.remark;
-        }
-    }
+    outcome_.report.absorb(std::move(report));
+}
+
+void OutcomeBuilder::addProblems(std::vector<rules::Problem> problems) {
+    outcome_.report.absorb({.problems = std::move(problems)});
+}
+
+void OutcomeBuilder::addProfile(std::filesystem::file_time_type written, rules::Profile profile) {
+    outcome_.profiles.emplace(written, std::move(profile));
+}
+
+Outcome OutcomeBuilder::finish() && {
+    rules::Report& report = outcome_.report;
+    const bool isOver = growing_ == 0 && !running_;
+    if (isOver && !stale_.empty())
+        addProblems({rules::problem::staleTracesSetAside(stale_.size(), stale_.front())});
+    if (isOver && settled_ > 0 && report.traces == 0 && report.complete())
+        addProblems({rules::problem::nothingRan("")});
+    if (!isOver) // What is yet to come may need them.
+        report.silencers.clear();
+    report.conclude();
+    outcome_.status = status();
+    if (outcome_.status.state == Status::State::NoTrace || !isOver)
+        std::erase_if(report.problems,
+                      [](const auto& problem) { return problem.cause == rules::Problem::Cause::NoTrace; });
     return std::move(outcome_);
 }
 
-Status OutcomeBuilder::status(const rules::Report& report) const {
+Status OutcomeBuilder::status() const {
     using enum Status::State;
-    const std::size_t count = report.findings.size();
+    if (running_)
+        return *running_;
     if (!outcome_.mistakes.empty()) {
         const rules::Mistake& first = outcome_.mistakes.front();
         return {CouldNotCheck,
-                base::concat(first.file, first.line > 0 ? base::concat(':', first.line) : "", ": ", first.message),
-                count};
+                base::concat(first.file, first.line > 0 ? base::concat(':', first.line) : "", ": ", first.message)};
     }
     if (growing_ > 0)
-        return {Checking, base::concat("Following ", base::counted(growing_, "trace"), " still being written."), count};
-    for (const rules::Problem& problem : report.problems)
-        if (problem.kind != rules::Problem::Kind::Note)
-            return {CouldNotCheck, problem.line(), count};
-    if (settled_ == 0)
-        return {NoTrace, "No trace yet. Run the program on the simulator, with UPMEM_TRACE_DIR set to a folder of "
-                         "the project."};
-    return statusOfCheck(count, settled_, "");
+        return {Checking, base::concat("Following ", base::counted(growing_, "trace"), " still being written.")};
+    if (failure_)
+        return {CouldNotCheck, failure_->lineInEditor()};
+    const bool hasTraces = settled_ > 0 || !stale_.empty();
+    for (const rules::Problem& problem : outcome_.report.problems)
+        if (isFailure(problem) && (hasTraces || problem.cause != rules::Problem::Cause::NoTrace))
+            return {CouldNotCheck, problem.lineInEditor()};
+    if (hasTraces)
+        return {Clean};
+    const auto lacking = std::ranges::find_if(outcome_.report.problems, isFailure);
+    return {NoTrace,
+            lacking != outcome_.report.problems.end()
+                ? lacking->lineInEditor()
+                : "No trace yet. Run the program on the simulator, and keep its traces in a folder of the project."};
 }
 
 } // namespace dpucheck::server

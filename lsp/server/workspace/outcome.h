@@ -1,56 +1,61 @@
 #pragma once
 
+#include "adapters/run_record.h"
+#include "check/kept_run.h"
 #include "rules/config/config.h"
 #include "rules/findings/report.h"
 
+#include <filesystem>
 #include <map>
+#include <span>
 
 namespace dpucheck::server {
 
 struct Status {
-    /// Of several folders, the one with the last of these speaks for all.
-    enum class State : std::uint8_t { NoTrace, Clean, Findings, CouldNotCheck, Checking };
+    /// Of several projects, the one with the last of these speaks for all.
+    enum class State : std::uint8_t { NoTrace, Clean, Findings, CouldNotCheck, Checking, Running };
 
     State state = State::Checking;
     std::string message;
     std::size_t findings = 0;
-    /// What else the message of `Clean` and `Findings` is made from.
-    std::size_t traces = 0;
-    std::string remark;
+    std::optional<adapters::RunProgress> progress; ///< While it is running.
 
-    /// Comments have been added or removed since the check.
-    void recount(std::size_t count);
     bool operator==(const Status&) const = default;
 };
 
-/// All that the user is to see of one workspace folder.
+/// All that the user is to see of one project.
 struct Outcome {
-    std::filesystem::path project;        ///< What the files of findings and mistakes are relative to.
-    std::vector<rules::Finding> findings; ///< Those that comments silenced too, since a comment may be removed.
-    rules::Profile profile;
-    std::vector<rules::Problem> problems;
-    std::vector<rules::Mistake> mistakes;
-    std::map<std::string, std::filesystem::path> traceOfRule; ///< For findings that have no source file.
-    Status status;
-    bool isNewRun = false; ///< A trace was written, as opposed to judged again.
+    std::filesystem::path project;               ///< What the files of findings and mistakes are relative to.
+    std::shared_ptr<const rules::Config> config; ///< The one that judged.
+    std::vector<rules::Mistake> mistakes;        ///< Of the saved config, which then is not that one.
+    rules::Report report;
+    std::multimap<std::filesystem::file_time_type, rules::Profile, std::greater<>> profiles; ///< Of each run.
+    Status status; ///< Clean if all was checked: what counts as a finding depends on the text as it is typed.
 };
 
-/// Takes the report of one trace into the sum of a folder. Of a trace that is still being written only the findings
-/// count, and of one from an older build nothing does.
+/// The status of the workspace, which shows so many findings.
+Status statusOf(std::span<const Outcome> outcomes, std::size_t findings);
+
+/// Sums the reports of a project. Of a trace that is still being written only the findings count, and of one from an
+/// older build nothing does.
 class OutcomeBuilder {
 public:
-    OutcomeBuilder(std::filesystem::path project, std::vector<rules::Mistake> mistakes);
+    OutcomeBuilder(std::filesystem::path project, std::shared_ptr<const rules::Config> config,
+                   std::vector<rules::Mistake> mistakes);
 
-    void add(const std::filesystem::path& trace, rules::Report report, bool isBeingWritten);
-    /// `conclude` is Checker::conclude.
-    Outcome finish(const std::function<void(rules::Report&)>& conclude) &&;
+    void addTrace(const std::filesystem::path& trace, rules::Report report, bool isBeingWritten);
+    void addRecord(const check::KeptRun& run, rules::Report report);
+    void addProblems(std::vector<rules::Problem> problems);
+    void addProfile(std::filesystem::file_time_type written, rules::Profile profile);
+    Outcome finish() &&;
 
 private:
-    Status status(const rules::Report& report) const;
+    Status status() const;
 
     Outcome outcome_;
-    rules::Report sum_;
     std::vector<rules::Problem> stale_;
+    std::optional<Status> running_;
+    std::optional<rules::Problem> failure_; ///< Of a run, which says more than what follows from it.
     std::size_t settled_ = 0;
     std::size_t growing_ = 0;
 };

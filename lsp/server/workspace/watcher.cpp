@@ -1,7 +1,8 @@
 #include "server/workspace/watcher.h"
 
+#include "base/folder_walk.h"
 #include "base/text.h"
-#include "server/workspace/paths.h"
+#include "server/text/paths.h"
 
 #include <algorithm>
 #include <array>
@@ -93,13 +94,14 @@ void Watcher::translate(const fs::path& path, std::uint32_t mask, std::vector<Fi
     if (mask & (IN_DELETE | IN_MOVED_FROM)) {
         if (mask & IN_ISDIR)
             forget(path);
-        if (covers(path) || std::ranges::any_of(targets_, [&](const auto& target) { return isInside(target, path); }))
+        if (covers(path) ||
+            std::ranges::any_of(targets_, [&](const auto& target) { return base::isInside(target, path); }))
             events.push_back({mask & IN_ISDIR ? FileEvent::Kind::RemovedFolder : FileEvent::Kind::Removed, path});
     } else if (mask & IN_ISDIR) {
         if (covers(path) && !isIgnored(path))
             descend(path, &events);
         for (const fs::path& target : targets_)
-            if (isInside(target, path))
+            if (base::isInside(target, path))
                 approach(target, &events);
     } else if (covers(path)) {
         // A link is created without being opened, so nothing will close it.
@@ -155,7 +157,7 @@ void Watcher::add(const fs::path& folder) {
 
 void Watcher::forget(const fs::path& folder) {
     std::erase_if(folders_, [&](const auto& entry) {
-        if (!isInside(entry.second, folder))
+        if (!base::isInside(entry.second, folder))
             return false;
         inotify_rm_watch(inotify_, entry.first);
         return true;

@@ -1,7 +1,10 @@
 #include "server/workspace/workspace.h"
 
+#include "base/error.h"
+#include "base/file_state.h"
+#include "base/folder_walk.h"
 #include "base/text.h"
-#include "server/workspace/paths.h"
+#include "server/text/paths.h"
 
 #include <algorithm>
 #include <fstream>
@@ -16,6 +19,8 @@ namespace fs = std::filesystem;
 
 /// How often the findings of a growing trace are renewed.
 constexpr std::chrono::milliseconds kFollowInterval{100};
+/// How often a run is asked whether it still lives.
+constexpr std::chrono::milliseconds kPulseInterval{500};
 
 bool isDpuExecutable(const fs::path& file) {
     constexpr Elf32_Half kDpuMachine = 0xf5;
@@ -26,21 +31,34 @@ bool isDpuExecutable(const fs::path& file) {
            header.e_machine == kDpuMachine;
 }
 
+/// What a run writes beside its record and traces, drafts included.
+bool isPartOfRun(const fs::path& file) {
+    return check::isPartOfKeptRun(file) || file.filename().native().starts_with('.');
+}
+
 /// Whether `path` is one of `paths`, or a folder above one.
 bool leadsTo(const fs::path& path, const Paths& paths) {
     const auto next = paths.lower_bound(path);
-    return next != paths.end() && isInside(*next, path);
+    return next != paths.end() && base::isInside(*next, path);
 }
 
 } // namespace
 
-Workspace::Workspace(const fs::path& folder, Listener listener)
-    : folder_(resolved(folder)), listener_(std::move(listener)), check_(folder_),
-      thread_([this](const std::stop_token& stop) { loop(stop); }) {}
+Workspace::Workspace(Listener listener)
+    : listener_(std::move(listener)), thread_([this](const std::stop_token& stop) { loop(stop); }) {}
 
 Workspace::~Workspace() {
     thread_.request_stop();
     watcher_.wake();
+}
+
+void Workspace::setFolders(Paths folders) {
+    post([this, folders = std::move(folders)] {
+        folders_ = folders;
+        for (const fs::path& folder : folders_)
+            watcher_.watch(folder);
+        supersede();
+    });
 }
 
 void Workspace::checkTrace(const fs::path& trace) {
@@ -62,7 +80,7 @@ void Workspace::recheck() {
 void Workspace::clear() {
     post([this] {
         changes_.clear = true;
-        changes_.chosen.clear();
+        changes_.touched.clear();
         supersede();
     });
 }
@@ -77,7 +95,10 @@ void Workspace::cancel() {
 
 void Workspace::whenIdle(std::function<void()> done) {
     // The caller may be waiting for `done` to be destroyed, and a command lives on until the next event.
-    post([this, done = std::move(done)]() mutable { waiting_.push_back(std::exchange(done, nullptr)); });
+    post([this, done = std::move(done)]() mutable {
+        waiting_.push_back(std::exchange(done, nullptr));
+        hasGrown_ |= !inputs_.recordsUnderWay.empty();
+    });
 }
 
 void Workspace::post(std::function<void()> command) {
@@ -87,7 +108,6 @@ void Workspace::post(std::function<void()> command) {
 }
 
 void Workspace::loop(const std::stop_token& stop) {
-    watcher_.watch(folder_);
     while (!stop.stop_requested()) {
         // Commands are taken first, so that each one follows all file events that came before it.
         std::unique_lock lock(commandsMutex_);
@@ -100,15 +120,32 @@ void Workspace::loop(const std::stop_token& stop) {
 
         if (run_.joinable() && runEnded_)
             endRun();
+        hasGrown_ |= !inputs_.recordsUnderWay.empty() && !run_.joinable() &&
+                     std::chrono::steady_clock::now() >= lastRun_ + kPulseInterval;
         const bool mayFollow = !waiting_.empty() || std::chrono::steady_clock::now() >= lastRun_ + kFollowInterval;
         if (!run_.joinable() && (isDue_ || (hasGrown_ && mayFollow)))
             startRun();
         if (!run_.joinable())
             for (const auto& done : std::exchange(waiting_, {}))
                 done();
-        watcher_.wait(hasGrown_ && !run_.joinable() ? std::optional(kFollowInterval) : std::nullopt);
+        watcher_.wait(patience());
     }
     run_ = {};
+}
+
+std::optional<std::chrono::milliseconds> Workspace::patience() const {
+    if (run_.joinable() || (!hasGrown_ && inputs_.recordsUnderWay.empty()))
+        return std::nullopt;
+    return hasGrown_ ? kFollowInterval : kPulseInterval;
+}
+
+void Workspace::noticeWriting(const fs::path& trace) {
+    changes_.touched.insert(trace);
+    hasGrown_ = true;
+    if (beingWritten_.insert(trace).second) {
+        changes_.traces = true;
+        supersede();
+    }
 }
 
 void Workspace::notice(const FileEvent& event) {
@@ -119,20 +156,18 @@ void Workspace::notice(const FileEvent& event) {
         changes_.everything = true;
         return supersede();
     }
-    const bool isTrace =
-        check::isTraceName(path) || leadsTo(path, inputs_.traces) || inputs_.traceFolders.contains(path);
+    const bool isTrace = check::isTraceName(path) || check::isRecordName(path) || leadsTo(path, inputs_.traces) ||
+                         inputs_.traceFolders.contains(path);
     if (event.kind == Writing) {
-        if (!isTrace)
-            return;
-        changes_.touched.insert(path);
-        hasGrown_ = true;
-        if (beingWritten_.insert(path).second) {
-            changes_.traces = true;
-            supersede();
-        }
+        if (isTrace && !check::isRecordName(path))
+            noticeWriting(path);
         return;
     }
-
+    if (event.kind == Settled && inputs_.recordsUnderWay.contains(path)) {
+        changes_.touched.insert(path);
+        hasGrown_ = true;
+        return;
+    }
     const fs::path extension = path.extension();
     if (isProgramSource(path)) {
         changes_.sources = true;
@@ -141,7 +176,9 @@ void Workspace::notice(const FileEvent& event) {
     // Until a run has ended it is not known what it reads, so a folder that goes may have held any of it.
     const bool mayHoldTraces =
         (event.kind == RemovedFolder && run_.joinable()) ||
-        std::ranges::any_of(inputs_.traceFolders, [&](const fs::path& folder) { return isInside(path, folder); });
+        (!isPartOfRun(path) && std::ranges::any_of(inputs_.traceFolders, [&](const fs::path& folder) {
+            return base::isInside(path, folder);
+        }));
     const bool isConfig = extension == ".yaml" || extension == ".yml" || leadsTo(path, inputs_.configs);
     const bool isNewProgram = event.kind == Settled && isDpuExecutable(path);
     if (!isTrace && !mayHoldTraces && !isConfig && !isNewProgram && !leadsTo(path, inputs_.executables))
@@ -162,21 +199,23 @@ void Workspace::supersede() {
 
 void Workspace::startRun() {
     isDue_ = hasGrown_ = runEnded_ = false;
-    outcome_.reset();
+    outcomes_.reset();
+    // `touch` and `truncate` change a file without opening it.
+    std::erase_if(beingWritten_, [](const fs::path& file) { return !base::mayBeOpenForWriting(file); });
     failure_.clear();
-    run_ =
-        std::jthread([this, changes = std::exchange(changes_, {}), open = beingWritten_](const std::stop_token& stop) {
-            try {
-                check_.plan(changes, open);
-                check_.replay(stop, listener_.progressed);
-                if (!stop.stop_requested())
-                    outcome_ = check_.takeOutcome();
-            } catch (const std::exception& error) {
-                failure_ = base::concat("The check failed: ", error.what());
-            }
-            runEnded_ = true;
-            watcher_.wake();
-        });
+    run_ = std::jthread([this, folders = folders_, changes = std::exchange(changes_, {}),
+                         open = beingWritten_](const std::stop_token& stop) {
+        try {
+            check_.plan(folders, changes, open);
+            check_.replay(stop, listener_.progressed);
+            if (!stop.stop_requested())
+                outcomes_ = check_.outcomes();
+        } catch (const std::exception& error) {
+            failure_ = base::concat("The check failed: ", base::messageOf(error));
+        }
+        runEnded_ = true;
+        watcher_.wake();
+    });
 }
 
 void Workspace::endRun() {
@@ -185,20 +224,18 @@ void Workspace::endRun() {
     lastRun_ = std::chrono::steady_clock::now();
     inputs_ = check_.inputs();
     // A trace may have been written outside the project before its folder was known, and so before it was watched.
-    for (const fs::path& path : inputs_.watched)
-        if (watcher_.watch(path) && inputs_.traceFolders.contains(path))
-            changes_.traces = isDue_ = true;
-
+    for (const Paths* paths :
+         {&inputs_.projects, &inputs_.configs, &inputs_.traceFolders, &inputs_.traces, &inputs_.executables})
+        for (const fs::path& path : *paths)
+            if (watcher_.watch(path) && inputs_.traceFolders.contains(path))
+                changes_.traces = isDue_ = true;
     if (!failure_.empty()) {
         listener_.interrupted(failure_);
-    } else if (outcome_) {
-        isNewRun_ |= outcome_->isNewRun;
-        if (isSuperseded)
-            return;
-        outcome_->isNewRun = std::exchange(isNewRun_, false);
-        if (!watcher_.failure().empty())
-            outcome_->problems.push_back({.kind = rules::Problem::Kind::Note, .message = watcher_.failure()});
-        listener_.checked(std::move(*outcome_));
+    } else if (outcomes_ && !isSuperseded) {
+        if (!watcher_.failure().empty() && !outcomes_->empty())
+            outcomes_->front().report.problems.push_back(
+                {.kind = rules::Problem::Kind::Note, .message = watcher_.failure()});
+        listener_.checked(std::move(*outcomes_));
     }
 }
 

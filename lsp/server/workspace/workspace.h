@@ -1,10 +1,10 @@
 #pragma once
 
-// One workspace folder has one thread that watches, and at most one that replays. The first turns file events and
+// The workspace has one thread that watches, and at most one that replays. The first turns file events and
 // commands into Changes, and starts the second with them. Anything that makes a replay pointless stops it, and its
 // result is never published. A trace that merely grows does not, or a long simulation would show nothing until its end.
 
-#include "server/workspace/project_check.h"
+#include "server/workspace/projects.h"
 #include "server/workspace/watcher.h"
 
 #include <atomic>
@@ -20,15 +20,17 @@ public:
     /// Called from the workspace's threads.
     struct Listener {
         std::function<void(unsigned percent)> progressed;
-        std::function<void(Outcome)> checked;
+        std::function<void(std::vector<Outcome>)> checked;
         /// The check has no result; the findings before it stand.
         std::function<void(std::string reason)> interrupted;
         std::function<void(std::filesystem::path)> sourceChanged;
     };
 
-    Workspace(const std::filesystem::path& folder, Listener listener);
+    explicit Workspace(Listener listener);
     ~Workspace();
 
+    /// By their resolved paths.
+    void setFolders(Paths folders);
     void checkTrace(const std::filesystem::path& trace);
     void recheck();
     void clear();
@@ -40,29 +42,30 @@ private:
     void post(std::function<void()> command);
     void loop(const std::stop_token& stop);
     void notice(const FileEvent& event);
+    void noticeWriting(const std::filesystem::path& trace);
+    std::optional<std::chrono::milliseconds> patience() const;
     void supersede();
     void startRun();
     void endRun();
 
-    std::filesystem::path folder_;
     Listener listener_;
     Watcher watcher_;
     std::mutex commandsMutex_;
     std::vector<std::function<void()>> commands_;
 
     // These belong to the watching thread.
+    Paths folders_;
     Changes changes_;
     Paths beingWritten_;
     Inputs inputs_;
-    bool isDue_ = true;
+    bool isDue_ = false;
     bool hasGrown_ = false;
-    bool isNewRun_ = false; ///< An outcome that said so was superseded.
     std::chrono::steady_clock::time_point lastRun_;
     std::vector<std::function<void()>> waiting_;
 
     // These belong to the replaying thread while there is one.
-    ProjectCheck check_;
-    std::optional<Outcome> outcome_;
+    Projects check_;
+    std::optional<std::vector<Outcome>> outcomes_;
     std::string failure_;
 
     std::atomic<bool> runEnded_ = false;

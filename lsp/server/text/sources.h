@@ -1,11 +1,15 @@
 #pragma once
 
 #include "adapters/source/ignore_comments.h"
-#include "server/workspace/document.h"
-#include "server/workspace/text_edits.h"
+#include "rules/findings/finding.h"
+#include "server/text/document.h"
+#include "server/text/text_map.h"
 
 #include <filesystem>
 #include <map>
+#include <optional>
+#include <string>
+#include <vector>
 
 namespace dpucheck::server {
 
@@ -13,15 +17,17 @@ namespace dpucheck::server {
 struct Spot {
     std::string uri;
     Range range;
-    bool edited = false;
+    Edited edited = Edited::No;
 
     bool operator==(const Spot&) const = default;
 };
 
-/// The editor's view of the files: the text of open ones, and the locations of runs as edits have moved them.
-/// Files are named by their resolved paths.
+/// The editor's view of the files, and where the locations of runs are in them. Files are named by their resolved
+/// paths.
 class Sources {
 public:
+    using Text = std::shared_ptr<const std::string>;
+
     void setEncoding(Encoding encoding) { encoding_ = encoding; }
     Encoding encoding() const { return encoding_; }
     /// Files under `folder` are named to the editor through it, even if it is a symbolic link.
@@ -33,6 +39,8 @@ public:
     void close(const std::filesystem::path& file);
     /// Returns whether locations may have moved.
     bool changedOnDisk(const std::filesystem::path& file);
+    /// Lets go of the texts of runs, and of what was read from the disk.
+    void forgetRuns();
 
     std::vector<std::filesystem::path> openFiles() const;
     /// Null unless the editor has the file open.
@@ -42,28 +50,37 @@ public:
     /// The same as a FileReader, for any name of the file.
     std::optional<std::string> configText(const std::filesystem::path& file) const;
 
-    /// From now on, locations in the file or folder refer to the text that is on disk now.
-    void rebase(const std::filesystem::path& path);
+    /// A location without a text refers to the present one.
     Spot locate(const std::filesystem::path& file, const rules::Location& location);
-    /// Where a name that stood on `line` is now; nothing if it is gone.
-    std::optional<Spot> locateName(const std::filesystem::path& file, std::uint32_t line, std::string_view name);
-    /// Whether a comment in the text as it is now silences `rule` there.
-    bool isIgnored(const std::filesystem::path& file, const rules::Location& location, std::string_view rule);
-    Spot locateInCurrentText(const std::filesystem::path& file, const rules::Location& location) const;
+    /// Where a name that stood on `line` of `text` is now; nothing if it is gone.
+    std::optional<Spot> locateName(const std::filesystem::path& file, const Text& text, std::uint32_t line,
+                                   std::string_view name);
+    /// What a line of `text` has become.
+    std::optional<std::uint32_t> lineOf(const std::filesystem::path& file, const Text& text, std::uint32_t line);
+    /// Those in the text as it is now.
+    const std::vector<adapters::IgnoreComment>& ignoreComments(const std::filesystem::path& file);
     std::string uri(const std::filesystem::path& file) const;
 
 private:
+    struct Version {
+        std::shared_ptr<const adapters::SourceFile> source;
+        std::optional<TextMap> map;
+    };
     struct File {
-        Document current;
+        std::optional<Document> current;
         std::string uri; ///< As the editor spells it.
         bool isOpen = false;
-        std::optional<Document> checked; ///< The text that locations refer to.
-        std::map<rules::Location, Anchor> anchors;
-        std::optional<std::vector<adapters::IgnoreComment>> comments; ///< Of `current`, once asked for.
+        std::map<Text, Version> versions;
+        /// These two are of `current`, once asked for.
+        std::shared_ptr<const adapters::SourceFile> source;
+        std::optional<std::vector<adapters::IgnoreComment>> comments;
+
+        void setText(std::optional<Document> text);
     };
 
-    File& checkedFile(const std::filesystem::path& file);
-    static void replace(File& file, std::size_t begin, std::size_t end, std::string_view text);
+    const Document& documentOf(const std::filesystem::path& file);
+    const std::shared_ptr<const adapters::SourceFile>& sourceOf(const std::filesystem::path& file);
+    TextMap& mapOf(const std::filesystem::path& file, const Text& text);
 
     Encoding encoding_ = Encoding::Utf16;
     std::map<std::filesystem::path, File> files_;

@@ -1,4 +1,4 @@
-#include "server/workspace/document.h"
+#include "server/text/document.h"
 
 #include <algorithm>
 #include <bit>

@@ -7,9 +7,7 @@ namespace dpucheck::server {
 /// The one name of a file, whichever symbolic links lead to it. The file need not exist.
 std::filesystem::path resolved(const std::filesystem::path& file);
 
-/// C or assembly, by its name.
+/// C, C++ or assembly, by its name.
 bool isProgramSource(const std::filesystem::path& file);
-
-bool isInside(const std::filesystem::path& file, const std::filesystem::path& folder);
 
 } // namespace dpucheck::server

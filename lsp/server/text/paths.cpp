@@ -1,6 +1,7 @@
-#include "server/workspace/paths.h"
+#include "server/text/paths.h"
 
 #include <algorithm>
+#include <array>
 
 namespace dpucheck::server {
 
@@ -12,12 +13,8 @@ std::filesystem::path resolved(const std::filesystem::path& file) {
 }
 
 bool isProgramSource(const std::filesystem::path& file) {
-    const std::filesystem::path extension = file.extension();
-    return extension == ".c" || extension == ".h" || extension == ".S";
-}
-
-bool isInside(const std::filesystem::path& file, const std::filesystem::path& folder) {
-    return std::mismatch(folder.begin(), folder.end(), file.begin(), file.end()).first == folder.end();
+    constexpr std::array kExtensions{".c", ".h", ".S", ".s", ".inc", ".cc", ".cpp", ".cxx", ".hpp"};
+    return std::ranges::count(kExtensions, file.extension().native()) != 0;
 }
 
 } // namespace dpucheck::server

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "adapters/trace/decompressor.h"
+#include "base/descriptor.h"
+
+#include <cstdint>
+#include <filesystem>
+#include <vector>
+
+namespace dpucheck::adapters {
+
+/// The uncompressed bytes of a file, or with "-" of standard input. Throws Error.
+class TraceStream {
+public:
+    explicit TraceStream(const std::filesystem::path& file);
+
+    bool isCompressed() const { return decompressor_ != nullptr; }
+    /// How much of the file has been read.
+    std::uint64_t stored() const { return stored_; }
+    /// Empty at the end. The bytes are valid until the next call.
+    std::span<const std::byte> next();
+
+private:
+    /// Appends to `pending_`, and returns whether there was more.
+    bool readMore();
+
+    base::OwnedDescriptor owned_;
+    std::vector<std::byte> input_, output_;
+    std::span<std::byte> pending_;
+    std::unique_ptr<Decompressor> decompressor_;
+    std::uint64_t stored_ = 0;
+    bool isBetweenStreams_ = false;
+};
+
+} // namespace dpucheck::adapters

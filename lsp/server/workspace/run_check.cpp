@@ -1,0 +1,183 @@
+#include "server/workspace/run_check.h"
+
+#include "base/error.h"
+#include "server/text/paths.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace dpucheck::server {
+namespace {
+
+namespace fs = std::filesystem;
+using rules::Problem;
+
+bool hasProblem(const rules::Report& report, Problem::Kind kind) {
+    return std::ranges::count(report.problems, kind, &Problem::kind) != 0;
+}
+
+bool holdTheSame(const adapters::RunRecord::Contents& one, const adapters::RunRecord::Contents& other) {
+    return one.traces == other.traces && one.programs == other.programs && one.sources == other.sources &&
+           one.found.has_value() == other.found.has_value();
+}
+
+} // namespace
+
+void RunCheck::plan(const Setting& setting, const Paths& files, const Changes& changes, const Paths& beingWritten) {
+    const bool isOtherRecord = readRecord(files, changes);
+    const bool isRewritten = listTraces(files, changes, beingWritten);
+    projectChanged_ |= changes.sources || changes.newProgram;
+    const bool isNewRun = !checker_ || isOtherRecord || (isRewritten && projectChanged_);
+    const bool isNewBuild = !isNewRun && programChanged(changes);
+    if (!isNewRun && !isNewBuild && setting.config == config_ && !changes.everything)
+        return;
+    if (isNewRun || isNewBuild || run_ || sourcesAreInDoubt()) {
+        sources_ = std::make_shared<adapters::SourceCache>();
+        projectChanged_ = false;
+    }
+    for (auto& [file, trace] : traces_)
+        trace = {.isBeingWritten = trace.isBeingWritten, .isCleared = trace.isCleared};
+    config_ = setting.config;
+    checker_ = std::make_unique<check::Checker>(
+        config_, check::CheckOptions{.project = setting.project, .sources = sources_, .profile = true});
+}
+
+bool RunCheck::readRecord(const Paths& files, const Changes& changes) {
+    const fs::path record = folder_ / adapters::kRunRecordName;
+    const bool isWritten = changes.affect(resolved(record));
+    isRecordCleared_ = !isWritten && ((isRecordCleared_ && !changes.everything) || changes.clear);
+    if (checker_ && !isWritten && !changes.traces && !changes.everything && !(run_ && run_->isUnderWay()))
+        return false;
+    std::shared_ptr<const check::KeptRun> now = check::KeptRun::in(folder_);
+    const auto isItsOwn = [&](const fs::path& file) {
+        return file == record || now->entryOf(file) || now->supersedes(file);
+    };
+    if (now && std::ranges::none_of(files, isItsOwn))
+        now.reset();
+    const std::shared_ptr<const check::KeptRun> before = std::exchange(run_, now);
+    return before && now ? !holdTheSame(before->record().contents, now->record().contents) : before != now;
+}
+
+bool RunCheck::listTraces(const Paths& files, const Changes& changes, const Paths& beingWritten) {
+    std::erase_if(traces_, [&](const auto& entry) { return !files.contains(entry.first); });
+    bool isWritten = false;
+    for (const fs::path& file : files) {
+        if (check::isRecordName(file) && (run_ || !changes.chosen.contains(file)))
+            continue;
+        Trace& trace = traces_[file];
+        const fs::path real = resolved(file);
+        const bool isOpen = beingWritten.contains(real);
+        const bool wasOpen = std::exchange(trace.isBeingWritten, isOpen);
+        trace.isCleared = (trace.isCleared && !changes.everything) || changes.clear;
+        trace.isDue |= wasOpen && !isOpen;
+        if (changes.affect(real)) {
+            trace.isDue = true;
+            trace.isCleared = false;
+            isWritten |= !wasOpen; // Growth is no new run.
+        }
+    }
+    return isWritten;
+}
+
+bool RunCheck::programChanged(const Changes& changes) const {
+    const auto mayLackProgram = [](const auto& entry) {
+        const Trace& trace = entry.second;
+        return hasProblem(trace.report, Problem::Kind::Unchecked) ||
+               hasProblem(trace.report, Problem::Kind::StaleProgram) || (trace.isDue && !trace.isBeingWritten);
+    };
+    // The checker lists the project once, so it cannot find a program that appeared later.
+    return (changes.newProgram && !run_ && std::ranges::any_of(traces_, mayLackProgram)) ||
+           std::ranges::any_of(checker_->executables(),
+                               [&](const fs::path& file) { return changes.affect(resolved(file)); });
+}
+
+bool RunCheck::sourcesAreInDoubt() const {
+    return std::ranges::any_of(checker_->problemsOfInputs(), [](const Problem& problem) {
+        return problem.cause == Problem::Cause::EditedSource || problem.cause == Problem::Cause::MissingSource;
+    });
+}
+
+bool RunCheck::takesPart(const fs::path& file, const Trace& trace) const {
+    return !trace.isCleared && !(run_ && (run_->supersedes(file) || (trace.isDue && run_->isUnderWay())));
+}
+
+void RunCheck::addJobs(std::vector<ReplayJob>& jobs) {
+    for (auto& entry : traces_)
+        if (entry.second.isDue && takesPart(entry.first, entry.second))
+            jobs.push_back(
+                {entry.first, std::bind_front(&RunCheck::advance, this, entry.first, std::ref(entry.second))});
+}
+
+void RunCheck::advance(const fs::path& file, Trace& trace, const std::stop_token& stop,
+                       const check::TraceFollower::Progress& progress) {
+    try {
+        if (!trace.follower)
+            trace.follower = std::make_unique<check::TraceFollower>(*checker_, file);
+        trace.follower->update(stop, progress);
+        if (stop.stop_requested())
+            return;
+        trace.report = trace.follower->report();
+    } catch (const std::exception& error) {
+        trace.follower.reset();
+        trace.report = {
+            .problems = {rules::problem::unusableTrace(checker_->project().display(file), base::messageOf(error))}};
+    }
+    trace.isDue = false;
+    // A replay's state is large, and a run may have thousands of traces.
+    if (!trace.isBeingWritten)
+        trace.follower.reset();
+}
+
+bool RunCheck::rejects(const fs::path& file) const {
+    const auto found = traces_.find(file);
+    if (found == traces_.end() || found->second.isDue || found->second.report.instructions != 0)
+        return false;
+    return std::ranges::any_of(found->second.report.problems, [](const Problem& problem) {
+        return problem.cause == Problem::Cause::UnusableTrace || problem.kind == Problem::Kind::Unfinished;
+    });
+}
+
+void RunCheck::addTo(OutcomeBuilder& builder) {
+    const bool isUnderWay = run_ && run_->isUnderWay();
+    if (!isUnderWay)
+        profile_ = {};
+    fs::file_time_type newest = fs::file_time_type::min();
+    bool isShown = false;
+    for (const auto& [file, trace] : traces_) {
+        std::error_code ignored;
+        newest = std::max(newest, fs::last_write_time(file, ignored));
+        if (!takesPart(file, trace))
+            continue;
+        rules::Report report = trace.report;
+        if (run_)
+            run_->amend(file, report);
+        if (!isUnderWay && !hasProblem(report, Problem::Kind::StaleProgram))
+            profile_.absorb(report.profile);
+        report.profile = {};
+        builder.addTrace(file, std::move(report), trace.isBeingWritten);
+        isShown = true;
+    }
+    if (run_ && (!isRecordCleared_ || isUnderWay)) {
+        builder.addRecord(*run_, checker_->reportOf(*run_));
+        isShown = true;
+    }
+    if (isShown) {
+        builder.addProblems(checker_->problemsOfInputs());
+        builder.addProfile(newest, profile_);
+    }
+}
+
+void RunCheck::addInputs(Inputs& inputs) const {
+    const fs::path record = resolved(folder_ / adapters::kRunRecordName);
+    if (run_)
+        inputs.traces.insert(record);
+    if (run_ && run_->isUnderWay())
+        inputs.recordsUnderWay.insert(record);
+    for (const auto& [file, trace] : traces_)
+        inputs.traces.insert(resolved(file));
+    for (const fs::path& file : checker_ ? checker_->executables() : std::vector<fs::path>())
+        if (std::error_code error; !fs::is_directory(file, error)) // A trace may name anything.
+            inputs.executables.insert(resolved(file));
+}
+
+} // namespace dpucheck::server
