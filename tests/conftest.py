@@ -16,7 +16,8 @@ from hosts import build_host  # noqa: E402
 
 
 @pytest.fixture(scope="session", autouse=True)
-def plain_environment():
+def plain_environment(tmp_path_factory):
+    os.environ["XDG_CACHE_HOME"] = str(tmp_path_factory.mktemp("cache"))
     for name in ("UPMEM_HOME", "UPMEM_TRACE_DIR", "NO_COLOR"):
         os.environ.pop(name, None)
 

@@ -1,6 +1,6 @@
 """The packaged extension in real VS Code: code-server, seen through Chromium.
 
-The steps are in vscode-extension/e2e/scenario.mjs. Each leaves a screenshot in the test's temporary folder.
+The steps are in vscode-extension/e2e. Each leaves a screenshot in the test's temporary folder.
 """
 import json
 import os
@@ -15,6 +15,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 import pytest
+from dpu_programs import BAD_AND_ENDLESS, write_program
 
 CHECKOUT = Path(__file__).resolve().parents[2]
 EXTENSION = CHECKOUT / "vscode-extension"
@@ -41,7 +42,7 @@ def browser():
 
 @pytest.fixture
 def vscode(vsix, tmp_path):
-    """The address of a VS Code with the extension installed, and no marketplace."""
+    """The address of a VS Code with the extension installed, and no marketplace. Its user's shell is bash."""
     assert CODE_SERVER.exists(), f"{CODE_SERVER} is missing. scripts/test installs it."
     home = tmp_path / "home"
     (home / "User").mkdir(parents=True)
@@ -51,7 +52,8 @@ def vscode(vsix, tmp_path):
     command = [CODE_SERVER / "bin/node", CODE_SERVER / "share/code-server/out/node/entry.js",
                "--config", home / "config.yaml", "--user-data-dir", home, "--extensions-dir", home / "extensions",
                "--disable-telemetry", "--disable-update-check"]
-    environment = {"PATH": os.environ["PATH"], "HOME": home, "LANG": "C.UTF-8", "EXTENSIONS_GALLERY": "{}"}
+    environment = {"PATH": os.environ["PATH"], "HOME": home, "LANG": "C.UTF-8", "EXTENSIONS_GALLERY": "{}",
+                   "SHELL": "/bin/bash"}
     subprocess.run([*command, "--install-extension", vsix], env=environment, check=True, timeout=120)
     server = subprocess.Popen([*command, "--disable-proxy"], env=environment, text=True,
                               stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, start_new_session=True)
@@ -66,7 +68,18 @@ def vscode(vsix, tmp_path):
         server.wait()
 
 
-def test_a_first_session(browser, vscode, factors, factors_trace, tmp_path):
+@pytest.fixture
+def play(browser, vscode, tmp_path):
+    def scenario(name, folder, **facts):
+        facts.update(browserPath=browser, url=f"{vscode}/?folder={quote(str(folder))}", folder=folder,
+                     screenshots=tmp_path)
+        done = subprocess.run([CODE_SERVER / "bin/node", EXTENSION / "e2e" / name, json.dumps(facts, default=str)],
+                              timeout=600)
+        assert done.returncode == 0, f"See the screenshots in {tmp_path}"
+    return scenario
+
+
+def test_a_first_session(play, factors, factors_trace, tmp_path):
     shutil.copy(factors_trace, factors / "recording")
     (factors / ".vscode").mkdir()
     (factors / ".vscode/settings.json").write_text('{"dpucheck.server.path": "./own-server"}')
@@ -75,11 +88,20 @@ def test_a_first_session(browser, vscode, factors, factors_trace, tmp_path):
         '#!/bin/sh\ntouch "$0.ran"\nexec "$HOME"/extensions/dpucheck.*/server/dpucheck-lsp "$@"\n')
     (factors / "own-server").chmod(0o755)
     host = shlex.join([sys.executable, str(CHECKOUT / "tests/live/stand_in_host.py"), "play recording"])
-    scenario = {"browserPath": browser, "url": f"{vscode}/?folder={quote(str(factors))}", "folder": str(factors),
-                "trace": str(factors_trace), "host": host, "screenshots": str(tmp_path)}
-    result = subprocess.run([CODE_SERVER / "bin/node", EXTENSION / "e2e/scenario.mjs", json.dumps(scenario)],
-                            timeout=600)
-    assert result.returncode == 0, f"See the screenshots in {tmp_path}"
+    play("first-session.mjs", factors, trace=factors_trace, host=host)
     assert [path.name for path in (factors / ".dpucheck/traces").glob("trace-*")] == ["trace-0000-00.zst"]
     assert "version: 1" in (factors / ".dpucheck.yaml").read_text()
     assert not list(tmp_path.rglob("misread"))
+
+
+def test_a_whole_day(play, project, corpus, recorder, tmp_path):
+    folder = project("oob-biased-letter")
+    next(folder.glob("O2/trace-*")).unlink()
+    shutil.copy(recorder, folder / "host")
+    write_program(folder / "endless.elf", f".host word 16; {BAD_AND_ENDLESS}")
+    # There is no compiler here, so the build fails for as long as the source has the edit.
+    (folder / "env.sh").write_text("build() { ! grep -q '// three' main.c; }\n")
+    (tmp_path / "home/User/settings.json").write_text(json.dumps(
+        {**SETTINGS, "security.workspace.trust.enabled": False, "dpucheck.run.timeout": 200}))
+    play("day.mjs", folder, repaired=corpus / "hard/clean-fixed-oob-biased-letter")
+    assert json.loads((folder / ".dpucheck/traces/run.json").read_text())["state"] == "cancelled"

@@ -5,11 +5,10 @@ import re
 import subprocess
 
 import pytest
+from dpu_programs import BAD_AND_ENDLESS, ENDLESS
 from live_support import causes, rules, shown
 
 LAUNCH = "start(1); OK(dpu_launch(set, DPU_SYNCHRONOUS));"
-ENDLESS = ".wram count 8; .func main 8; again: lw r0, zero, count; add r0, r0, 1; sw zero, count, r0; jump again"
-BAD_AND_ENDLESS = ENDLESS.replace("again:", "move r0, 0; lw r0, r0, 4; again:")
 # The last tasklet to store its number wins, which in queue order is the second.
 LAST_WINS = """.tasklets 2; .host output 8; .lock bit; .func main 8
 take: acquire zero, bit, nz, take; move r0, id; sw zero, output, r0; release zero, bit, nz, .+1; ret"""

@@ -1,4 +1,5 @@
 """Runs on the vendor's simulator, with stand-ins for the host and for its libdpu."""
+import json
 import os
 import re
 import resource
@@ -114,7 +115,7 @@ def test_a_signal_reports_and_tidies_up(binary, project, number):
         output, errors = process.communicate(timeout=60)
     assert process.returncode == 2 and "out-of-bounds" in output and "interrupted" in errors
     assert_processes_gone(started)
-    assert not list((folder / "kept").iterdir())
+    assert json.loads((folder / "kept" / "run.json").read_text())["state"] == "cancelled"
 
 
 def test_only_whole_traces_replace_the_previous_ones(run, project):
@@ -125,10 +126,10 @@ def test_only_whole_traces_replace_the_previous_ones(run, project):
         (kept / name).write_text("old")
     _, errors = run(folder, 2, "--simulator", "vendor", "--keep-traces", "kept", *HOST, PLAY,
                     preexec_fn=limit(resource.RLIMIT_FSIZE, 100))
-    assert "trace-0000-00.zst: cannot write the trace" in errors
-    assert sorted(os.listdir(kept)) == ["notes.txt", "trace-0005-00.zst"]
+    assert "kept/run.json: cannot be written" in errors
+    assert sorted(file.name for file in kept.rglob("*.*")) == ["notes.txt", "trace-0005-00.zst"]
     run(folder, 1, "--keep-traces", "kept", *HOST, PLAY)
-    assert sorted(os.listdir(kept)) == ["notes.txt", "trace-0000-00.zst"]
+    assert sorted(os.listdir(kept)) == ["notes.txt", "run-files", "run.json", "trace-0000-00.zst"]
     assert (kept / "trace-0000-00.zst").read_bytes().startswith(b"\x28\xb5\x2f\xfd")
 
 

@@ -1,5 +1,7 @@
 """What a diagnostic holds, and how it follows edits."""
 import shutil
+from pathlib import Path
+from urllib.parse import unquote, urlparse
 
 import pytest
 from lsp_client import span
@@ -128,3 +130,9 @@ def test_commands(client, seed, tmp_path):
     assert only(client, source)["range"] == FACTORS
     missing = {"command": "dpucheck.checkTrace", "arguments": [(seed / "missing").as_uri()]}
     assert "missing" in client.call("workspace/executeCommand", missing)["error"]["message"]
+
+
+def test_the_code_links_to_a_page_on_disk(client, seed):
+    client.initialize(seed, capabilities={"textDocument": {"publishDiagnostics": {"codeDescriptionSupport": True}}})
+    link = urlparse(client.diagnostics(seed / "main.c")[0]["codeDescription"]["href"])
+    assert link.scheme == "file" and "out-of-bounds" in Path(unquote(link.path)).read_text()

@@ -17,7 +17,8 @@ def test_hover_explains_the_finding(client, project):
     answer = hover(client, folder)
     assert (answer["range"], answer["contents"]["kind"]) == (span(10, 19, 29), "markdown")
     lines = answer["contents"]["value"].splitlines()
-    assert lines[0] == r"**error\[out-of-bounds\]**: read of `factors[5]`, one element past the end"
+    assert lines[0] == "**out-of-bounds**: element 5"
+    assert "one element past the end" not in answer["contents"]["value"]
     assert any(line.startswith("- **Object**: `factors`, offset 20, element 5: 4 bytes of WRAM at") for line in lines)
     assert "- **Values**: `i = 5`" in lines
     assert "- **Seen**: once, by tasklet 0 on DPU 0" in lines
@@ -29,7 +30,8 @@ def test_plain_text_for_clients_without_markdown(client, project):
     client.initialize(folder)
     contents = hover(client, folder, 16, 8)["contents"]
     assert contents["kind"] == "plaintext"
-    assert "\nSeen: 2 times, by tasklets 1, 3 on DPU 0\nStack: `main` (main.c:17)\nHelp: The hard" in contents["value"]
+    assert [line.split(":")[0] for line in contents["value"].splitlines()[2:]] == ["Help", "Stack", "Object", "Seen"]
+    assert "\nSeen: 2 times, by tasklets 1, 3 on DPU 0\n" in contents["value"]
 
 
 @pytest.mark.parametrize("line, character", [(10, 18), (10, 29), (4, 6), (900, 0)])
@@ -40,7 +42,7 @@ def test_null_elsewhere(client, seed, line, character):
 
 def test_users_text_stays_text(client, seed):
     message = "![a](command:x) <b>\x1b\n# `*code*` ``x"
-    (seed / ".dpucheck.yaml").write_text(json.dumps({"version": 1, "rules": {"out-of-bounds": {"message": message}}}))
+    (seed / ".dpucheck.yaml").write_text(json.dumps({"version": 1, "rules": {"out-of-bounds": {"help": message}}}))
     client.initialize(seed, capabilities=MARKDOWN)
     text = hover(client, seed)["contents"]["value"]
     assert r"\!\[a\]\(command\:x\) \<b\>" in text and r"\# `*code*` \`\`x" in text
@@ -54,4 +56,4 @@ def test_hover_follows_edits(client, seed):
     client.edit(seed / "main.c", "j", span(11, 27, 28))
     assert hover(client, seed) is None
     text = hover(client, seed, 11)["contents"]["value"]
-    assert "Stale: " in text and "`scale` (main.c:12)" in text
+    assert "`scale` (main.c:12)" in text

@@ -1,6 +1,7 @@
 """A replay that would take hours is answered beside, cancelled and superseded."""
 import gzip
 import lzma
+from pathlib import Path
 
 import pytest
 
@@ -13,6 +14,10 @@ def keep(folder, content, suffix=".gz"):
     traces.mkdir(parents=True, exist_ok=True)
     (traces / "partial").write_bytes(content)
     return (traces / "partial").rename(traces / f"trace-0000-00{suffix}")
+
+
+def bytes_read(client):
+    return int(Path(f"/proc/{client.process.pid}/io").read_text().split()[1])
 
 
 @pytest.fixture
@@ -47,3 +52,13 @@ def test_newer_run_supersedes_the_replay(client, seed, trace_bytes, token):
 
 def test_shutdown_does_not_wait_for_the_replay(client, token):
     assert client.request("shutdown") is None
+
+
+def test_an_unrelated_yaml_file_does_not_restart_the_replay(client, seed, trace_bytes):
+    client.initialize(seed)
+    trace = keep(seed, lzma.compress(trace_bytes * 1000, preset=1) * 10, ".xz")
+    assert client.status()["state"] == "findings"
+    before = bytes_read(client)
+    (seed / "deploy.yaml").write_text("a: 1\n")
+    client.idle()
+    assert bytes_read(client) - before < trace.stat().st_size

@@ -4,12 +4,12 @@ from pathlib import Path
 from urllib.parse import unquote, urlparse
 
 import pytest
-from lsp_client import span
+from lsp_client import CAPABLE, span
 
-CREATES = {"workspace": {"workspaceEdit": {"documentChanges": True, "resourceOperations": ["create"]}}}
+CREATES = {**CAPABLE, "workspace": {"workspaceEdit": {"documentChanges": True, "resourceOperations": ["create"]}}}
 IGNORE = "Ignore out-of-bounds here"
 TURN_OFF = "Turn out-of-bounds off in .dpucheck.yaml"
-ALIGN = "Declare inbox __dma_aligned"
+ALIGN = "Declare inbox __dma_aligned, then rebuild"
 EXPECT = b" // expect: out-of-bounds"
 
 
@@ -67,7 +67,7 @@ def test_comment_on_the_line_above_is_extended(client, seed):
     replace(seed / "main.c", b"        product *=", b"        // dpucheck: ignore data-race\n        product *=")
     save(fixes(client, seed, 11)[IGNORE])
     assert "\n        // dpucheck: ignore data-race, out-of-bounds\n" in (seed / "main.c").read_text()
-    assert client.status() == {"state": "clean", "message": "No findings in 1 trace.", "findings": 0}
+    assert [found["code"] for found in client.diagnostics(seed / "main.c")] == ["unused-suppression"]
 
 
 def test_finding_returns_when_its_comment_is_removed(client, seed):
@@ -140,3 +140,50 @@ def test_alignment_is_offered_only_as_the_repair(client, project, qualifier, mis
         save(fixes(client, folder, 18)[ALIGN])
         assert b"\n" + qualifier + b"__dma_aligned struct message inbox;" in (folder / "main.c").read_bytes()
         assert ALIGN not in fixes(client, folder, 18)
+
+
+def test_turn_off_works_under_overrides_and_before_saving(client, seed, dpucheck):
+    config = seed / ".dpucheck.yaml"
+    config.write_text("version: 1\noverrides:\n  - files: main.c\n    rules: {out-of-bounds: warning}\n")
+    client.initialize(seed)
+    client.open(config)
+    edit = fixes(client, seed)[TURN_OFF]
+    change, = edit["changes"][config.as_uri()]
+    client.edit(config, change["newText"], change["range"])
+    assert client.diagnostics(seed / "main.c") == []
+    save(edit)
+    assert (client.status()["state"], dpucheck("--oneshot", cwd=seed).returncode) == ("clean", 0)
+
+
+def test_turn_off_releases_no_knock_on_effects(client, project, corpus):
+    for case in sorted(corpus.glob("cases/stack-overflow-*")):
+        folder = project(case.name, name=f"all/{case.name}")
+        (folder / ".dpucheck.yaml").write_text("version: 1\n")
+    client.initialize(folder.parent)
+    overflows = client.request("dpucheck/findings")
+    assert overflows and {found["rule"] for found in overflows} == {"stack-overflow"}
+    for found in {found["location"]["uri"]: found for found in overflows}.values():
+        actions = client.about("codeAction", Path(urlparse(found["location"]["uri"]).path),
+                               range=found["location"]["range"], context={})
+        save(next(action["edit"] for action in actions if action["title"].startswith("Turn stack-overflow off")))
+    assert client.status()["state"] == "clean"
+
+
+def test_the_nearest_config_judges_and_is_edited(client, project):
+    inner, other = project("seed-array", name="top/inner"), project("seed-array", name="top/other")
+    (inner.parent / ".dpucheck.yaml").write_text("version: 1\n")
+    (inner / ".dpucheck.yaml").write_text("version: 1\nrules: {out-of-bounds: warning}\n")
+    client.initialize(inner.parent)
+    assert [client.diagnostics(folder / "main.c")[0]["severity"] for folder in (inner, other)] == [2, 1]
+    save(fixes(client, inner)[TURN_OFF])
+    assert (client.diagnostics(inner / "main.c"), errors(client, other)) == ([], ["out-of-bounds"])
+
+
+def test_a_plain_client_gets_commands_and_no_data(client, seed):
+    client.initialize(seed, capabilities={})
+    assert "data" not in client.diagnostics(seed / "main.c")[0]
+    action, = client.about("codeAction", seed / "main.c", range=span(10, 22, 22), context={})
+    assert set(action) == {"title", "command", "arguments"}
+    client.command(action["command"], *action["arguments"])
+    save(client.notifications("workspace/applyEdit")[0]["edit"])
+    assert errors(client, seed) == []

@@ -1,9 +1,10 @@
 """The server keeps up with traces, executables and configs by itself."""
 import lzma
+import os
 import shutil
 
 import pytest
-from lsp_client import folder_of
+from lsp_client import folder_of, span
 
 TRACE = "trace-0000-00"
 
@@ -89,7 +90,9 @@ def test_traces_of_an_older_build_are_set_aside(client, seed, corpus):
     [message] = client.notifications("window/showMessage")
     assert "Set aside 2 traces of an older build" in message["message"]
     shutil.copy(newer / TRACE, seed / "O2")
-    assert (codes(client, seed), client.status()["state"]) == (["out-of-bounds"], "findings")
+    assert (codes(client, seed), client.status()["state"]) == (["out-of-bounds"], "could-not-check")
+    (seed / "O2" / "trace-0000-01").unlink()
+    assert client.status()["state"] == "findings"
 
 
 def test_missing_program_appears(client, seed, tmp_path):
@@ -144,3 +147,76 @@ def test_progress_and_its_cancellation(client, seed, trace_bytes):
         assert (kinds[0], kinds[-1]) == ("begin", "end")
         trace.write(trace_bytes[100:])
     assert codes(client, seed) == ["out-of-bounds"]
+
+
+def test_touching_a_trace_settles(client, seed):
+    client.initialize(seed)
+    os.utime(seed / "O2" / TRACE)
+    assert client.status()["state"] == "findings"
+
+
+def test_a_misspelt_entry_of_traces_is_no_pass(client, project):
+    folder = project("clean-every-type")
+    (folder / ".dpucheck.yaml").write_text("version: 1\ntraces: [O2, O3]\n")
+    client.initialize(folder)
+    assert client.status()["state"] == "could-not-check" and "O3" in client.status()["message"]
+
+
+def test_overlapping_folders_and_two_builds_give_one_row(client, corpus, tmp_path):
+    cases = shutil.copytree(corpus / "cases", tmp_path / "cases", ignore=shutil.ignore_patterns(".dpucheck.yaml"))
+    client.initialize(cases, cases / "seed-array", cases / "seed-array" / "O2")
+    rows = [(found["location"]["uri"], found["rule"], found["location"]["range"]["start"]["line"],
+             found["location"]["range"]["start"]["character"]) for found in client.request("dpucheck/findings")]
+    assert len(rows) == len(set(rows)) == client.status()["findings"] > 40
+
+
+def test_a_saved_mistake_keeps_the_last_good_results_as_stale(client, project):
+    folder = project("seed-array", name="top/checked").parent
+    project("dma-alignment-mram-odd-split", name="top/excluded")
+    (folder / ".dpucheck.yaml").write_text("version: 1\ntraces: [checked]\n")
+    client.initialize(folder)
+    (folder / ".dpucheck.yaml").write_text("version: 1\ntraces: [checked\n")
+    assert client.status()["state"] == "could-not-check"
+    assert [(found["rule"], found["stale"]) for found in client.request("dpucheck/findings")] == [
+        ("out-of-bounds", True)]
+
+
+def test_hints_on_comments_follow_edits(client, seed):
+    def hints():
+        return {found["range"]["start"]["line"]: found["message"] for found in client.diagnostics(seed / "main.c")
+                if found["code"] == "unused-suppression"}
+    client.initialize(seed)
+    client.open(seed / "main.c")
+    client.edit(seed / "main.c", "// dpucheck: ignore out-of-bonds\n", span(10, 0, 0))
+    assert "out-of-bonds" in hints()[10]
+    client.edit(seed / "main.c", "\n", span(0, 0, 0))
+    assert list(hints()) == [11]
+    client.edit(seed / "main.c", "u", span(11, 29, 29))
+    assert client.diagnostics(seed / "main.c") == []
+
+
+def test_a_relative_trace_dir_is_relative_to_the_workspace(seed, monkeypatch, request):
+    shutil.copytree(seed / "O2", seed / "other")
+    monkeypatch.setenv("UPMEM_TRACE_DIR", "O2")
+    client = request.getfixturevalue("client")
+    client.initialize(seed)
+    assert client.status()["message"] == "1 finding in 1 trace."
+
+
+def test_chosen_traces_come_back_and_wrong_ones_do_not(client, seed, trace_bytes, tmp_path):
+    (tmp_path / "recording").write_bytes(trace_bytes)
+    client.initialize(seed)
+    client.command("dpucheck.checkTrace", str(tmp_path / "recording"))
+    client.command("dpucheck.checkTrace", str(seed / "main.c"))
+    assert client.status()["state"] == "could-not-check"
+    client.command("dpucheck.clear")
+    client.command("dpucheck.recheck")
+    assert client.status()["message"] == "1 finding in 1 trace."
+
+
+def test_a_folders_name_is_no_link(client, seed):
+    (seed / "[open](command:x)").mkdir()
+    (seed / "[open](command:x)" / TRACE).write_text("not a trace")
+    client.initialize(seed)
+    for said in client.status(), client.notifications("window/showMessage")[0]:
+        assert "[open]" in said["message"] and "](" not in said["message"]

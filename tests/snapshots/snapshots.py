@@ -29,6 +29,7 @@ def take(binary: Path, corpus: Path, case: str, build: str) -> str:
 
     text = check("--history", "2")
     report = json.loads(check("--format", "json").stdout)
+    del report["project"]  # Where the corpus was unpacked.
     lines = [f"exit status {text.returncode}", text.stdout + text.stderr]
     for finding in report.pop("findings"):
         lines += [f"{key}: {json.dumps(value)}" for key, value in finding.items()] + [""]

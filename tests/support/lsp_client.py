@@ -9,7 +9,9 @@ Json = dict[str, Any]
 
 # Only a hung server makes a test wait this long.
 PATIENCE_SECONDS = 120
-RELATED_LOCATIONS: Json = {"textDocument": {"publishDiagnostics": {"relatedInformation": True}}}
+CODE_ACTIONS: Json = {"codeActionLiteralSupport": {"codeActionKind": {"valueSet": ["quickfix"]}}}
+CAPABLE: Json = {"textDocument": {"publishDiagnostics": {"relatedInformation": True, "dataSupport": True},
+                                  "codeAction": CODE_ACTIONS}}
 
 
 def frame(message: Json) -> bytes:
@@ -80,7 +82,7 @@ class Client:
         assert "error" not in response, response
         return response["result"]
 
-    def initialize(self, *folders: Path, capabilities: Json = RELATED_LOCATIONS) -> Json:
+    def initialize(self, *folders: Path, capabilities: Json = CAPABLE) -> Json:
         result = self.request("initialize", {"processId": None, "rootUri": None, "capabilities": capabilities,
                                              "workspaceFolders": [folder_of(folder) for folder in folders]})
         self.notify("initialized", {})

@@ -1,8 +1,10 @@
 // VS Code's window in a browser, as a user sees and works it.
+import console from "node:console";
+import { join } from "node:path";
 import process from "node:process";
 import { chromium } from "playwright-core";
 
-export function launchBrowser(executablePath) {
+function launchBrowser(executablePath) {
   return chromium.launch({
     executablePath,
     // Chromium's sandbox refuses to run as root.
@@ -18,7 +20,17 @@ export function launchBrowser(executablePath) {
 }
 
 export class Workbench {
-  constructor(page) {
+  static async open({ browserPath, url, screenshots }) {
+    const browser = await launchBrowser(browserPath);
+    const page = await browser.newPage({ viewport: { width: 1200, height: 760 } });
+    page.setDefaultTimeout(60_000);
+    await page.goto(url);
+    return new Workbench(browser, page, screenshots);
+  }
+
+  constructor(browser, page, screenshots) {
+    this.browser = browser;
+    this.screenshots = screenshots;
     this.page = page;
     this.squiggle = page.locator(".editor-instance .squiggly-error");
     this.hover = page.locator(".monaco-hover:visible");
@@ -26,6 +38,19 @@ export class Workbench {
     this.sidebar = page.locator(".part.sidebar");
     this.rows = this.sidebar.locator(".monaco-list-row");
     this.input = page.locator(".quick-input-widget");
+  }
+
+  close() {
+    return this.browser.close();
+  }
+
+  async step(name, action) {
+    console.log(name);
+    try {
+      await action();
+    } finally {
+      await this.page.screenshot({ path: join(this.screenshots, `${name}.png`), animations: "disabled" });
+    }
   }
 
   statusItem(text) {

@@ -2,7 +2,6 @@ import * as vscode from "vscode";
 import { type LanguageClient, State } from "vscode-languageclient/node";
 import { createClient } from "./client";
 import { FindingsView } from "./findingsView";
-import { checkKeptTraces } from "./keptTraces";
 import { FINDINGS, STATUS, type Status } from "./protocol";
 import { SHOW_OUTPUT, StatusBar } from "./status";
 import { registerTasks } from "./tasks";
@@ -18,7 +17,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     statusBar.show(status);
     findings.show(status);
     void vscode.commands.executeCommand("setContext", "dpucheck.stopped", isStopped);
-    if (status.state !== "checking") {
+    if (status.state !== "checking" && status.state !== "running") {
       output.appendLine(status.message);
     }
   };
@@ -43,7 +42,6 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
       }
     });
     await started.start();
-    await Promise.allSettled((vscode.workspace.workspaceFolders ?? []).map(checkKeptTraces));
   };
 
   // One start at a time: two clients would both register the server's commands.

@@ -33,40 +33,36 @@ function linkTo(location: Location): Row {
   const { start, end } = location.range;
   const selection = new vscode.Range(start.line, start.character, end.line, end.character);
   return {
-    description: placeOf(location),
+    label: placeOf(location),
     command: { command: "vscode.open", title: "Open", arguments: [vscode.Uri.parse(location.uri), { selection }] },
   };
 }
 
 function frameRow(frame: Frame, depth: number): Row {
   return {
-    ...(frame.location ? linkTo(frame.location) : { description: `0x${frame.address.toString(16)}` }),
-    label: `${depth === 0 ? "in" : "called from"} ${frame.function}`,
+    ...(frame.location ? linkTo(frame.location) : { label: `0x${frame.address.toString(16)}` }),
+    description: `${depth === 0 ? "in" : "called from"} ${frame.function}`,
     iconPath: new vscode.ThemeIcon("symbol-function"),
   };
 }
 
 function relatedRow({ message, location }: Finding["related"][number]): Row {
-  return { ...linkTo(location), label: message, iconPath: new vscode.ThemeIcon("arrow-small-right") };
+  return { ...linkTo(location), description: message, iconPath: new vscode.ThemeIcon("arrow-small-right") };
 }
 
 function findingRow(finding: Finding, id: string): Row {
   // The server repeats the callers among the related places, for editors that show no stack.
   const related = finding.related.filter(({ kind }) => kind !== "caller");
   const children = [...finding.stack.map(frameRow), ...related.map(relatedRow)];
-  const notes = [placeOf(finding.location)];
-  if (finding.count > 1) {
-    notes.push(`${String(finding.count)} times`);
-  }
-  if (finding.stale) {
-    notes.push("stale");
-  }
+  // The view is narrow, so the place comes first.
+  const label = `${placeOf(finding.location)}${finding.stale ? " (stale)" : ""}`;
+  const times = finding.count > 1 ? `, ${String(finding.count)} times` : "";
   return {
     ...linkTo(finding.location),
     id,
-    label: finding.message,
-    description: notes.join(", "),
-    tooltip: [finding.message, notes.join(", "), finding.help].join("\n").trim(),
+    label,
+    description: finding.message,
+    tooltip: [finding.message, label + times, finding.help].join("\n").trim(),
     iconPath: finding.stale ? new vscode.ThemeIcon("history") : iconOf(finding.severity),
     collapsibleState: children.length > 0 ? Collapsed : undefined,
     children,

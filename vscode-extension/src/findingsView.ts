@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
 import { type Row, rowsByRule } from "./findingsTree";
 import type { Finding, Status } from "./protocol";
+import { findingsPhrase } from "./status";
 
 export class FindingsView implements vscode.TreeDataProvider<Row>, vscode.Disposable {
   private readonly changed = new vscode.EventEmitter<void>();
@@ -45,8 +46,9 @@ export class FindingsView implements vscode.TreeDataProvider<Row>, vscode.Dispos
 
   private update(findings: Finding[]): void {
     const count = findings.length;
-    this.view.badge = count > 0 ? { value: count, tooltip: count === 1 ? "1 finding" : `${String(count)} findings` } : undefined;
-    this.view.message = count > 0 && this.status?.state === "could-not-check" ? this.status.message : undefined;
+    this.view.badge = count > 0 ? { value: count, tooltip: findingsPhrase(count) } : undefined;
+    const state = this.status?.state;
+    this.view.message = state === "could-not-check" || state === "running" ? this.status?.message : undefined;
     if (JSON.stringify(findings) !== JSON.stringify(this.findings)) {
       this.findings = findings;
       this.changed.fire();

@@ -2,9 +2,10 @@
 import { type Location, NotificationType, RequestType0 } from "vscode-languageclient/node";
 
 export interface Status {
-  state: "no-trace" | "checking" | "clean" | "findings" | "could-not-check";
+  state: "no-trace" | "running" | "checking" | "clean" | "findings" | "could-not-check";
   message: string;
   findings: number;
+  progress?: { dpus: number; launch: number; instructions: number; seed: number | null };
 }
 
 export interface Frame {

@@ -4,22 +4,28 @@ import type { Status } from "./protocol";
 export const SHOW_OUTPUT = "dpucheck.showOutput";
 const SHOW_FINDINGS = "dpucheck.findings.focus";
 
+export function findingsPhrase(count: number): string {
+  return count === 1 ? "1 finding" : `${String(count)} findings`;
+}
+
 function appearance({ state, findings }: Status): { icon: string; text: string; command: string } {
   switch (state) {
     case "no-trace":
       return { icon: "circle-large-outline", text: "no trace", command: SHOW_FINDINGS };
+    case "running":
+      return {
+        icon: "sync~spin",
+        text: findings === 0 ? "running" : `running, ${findingsPhrase(findings)}`,
+        command: SHOW_FINDINGS,
+      };
     case "checking":
       return { icon: "sync~spin", text: "checking", command: SHOW_OUTPUT };
     case "clean":
       return { icon: "check", text: "clean", command: SHOW_FINDINGS };
     case "findings":
-      return {
-        icon: "bug",
-        text: findings === 1 ? "1 finding" : `${String(findings)} findings`,
-        command: SHOW_FINDINGS,
-      };
+      return { icon: "bug", text: findingsPhrase(findings), command: SHOW_FINDINGS };
     case "could-not-check":
-      return { icon: "warning", text: "could not check", command: SHOW_OUTPUT };
+      return { icon: "warning", text: "could not check", command: SHOW_FINDINGS };
   }
 }
 

@@ -1,18 +1,21 @@
+import { statSync } from "node:fs";
 import * as vscode from "vscode";
 import { chooseFolder } from "./folders";
 import { HostCommands } from "./hostCommands";
-import { checkKeptTraces, KEPT_TRACES } from "./keptTraces";
+import { flagsOfSettings, scheduleCount } from "./runSettings";
 import { serverPath } from "./serverPath";
 
 const TYPE = "dpucheck";
 const NAME = "Run on the simulator";
 const COULD_NOT_CHECK = 2;
+/** Relative to the workspace folder. The server always looks there. */
+const KEPT_TRACES = ".dpucheck/traces";
 
 function isStringList(value: unknown): value is string[] {
   return Array.isArray(value) && value.every((item) => typeof item === "string");
 }
 
-/** Runs the host program under the checker. The server then finds the kept traces as it finds any others. */
+/** Runs the host program under the checker. The server follows the record that the run keeps. */
 class SimulatorTasks implements vscode.TaskProvider {
   private readonly hosts: HostCommands;
 
@@ -30,13 +33,15 @@ class SimulatorTasks implements vscode.TaskProvider {
     return this.create(definition, scope ?? vscode.TaskScope.Workspace, name);
   }
 
-  async run(): Promise<void> {
+  async run(underOtherSchedules: boolean): Promise<void> {
     const folder = await chooseTrustedFolder();
     if (folder === undefined) {
       return;
     }
     const host = this.hosts.remembered(folder) ?? (await this.hosts.ask(folder));
-    const task = this.create({ type: TYPE, host }, folder, NAME);
+    const task = underOtherSchedules
+      ? this.create({ type: TYPE, host, checkerArgs: [`--schedules=${String(scheduleCount(folder))}`] }, folder, "Run under other schedules")
+      : this.create({ type: TYPE, host }, folder, NAME);
     if (task !== undefined) {
       await vscode.tasks.executeTask(task);
     }
@@ -60,7 +65,8 @@ class SimulatorTasks implements vscode.TaskProvider {
       return undefined;
     }
     // Only the user's own command reaches a shell. The folder is the task's default working folder, and in no argument.
-    const args = ["--oneshot", "--keep-traces", KEPT_TRACES, ...checkerArgs, "--", "/bin/sh", "-c", host];
+    const flags = [...flagsOfSettings(typeof scope === "object" ? scope : undefined, checkerArgs), ...checkerArgs];
+    const args = ["--oneshot", "--keep-traces", KEPT_TRACES, ...flags, "--", vscode.env.shell || "/bin/sh", "-c", host];
     const execution = new vscode.ProcessExecution(serverPath(this.context), args);
     // No problem matcher: the server reports the findings.
     const task = new vscode.Task(definition, scope, name, TYPE, execution, []);
@@ -79,19 +85,23 @@ async function chooseTrustedFolder(): Promise<vscode.WorkspaceFolder | undefined
   return chooseFolder();
 }
 
-async function showResult({ execution: { task }, exitCode }: vscode.TaskProcessEndEvent): Promise<void> {
-  if (task.definition.type !== TYPE) {
-    return;
-  }
-  // A host that fails may leave the previous traces in place, and their result must not pass for this run's.
-  if (exitCode === COULD_NOT_CHECK) {
-    void vscode.window.showWarningMessage(
-      "The run could not be checked: see the terminal. The findings may be incomplete, or from an earlier run.",
-    );
-  }
-  if (typeof task.scope === "object") {
-    await checkKeptTraces(task.scope);
-  }
+function recordStamp({ scope }: vscode.Task): number | undefined {
+  const record = typeof scope === "object" ? vscode.Uri.joinPath(scope.uri, KEPT_TRACES, "run.json") : undefined;
+  return record && statSync(record.fsPath, { throwIfNoEntry: false })?.mtimeMs;
+}
+
+/** A run that could not even start leaves the record of the one before, which must not pass for its own. */
+function warnOfUnrecordedRuns(): vscode.Disposable {
+  const stamps = new WeakMap<vscode.TaskExecution, number | undefined>();
+  return vscode.Disposable.from(
+    vscode.tasks.onDidStartTask(({ execution }) => stamps.set(execution, recordStamp(execution.task))),
+    vscode.tasks.onDidEndTaskProcess(({ execution, exitCode }) => {
+      const { task } = execution;
+      if (task.definition.type === TYPE && exitCode === COULD_NOT_CHECK && stamps.get(execution) === recordStamp(task)) {
+        void vscode.window.showWarningMessage("The run could not start: see the terminal. Any findings are from an earlier run.");
+      }
+    }),
+  );
 }
 
 function publishTrust(): void {
@@ -103,9 +113,10 @@ export function registerTasks(context: vscode.ExtensionContext): vscode.Disposab
   publishTrust();
   return vscode.Disposable.from(
     vscode.workspace.onDidGrantWorkspaceTrust(publishTrust),
-    vscode.tasks.onDidEndTaskProcess(showResult),
+    warnOfUnrecordedRuns(),
     vscode.tasks.registerTaskProvider(TYPE, tasks),
-    vscode.commands.registerCommand("dpucheck.run", () => tasks.run()),
+    vscode.commands.registerCommand("dpucheck.run", () => tasks.run(false)),
+    vscode.commands.registerCommand("dpucheck.runSchedules", () => tasks.run(true)),
     vscode.commands.registerCommand("dpucheck.changeHost", () => tasks.changeHost()),
   );
 }

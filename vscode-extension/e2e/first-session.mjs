@@ -1,31 +1,18 @@
 // A first session with the extension in examples/factors. tests/editors/test_vscode.py starts it.
 import assert from "node:assert";
-import console from "node:console";
 import { once } from "node:events";
-import { copyFileSync, existsSync, rmSync, watch, writeFileSync } from "node:fs";
+import { copyFileSync, existsSync, rmSync, watch } from "node:fs";
 import { join } from "node:path";
 import process from "node:process";
-import { launchBrowser, Workbench } from "./workbench.mjs";
+import { Workbench } from "./workbench.mjs";
 
-const { browserPath, url, folder, trace, host, screenshots } = JSON.parse(process.argv[2]);
+const { folder, trace, host, ...setUp } = JSON.parse(process.argv[2]);
 const MESSAGE = "one element past the end";
 
-const browser = await launchBrowser(browserPath);
-const page = await browser.newPage({ viewport: { width: 1200, height: 760 } });
-page.setDefaultTimeout(60_000);
-const code = new Workbench(page);
+const code = await Workbench.open(setUp);
+const { page } = code;
 const runButton = code.sidebar.locator(".monaco-button", { hasText: "Run on the Simulator" });
-const config = join(folder, ".dpucheck.yaml");
 const dropped = join(folder, "trace-0000-00");
-
-async function step(name, action) {
-  console.log(name);
-  try {
-    await action();
-  } finally {
-    await page.screenshot({ path: join(screenshots, `${name}.png`), animations: "disabled" });
-  }
-}
 
 async function seeFinding() {
   await code.statusItem("dpucheck: 1 finding").waitFor();
@@ -40,8 +27,7 @@ async function seeNoFinding() {
 }
 
 try {
-  await step("welcome", async () => {
-    await page.goto(url);
+  await code.step("welcome", async () => {
     await page.locator(".explorer-item", { hasText: "main.c" }).click();
     await code.statusItem("dpucheck: no trace").click();
     await seeNoFinding();
@@ -49,7 +35,7 @@ try {
     await runButton.waitFor({ state: "hidden" });
   });
 
-  await step("trusted", async () => {
+  await code.step("trusted", async () => {
     assert(!existsSync(join(folder, "own-server.ran")), "The untrusted folder chose the server.");
     const changes = watch(folder).unref();
     await code.statusItem("Restricted Mode").click();
@@ -63,7 +49,7 @@ try {
     changes.close();
   });
 
-  await step("call-stack", async () => {
+  await code.step("call-stack", async () => {
     copyFileSync(trace, dropped);
     await seeFinding();
     await code.rows.filter({ hasText: "out-of-bounds" }).waitFor();
@@ -74,7 +60,7 @@ try {
     await code.statusItem("Ln 11,").waitFor();
   });
 
-  await step("finding", async () => {
+  await code.step("finding", async () => {
     await page.keyboard.press("Control+Shift+M");
     await code.problems.filter({ hasText: MESSAGE }).filter({ hasText: "dpucheck" }).waitFor();
     await page.locator(".codelens-decoration", { hasText: "instructions" }).first().waitFor();
@@ -85,15 +71,13 @@ try {
     await code.hover.getByText("Quick Fix...").waitFor();
   });
 
-  await step("trace-deleted", async () => {
+  await code.step("trace-deleted", async () => {
     rmSync(dropped);
     await seeNoFinding();
     await code.problems.first().waitFor({ state: "hidden" });
   });
 
-  await step("run", async () => {
-    // The run's findings appear even when the config looks for traces elsewhere.
-    writeFileSync(config, "version: 1\ntraces: [elsewhere/]\n");
+  await code.step("run", async () => {
     await code.dragPanelTo(350);
     await runButton.click();
     await code.answer("Host command", host);
@@ -101,25 +85,26 @@ try {
     await page.locator(".xterm-rows", { hasText: "1 error in 1 trace" }).waitFor();
   });
 
-  await step("cleared", async () => {
+  await code.step("cleared", async () => {
     await code.command("dpucheck: Clear Findings");
     await seeNoFinding();
   });
 
-  await step("run-remembered", async () => {
+  await code.step("run-remembered", async () => {
     await code.command("dpucheck: Run on the Simulator");
     await seeFinding();
   });
 
-  await step("host-changed", async () => {
+  await code.step("host-changed", async () => {
     await code.command("dpucheck: Change the Host Command");
     await code.answer("Host command", "echo another-$((1 + 1))");
     await code.command("dpucheck: Run on the Simulator");
     await page.locator(".xterm-rows", { hasText: "another-2" }).waitFor();
-    await page.locator(".notification-toast", { hasText: "could not be checked" }).waitFor();
+    await code.statusItem("dpucheck: could not check").waitFor();
+    await code.sidebar.getByText("wrote no trace").waitFor();
   });
 
-  await step("chosen-trace", async () => {
+  await code.step("chosen-trace", async () => {
     await code.command("dpucheck: Clear Findings");
     await seeNoFinding();
     await code.command("dpucheck: Check a Trace");
@@ -127,8 +112,7 @@ try {
     await seeFinding();
   });
 
-  await step("config", async () => {
-    rmSync(config);
+  await code.step("config", async () => {
     await code.command("dpucheck: Create a Config File");
     await page.locator(".tab.active", { hasText: ".dpucheck.yaml" }).waitFor();
     // The tab shows before its text does.
@@ -138,5 +122,5 @@ try {
     await code.squiggle.waitFor({ state: "attached" });
   });
 } finally {
-  await browser.close();
+  await code.close();
 }
