@@ -76,18 +76,28 @@ std::optional<DwarfOps> singleExpression(Dwarf_Attribute* location) {
     return DwarfOps(ops, count);
 }
 
+std::optional<Dwarf_Addr> addressOf(Dwarf_Attribute& location, const Dwarf_Op& op) {
+    if (op.atom != DW_OP_addrx && op.atom != DW_OP_GNU_addr_index)
+        return op.atom == DW_OP_addr ? std::optional(op.number) : std::nullopt;
+    Dwarf_Attribute entry;
+    Dwarf_Addr address = 0;
+    requireSoundDwarf(dwarf_getlocation_attr(&location, &op, &entry) == 0 && dwarf_formaddr(&entry, &address) == 0);
+    return address;
+}
+
 } // namespace
 
 std::optional<StaticLocation> staticLocation(Dwarf_Die& variable) {
     Dwarf_Attribute location;
     const auto ops = singleExpression(dwarf_attr(&variable, DW_AT_location, &location));
-    if (!ops || ops->empty() || ops->front().atom != DW_OP_addr)
+    const std::optional<Dwarf_Addr> address = ops && !ops->empty() ? addressOf(location, ops->front()) : std::nullopt;
+    if (!address)
         return std::nullopt;
     // Neither a part of a variable that was split up, nor a pointer whose value is a constant address.
     const bool isValue = ops->size() == 2 && ops->back().atom == DW_OP_stack_value;
     if (isValue || std::ranges::count(*ops, DW_OP_piece, &Dwarf_Op::atom) != 0)
         return std::nullopt;
-    return StaticLocation{ops->front().number, ops->size() == 1};
+    return StaticLocation{*address, ops->size() == 1};
 }
 
 void readLocation(Dwarf_Die& variable, engine::Local& local) {

@@ -46,14 +46,9 @@ std::string taskletsPhrase(const std::set<int>& tasklets) {
     return base::concat(std::next(begin) == tasklets.end() ? "by tasklet " : "by tasklets ", joined(runs), ' ');
 }
 
-/// The simulator's "0000-00" is its first DPU, "DPU 0". Any other keeps the name that its trace file has.
-std::string dpuName(const std::string& dpu) {
-    return dpu == "0000-00" ? "0" : dpu;
-}
-
 std::string dpusPhrase(const std::set<std::string>& dpus) {
     if (dpus.size() == 1)
-        return base::concat("DPU ", dpuName(*dpus.begin()));
+        return base::concat("DPU ", *dpus.begin());
     if (dpus.empty() || dpus.size() > kNamedDpus)
         return amount(dpus.size(), "DPU");
     return base::concat(amount(dpus.size(), "DPU"), " (", joined({dpus.begin(), dpus.end()}), ')');

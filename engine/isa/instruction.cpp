@@ -121,10 +121,19 @@ Instruction decode(std::uint64_t word) {
 }
 
 bool isLoadedFrom(std::span<const std::uint64_t> loaded, std::span<const std::uint64_t> built) {
-    return std::ranges::equal(loaded, built, [](std::uint64_t now, std::uint64_t before) {
+    const auto isReturn = [](const Instruction& jump) {
+        return jump.opcode == Opcode::Call && jump.destination == kNoRegister && jump.left.reg == kReturnRegister;
+    };
+    return std::ranges::equal(loaded, built, [&](std::uint64_t now, std::uint64_t before) {
         if (now == before)
             return true;
         const Instruction call = decode(before), patch = decode(now);
+        // The profiler's detour is a store and a return.
+        if (isReturn(call) && patch.opcode == Opcode::Call && patch.left.reg == kZeroRegister) {
+            const std::size_t detour = patch.offset + patch.right.immediate;
+            return detour + 1 < built.size() && decode(built[detour]).opcode == Opcode::Store &&
+                   isReturn(decode(built[detour + 1]));
+        }
         return call.opcode == Opcode::Call && call.destination == kReturnRegister &&
                (patch.opcode == Opcode::Nop || (patch.opcode == Opcode::Store && patch.left.reg > kIdRegister));
     });

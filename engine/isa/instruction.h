@@ -71,7 +71,7 @@ struct Instruction {
 Instruction decode(std::uint64_t word);
 
 /// Whether `loaded` is what the host library makes of the `built` code. It is the same, except that the calls that
-/// `-pg` adds become a `nop`, or a store for the profiler.
+/// `-pg` adds become a `nop`, or a store for the profiler, through which returns may lead as well.
 bool isLoadedFrom(std::span<const std::uint64_t> loaded, std::span<const std::uint64_t> built);
 
 } // namespace dpucheck::engine

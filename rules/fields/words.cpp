@@ -11,10 +11,10 @@ std::string faultCodeInWords(std::int32_t code) {
     case 1: return "the heap is full";
     case 2: return "division by zero";
     case 3: return "assertion failed";
-    case 4:
-    case 7: return "`halt`, `abort` or a trap was reached";
+    case 4: return "`halt`, `abort` or a trap was reached";
     case 5: return "one `printf` is longer than the log buffer";
     case 6: return "profiling was started twice";
+    case 7: return "profiling was stopped without being started, or a trap of the 2019 compiler was reached";
     case 8: return "`mram_write_unaligned` with addresses that differ modulo 8";
     case 9: return "a performance counter mode that this chip lacks";
     default: return base::concat("`fault ", code, "` was executed");

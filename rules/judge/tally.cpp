@@ -14,11 +14,29 @@ Severity severityOf(const Check& check, const Facts& facts) {
     return check.rule->severity;
 }
 
+bool onlyReads(const engine::Event& event, engine::Space space) {
+    if (event.kind == engine::EventKind::Dma)
+        return static_cast<const engine::DmaEvent&>(event).write == (space == engine::Space::Wram);
+    return event.kind == engine::EventKind::Access && !static_cast<const engine::AccessEvent&>(event).write;
+}
+
+bool touches(const engine::Event& event, const SpanSet& spans) {
+    return std::ranges::any_of(event.touched, [&](const engine::Span& span) { return spans.overlaps(span); });
+}
+
 } // namespace
 
+void Tally::Marks::add(const engine::Span& span, const engine::Event& cause) {
+    spans.add(span);
+    (onlyReads(cause, span.space) ? reads[cause.site] : written).add(span);
+}
+
 bool Tally::Marks::cover(const engine::Event& event) const {
-    return everything ||
-           std::ranges::any_of(event.touched, [&](const engine::Span& span) { return spans.overlaps(span); });
+    if (everything || event.kind != engine::EventKind::Race)
+        return everything || touches(event, spans);
+    const auto& race = static_cast<const engine::RaceEvent&>(event);
+    const auto read = race.otherWrites ? reads.end() : reads.find(race.other);
+    return touches(event, written) || (read != reads.end() && touches(event, read->second));
 }
 
 void Tally::add(const std::vector<const Check*>& matches, const Facts& facts, SiteRecord& site) {
@@ -118,7 +136,7 @@ void Tally::mark(const Check& check, const Facts& facts) {
     for (const ExpressionPtr& touching : check.trigger->touching) {
         const engine::Span span = evaluateSpan(*touching, facts);
         for (const std::size_t rule : check.hides)
-            marksOn(rule).spans.add(span);
+            marksOn(rule).add(span, facts.event);
     }
 }
 

@@ -44,7 +44,11 @@ private:
     struct Marks {
         bool everything = false;
         SpanSet spans;
+        SpanSet written;
+        /// Bytes that were only read, by the site of the read. They explain no race but those of that read.
+        std::map<engine::Site, SpanSet> reads;
 
+        void add(const engine::Span& span, const engine::Event& cause);
         bool cover(const engine::Event& event) const;
     };
     struct RuleMarks {

@@ -80,3 +80,11 @@ def test_traces_in_the_config_make_one_project(dpucheck, project):
     shutil.move(folder / "O2", folder / "host/traces")
     (folder / ".dpucheck.yaml").write_text("traces: [host/traces]")
     assert dpucheck("--test-rules", folder).stdout.startswith("1 of 1 ")
+
+
+@pytest.mark.parametrize("label", ["// expect: team/slow.v2.", "/* expect: team/slow.v2*/"])
+def test_any_legal_id_can_stand_in_a_label(dpucheck, project, label):
+    folder = project("seed-array")
+    (folder / ".dpucheck.yaml").write_text(HINT.replace("mine", "team/slow.v2"))
+    relabel(folder, f"- 1; {label}", old="- 1;")
+    assert dpucheck("--test-rules", folder).stdout.startswith("2 of 2 expected findings reported, 0 unexpected")

@@ -100,7 +100,7 @@ def test_a_whole_day(play, project, corpus, recorder, tmp_path):
     shutil.copy(recorder, folder / "host")
     write_program(folder / "endless.elf", f".host word 16; {BAD_AND_ENDLESS}")
     # There is no compiler here, so the build fails for as long as the source has the edit.
-    (folder / "env.sh").write_text("build() { ! grep -q '// three' main.c; }\n")
+    (folder / "env.sh").write_text("build() { ! grep -q three main.c; }\n")
     (tmp_path / "home/User/settings.json").write_text(json.dumps(
         {**SETTINGS, "security.workspace.trust.enabled": False, "dpucheck.run.timeout": 200}))
     play("day.mjs", folder, repaired=corpus / "hard/clean-fixed-oob-biased-letter")

@@ -13,15 +13,17 @@ using namespace dpucheck;
 
 class FuzzedReplay final : public adapters::TraceDecoder::Client {
 public:
-    FuzzedReplay(const rules::Config& config, const engine::Program& program, const engine::ReplayOptions& options)
-        : program_(program), options_(options),
+    FuzzedReplay(const rules::Config& config, const char* program)
+        : program_(adapters::readProgram(program)),
           judge_(config, "0000-00", [](const engine::Program& of, std::uint32_t file) { return of.files.at(file); }) {}
 
+    void setOptions(const engine::ReplayOptions& options) { options_ = options; }
+
     engine::Machine& allocate(const engine::Chip& chip) override { return machine_.emplace(chip, options_, judge_); }
-    void load(const adapters::LoadedCode&) override { machine_->load(program_, nullptr); }
+    void load(const adapters::LoadedCode&) override { machine_->load(*program_, nullptr); }
 
 private:
-    const engine::Program& program_;
+    std::unique_ptr<const engine::Program> program_;
     engine::ReplayOptions options_;
     rules::Judge judge_;
     std::optional<engine::Machine> machine_;
@@ -31,13 +33,15 @@ private:
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
     static const auto config = rules::loadConfig(std::nullopt, TEST_DATA).config;
-    static const std::array programs{adapters::readProgram(TEST_DATA "/gating/heap-dma/program.elf"),
-                                     adapters::readProgram(TEST_DATA "/gating/histogram/program.elf"),
-                                     adapters::readProgram(TEST_DATA "/gating/overflow/program.elf"),
-                                     adapters::readProgram(TEST_DATA "/gating/pool/program.elf")};
+    // They last, since preparing the rules for a program takes longer than a replay.
+    static std::array replays{FuzzedReplay(*config, TEST_DATA "/gating/heap-dma/program.elf"),
+                              FuzzedReplay(*config, TEST_DATA "/gating/histogram/program.elf"),
+                              FuzzedReplay(*config, TEST_DATA "/gating/overflow/program.elf"),
+                              FuzzedReplay(*config, TEST_DATA "/gating/pool/program.elf")};
     if (size == 0)
         return 0;
-    FuzzedReplay replay(*config, *programs.at(data[0] % 4), {.verify = (data[0] & 4) != 0, .history = data[0] & 8U});
+    FuzzedReplay& replay = replays.at(data[0] % 4);
+    replay.setOptions({.verify = (data[0] & 4) != 0, .history = data[0] & 8U});
     adapters::TraceDecoder decoder(replay);
     const auto bytes = std::as_bytes(std::span(data + 1, size - 1));
     try {

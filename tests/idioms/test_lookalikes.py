@@ -38,3 +38,13 @@ def test_an_index_from_subtracting_an_array_is_no_pointer_into_it(findings):
             move r1, next; xor r1, r1, 1; xor r1, r1, 1
             add r1, r1, r0; lbu r2, r1, 0; ret
     """) == []
+
+
+def test_the_loader_may_lead_the_returns_of_a_profiling_build_through_the_profiler(load, findings):
+    text = """.wram thread_profiling 96; .leaf ret_mcount; sh id4, thread_profiling, r23; jump r23
+              .leaf work; {}
+              .func main 8; call work; call work; lw r0, zero, 0; ret"""
+    dpu = load(text.format("jump ret_mcount"))
+    load(text.format("jump r23"))
+    dpu.launch()
+    assert findings(dpu) == ["null-dereference in main"]

@@ -173,3 +173,11 @@ def test_mram_heap_has_no_object(findings, place, expected):
     assert findings(f"""
         .mram data 8; .wram buffer 64; .func main 8; call mram_write, buffer, {place}, 64; ret
     """, ends="fault" if expected else "stopped") == expected
+
+
+def test_the_source_of_a_use_has_an_offset_and_an_index(load, check, tmp_path):
+    (tmp_path / ".dpucheck.yaml").write_text('rules: {uninit-mram: {message: "{source.offset} {source.index}"}}')
+    dpu = load(""".noinit block 32; .wram buffer 16
+                  .func main 8; call mram_read, block+8, buffer, 16; lw r0, zero, buffer+4; decide r0; ret""")
+    dpu.launch()
+    assert '"message": "12 3"' in check(dpu).stdout

@@ -182,3 +182,13 @@ def test_each_launch_is_ordered_before_the_next(load, findings):
         assert dpu.launch() == "stopped"
     assert dpu.read("counter", 4) == b"\3\0\0\0"
     assert findings(dpu) == []
+
+
+@pytest.mark.parametrize("first, second, expected", [
+    ("lw", "jnz id, done", []), ("lw", "nop", ["data-race in main"]), ("sw", "nop", [])])
+def test_a_stray_read_explains_only_its_own_race(findings, first, second, expected):
+    stray = "lw r1, r0, array; decide r1" if first == "lw" else "sw r0, array, 1"
+    assert findings(f"""
+        .tasklets 2; .wram index 4 16; .wram array 16; .wram neighbour 16
+        .func main 8; lw r0, zero, index; {stray}; {second}; sw zero, neighbour, 1; done: ret
+    """) == expected + ["out-of-bounds in main"]

@@ -21,7 +21,7 @@ def test_hover_explains_the_finding(client, project):
     assert "one element past the end" not in answer["contents"]["value"]
     assert any(line.startswith("- **Object**: `factors`, offset 20, element 5: 4 bytes of WRAM at") for line in lines)
     assert "- **Values**: `i = 5`" in lines
-    assert "- **Seen**: once, by tasklet 0 on DPU 0" in lines
+    assert "- **Seen**: once, by tasklet 0 on DPU 0000-00" in lines
     assert r"- **Stack**: `scale` \(main\.c\:11\), called from `main` \(main\.c\:16\)" in lines
 
 
@@ -31,7 +31,7 @@ def test_plain_text_for_clients_without_markdown(client, project):
     contents = hover(client, folder, 16, 8)["contents"]
     assert contents["kind"] == "plaintext"
     assert [line.split(":")[0] for line in contents["value"].splitlines()[2:]] == ["Help", "Stack", "Object", "Seen"]
-    assert "\nSeen: 2 times, by tasklets 1, 3 on DPU 0\n" in contents["value"]
+    assert "\nSeen: 2 times, by tasklets 1, 3 on DPU 0000-00\n" in contents["value"]
 
 
 @pytest.mark.parametrize("line, character", [(10, 18), (10, 29), (4, 6), (900, 0)])

@@ -71,7 +71,7 @@ TEST_CASE("the text report quotes the source and marks it") {
    |                    ^^^^^^^^^^ element 5
    = where i = 5
    = in scale (main.c:11), called from main (main.c:16)
-   = once, by tasklet 0 on DPU 0
+   = once, by tasklet 0 on DPU 0000-00
    = first in launch 1, at record 957
    = help: Stop at 4.
 

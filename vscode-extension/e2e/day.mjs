@@ -38,7 +38,7 @@ try {
     await goToLine("12:16");
     await page.keyboard.insertText("1 + ");
     await page.keyboard.press("Control+Home");
-    await page.keyboard.insertText("// One\n// two\n// three\n");
+    await page.keyboard.insertText("/* One */\n/* two */\n/* three */\n");
     await page.keyboard.press("Control+S");
     await page.locator(".tab.dirty").waitFor({ state: "detached" });
     await seeStaleFinding();
@@ -53,7 +53,7 @@ try {
 
   await code.step("day-reload", async () => {
     await page.reload();
-    await code.statusItem("dpucheck: could not check").waitFor();
+    await code.statusItem("dpucheck: could not check").click();
     await seeStaleFinding();
   });
 
@@ -69,7 +69,7 @@ try {
 
   await code.step("day-schedules", async () => {
     await code.command("dpucheck: Run under Other Schedules");
-    await page.locator(".xterm-rows", { hasText: "11 schedules" }).waitFor();
+    await page.locator(".xterm-rows", { hasText: "--seed 10" }).waitFor();
     await code.statusItem("dpucheck: clean").waitFor();
   });
 

@@ -11,6 +11,11 @@ const COULD_NOT_CHECK = 2;
 /** Relative to the workspace folder. The server always looks there. */
 const KEPT_TRACES = ".dpucheck/traces";
 
+/** VS Code knows the shell only once a terminal has been opened. */
+function userShell(): string {
+  return vscode.env.shell || (process.env.SHELL ?? "/bin/sh");
+}
+
 function isStringList(value: unknown): value is string[] {
   return Array.isArray(value) && value.every((item) => typeof item === "string");
 }
@@ -66,7 +71,7 @@ class SimulatorTasks implements vscode.TaskProvider {
     }
     // Only the user's own command reaches a shell. The folder is the task's default working folder, and in no argument.
     const flags = [...flagsOfSettings(typeof scope === "object" ? scope : undefined, checkerArgs), ...checkerArgs];
-    const args = ["--oneshot", "--keep-traces", KEPT_TRACES, ...flags, "--", vscode.env.shell || "/bin/sh", "-c", host];
+    const args = ["--oneshot", "--keep-traces", KEPT_TRACES, ...flags, "--", userShell(), "-c", host];
     const execution = new vscode.ProcessExecution(serverPath(this.context), args);
     // No problem matcher: the server reports the findings.
     const task = new vscode.Task(definition, scope, name, TYPE, execution, []);

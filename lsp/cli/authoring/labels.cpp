@@ -46,8 +46,13 @@ private:
     Label readRule(Label::Kind kind) {
         skip(" \t");
         const adapters::SourceFile::Position at = source_.positionOf(end_ - rest_.size());
-        const auto idEnd =
-            std::ranges::find_if_not(rest_, [](char byte) { return adapters::isWordByte(byte) || byte == '-'; });
+        auto idEnd = rest_.begin();
+        // A `.` or `/` is part of an id only between words, so that `//`, `*/` and a full stop still end it.
+        const auto joins = [&] {
+            return (*idEnd == '.' || *idEnd == '/') && idEnd + 1 != rest_.end() && adapters::isWordByte(idEnd[1]);
+        };
+        while (idEnd != rest_.end() && (adapters::isWordByte(*idEnd) || *idEnd == '-' || joins()))
+            ++idEnd;
         const std::string rule(rest_.begin(), idEnd);
         rest_.remove_prefix(rule.size());
         skip(" \t");
