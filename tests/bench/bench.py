@@ -9,6 +9,7 @@ import cores
 import editor
 import growth
 import idle_rules
+import large_inputs
 import live
 import memory
 import simulator
@@ -17,7 +18,7 @@ from sdk import take_from_environment
 from workbench import Workbench
 
 SECTIONS = {"speed": speed.ratios, "memory": memory.peaks, "growth": growth.ratios, "cores": cores.ratios,
-            "simulator": simulator.figures, "live": live.overhead,
+            "simulator": simulator.figures, "live": live.overhead, "large": large_inputs.costs,
             "rules": idle_rules.cost, "editor": editor.latencies}
 
 

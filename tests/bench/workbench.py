@@ -16,6 +16,7 @@ from sdk import Sdk
 HERE = Path(__file__).resolve().parent
 sys.path.insert(0, str(HERE.parent / "support"))
 import tracetool  # noqa: E402
+from dpu_programs import write_program  # noqa: E402, F401
 from hosts import build_host  # noqa: E402, F401
 
 KERNELS = ("compute", "mutex", "streaming")

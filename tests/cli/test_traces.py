@@ -1,4 +1,5 @@
 """Every way in which a trace can be stored, named and made up."""
+import bz2
 import gzip
 import lzma
 import os
@@ -14,7 +15,7 @@ def zstd(data):
     return subprocess.run(["zstd", "-q"], input=data, capture_output=True, check=True).stdout
 
 
-COMPRESSORS = {"": bytes, ".xz": lzma.compress, ".gz": gzip.compress, ".zst": zstd}
+COMPRESSORS = {"": bytes, ".xz": lzma.compress, ".gz": gzip.compress, ".zst": zstd, ".bz2": bz2.compress}
 
 
 @pytest.mark.parametrize("jobs", [1, 2])

@@ -4,7 +4,6 @@
 #include "adapters/elf/program_reader.h"
 #include "base/memory_file.h"
 #include "simulator/host/log.h"
-#include "simulator/host/refusal.h"
 
 using namespace dpucheck;
 
@@ -20,7 +19,6 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
         adapters::readProgram(file.path());
         simulator::readLog(*dpu, image);
     } catch (const base::Error&) { // A refusal is the right answer to most inputs.
-    } catch (const simulator::Refusal&) {
     }
     return 0;
 }

@@ -158,3 +158,18 @@ def test_profile_keys_may_be_joined_by_ampersands(run, project):
 def test_the_simulator_is_told_of_the_chip(run, tmp_path, chip, profile):
     write_program(tmp_path / "program", ".func main 8; ret", chip)
     assert profile in run(tmp_path, 2, "--simulator", "vendor", "--", "sh", "-c", 'echo "[$UPMEM_PROFILE]"')[1]
+
+
+def test_a_background_process_with_work_to_do_is_not_lost_in_silence(run, project):
+    later = f"{sys.executable} -c 'import time; print(flush=True); time.sleep(100)'"
+    script = f'cat {TRACE} > "$UPMEM_TRACE_DIR/trace-0000-00"; {{ {later} & }} | head -n 1'
+    report, _ = run(project("clean-host-variables"), 2, "--", "sh", "-c", script)
+    assert [problem["cause"] for problem in report["problems"]] == ["left-processes"]
+
+
+def test_a_wrapper_that_empties_the_trace_folder_cannot_pass(dpucheck, project, tmp_path):
+    project("seed-array", name="bad")
+    project("clean-host-variables", name="good")
+    play = 'rm -f "$UPMEM_TRACE_DIR"/*; cat {}/O2/trace-0000-00 > "$UPMEM_TRACE_DIR/trace-0000-00"'
+    result = dpucheck("--oneshot", "--", "sh", "-c", f"{play.format('bad')}; {play.format('good')}", cwd=tmp_path)
+    assert result.returncode == 2 and "removed or rewritten before it was checked" in result.stderr

@@ -1,4 +1,5 @@
 """The counts of --coverage, against those worked out from the sources."""
+import re
 import subprocess
 
 import pytest
@@ -67,3 +68,12 @@ def test_a_missing_source_is_left_out(dpucheck, project):
 def test_refusals(dpucheck, project, options, cause):
     done = dpucheck("--oneshot", "O2", *options, cwd=project("seed-array"))
     assert (done.returncode, done.stdout) == (2, "") and cause in done.stderr
+
+
+def test_every_function_line_has_a_count(dpucheck, corpus, tmp_path):
+    """lcov 2 refuses a file otherwise, and an inlined function has no code on its first line."""
+    dpucheck("--oneshot", "--coverage", tmp_path / "lcov.info", *corpus.glob("cases/*/O2"), cwd=corpus)
+    files = (tmp_path / "lcov.info").read_text().split("end_of_record")[:-1]
+    assert len(files) > 50
+    for file in files:
+        assert set(re.findall(r"^FN:(\d+)", file, re.M)) <= set(re.findall(r"^DA:(\d+)", file, re.M)), file

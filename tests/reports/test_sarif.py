@@ -107,3 +107,29 @@ def test_awkward_text(sarif, awkward):
     assert artifact(result)["uri"] == "a%20b%2Cc%3A%25%0A%3A%3Ax%1B%5B2J%FF%23%C3%A9/main.c"
     assert result["message"]["text"].endswith("::error::x <b>\\[a\\](b)</b> {{0}}")
     assert "\x1b" not in result["message"]["text"]
+
+
+def locations_in(node):
+    if isinstance(node, list):
+        for item in node:
+            yield from locations_in(item)
+    elif isinstance(node, dict):
+        yield from node.get("locations", []) + node.get("relatedLocations", []) + [node.get("location")]
+        yield from locations_in(list(node.values()))
+
+
+@pytest.mark.parametrize("change", ["no-debug-info", "edited"])
+def test_every_location_has_a_file(sarif, seed, change):
+    if change == "edited":
+        (seed / "main.c").write_text("\n\n" + (seed / "main.c").read_text())
+    else:
+        program = seed / "O2" / "program.elf"
+        program.write_bytes(program.read_bytes().replace(b".debug_", b".xxxxx_"))
+    locations = [location for location in locations_in(sarif(seed)) if location]
+    assert locations and all(location["physicalLocation"]["artifactLocation"]["uri"] for location in locations)
+
+
+def test_silenced_results_can_be_left_out(sarif, seed):
+    (seed / ".dpucheck.yaml").write_text("version: 1\nsuppress: [{rule: out-of-bounds, reason: Known}]\n")
+    assert len(sarif(seed, status=0)["results"]) == 1
+    assert sarif(seed, "--hide-silenced", status=0)["results"] == []
