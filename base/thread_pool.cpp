@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <atomic>
 #include <optional>
+#include <sys/resource.h>
 #include <system_error>
 #include <utility>
 
@@ -25,6 +26,10 @@ std::exception_ptr attempt(ThreadPool::Job& job) {
 } // namespace
 
 ThreadPool::ThreadPool(std::size_t threads) {
+    // A thread's stack and arena take address space, which the jobs need more.
+    constexpr std::size_t kRoomOfThread = std::size_t{256} << 20;
+    if (rlimit room{}; getrlimit(RLIMIT_AS, &room) == 0)
+        threads = std::min<std::size_t>(threads, room.rlim_cur / kRoomOfThread);
     try {
         while (threads_.size() < std::max<std::size_t>(threads, 1))
             threads_.emplace_back([this] { work(); });

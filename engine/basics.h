@@ -1,7 +1,9 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <cstdint>
+#include <utility>
 
 namespace dpucheck::engine {
 
@@ -68,6 +70,12 @@ inline Span excessOf(Span access, const Span& limit) {
 constexpr std::int64_t roundedUpTo8(std::int64_t number) {
     return (number + 7) & ~std::int64_t{7};
 }
+
+/// A time in a trace: the index of a record, and its index among the execute records.
+struct Moment {
+    std::uint64_t record = 0;
+    std::uint64_t executeIndex = 0;
+};
 
 /// An instruction with the calls that led to it. It means something only until the next program is loaded.
 using Site = std::uint32_t;

@@ -28,17 +28,27 @@ enum class EventKind : std::uint8_t {
     TaskletEnd,
     LaunchEnd,
     Rerun,
+    Overlap,
+    Barrier,
+    LockOrder,
+    Loop,
 };
-constexpr unsigned kEventKinds = static_cast<unsigned>(EventKind::Rerun) + 1;
+constexpr unsigned kEventKinds = static_cast<unsigned>(EventKind::Loop) + 1;
 
 /// The `tasklet` of an event that no tasklet caused, and the owner of memory that is no tasklet's stack.
 constexpr int kNoTasklet = -1;
 
-enum class Allocator : std::uint8_t { None, MemAlloc, Buddy, Fsb };
+enum class Allocator : std::uint8_t { None, MemAlloc, Buddy, Fsb, Own };
 
 /// The variable, frame or heap block that an event is about.
 struct Object {
     enum class Kind : std::uint8_t { None, Global, Stack, Heap };
+    /// The row or member that an access has strayed from.
+    struct Part {
+        Address address = 0;
+        const Type* type = nullptr; ///< An array; null if there is no such part.
+        const Type::Member* member = nullptr;
+    };
 
     Kind kind = Kind::None;
     Space space = Space::Wram;
@@ -50,8 +60,11 @@ struct Object {
     const Variable* variable = nullptr; ///< Null for a heap block, and for stack that is no known variable.
     Site born = kNoSite;                ///< The allocation, or the entry of the frame's function.
     Site died = kNoSite;                ///< The free or reset, or the return.
+    Part part;
 
     Span span() const { return spanOf(space, address, size); }
+    /// That of the part, if there is one.
+    Span limit() const { return part.type != nullptr ? spanOf(space, part.address, part.type->size) : span(); }
     /// Null unless it is a global.
     const Global* global() const { return kind == Kind::Global ? static_cast<const Global*>(variable) : nullptr; }
     bool isRuntimes() const { return global() != nullptr && global()->runtime; }
@@ -83,8 +96,11 @@ struct AccessEvent : Event {
     bool dma = false;
     Region region = Region::Global;
     int owner = kNoTasklet; ///< The tasklet whose stack is touched.
+    std::int64_t value = 0; ///< Of a load or store.
+
     // An access is ordinary if the following are all false, `object` is alive, and the region is one of the first four.
-    bool outside = false;      ///< Some byte is outside `object`.
+    bool outside = false;      ///< Some byte is outside `object`, or its `part`.
+    bool mramPointer = false;  ///< It goes to WRAM, at an address that was derived from one in MRAM.
     bool misaligned = false;   ///< A load or store off its natural alignment.
     bool foreignStack = false; ///< It touches the stack of another tasklet.
     bool aboveStack = false;   ///< `object` is on a stack, and the access passes that stack's top.
@@ -98,7 +114,7 @@ struct AccessEvent : Event {
 
 /// Comes before the two access events of the same instruction. `object`, `address` and `size` are the MRAM
 /// side's, as moved. It is ordinary if the three `asked` values are multiples of 8, the size is 8 to 2048, and
-/// `outside` and `unmapped` are false.
+/// `outside` and `unmapped` are false, and it has no `fragileBuffer`.
 struct DmaEvent : Event {
     DmaEvent() : Event(EventKind::Dma) {}
     bool write = false; ///< WRAM to MRAM.
@@ -108,6 +124,8 @@ struct DmaEvent : Event {
     Address movedWram = 0;
     /// The WRAM variable whose own start, and no offset in it, puts `askedWram` off 8.
     const Variable* misalignedBuffer = nullptr;
+    /// The WRAM variable, if it starts at a multiple of 8 although nothing asks for that. Only its first DMA has this.
+    const Variable* fragileBuffer = nullptr;
     bool implicit = false;    ///< The compiler or runtime made it, and rounds on purpose.
     bool hostWritten = false; ///< The MRAM side holds input from the host.
     bool outside = false;     ///< The MRAM side leaves `object`.
@@ -123,13 +141,15 @@ struct TransferEvent : Event {
     bool toDpu = false;
     std::uint32_t undefinedBytes = 0; ///< Of a copy from the DPU: how many nobody wrote.
     Address firstUndefined = 0;
+    bool neverWritten = false; ///< Nobody wrote any of `object`; of the MRAM heap, the DPU wrote no MRAM at all.
 };
 
 /// `site` is the call instruction. Inlined calls make no event.
 struct CallEvent : Event {
     CallEvent() : Event(EventKind::Call) {}
     std::string_view name;
-    std::uint32_t depth = 0; ///< 1 for `main`.
+    std::uint32_t depth = 0;                 ///< 1 for `main`.
+    std::array<std::int32_t, 8> arguments{}; ///< r0 to r7.
 };
 
 /// A frame is entered, or r22 is moved by hand. `site` is the function's entry; for a frame beyond the end of the
@@ -138,8 +158,9 @@ struct StackEvent : Event {
     StackEvent() : Event(EventKind::Stack) {}
     std::int64_t used = 0;
     std::uint32_t capacity = 0;
-    std::uint32_t frame = 0; ///< The size of the new frame.
-    Span excess;             ///< The bytes beyond either end of the stack.
+    std::uint32_t frame = 0;          ///< The size of the new frame.
+    Span excess;                      ///< The bytes beyond either end of the stack.
+    std::vector<const Local*> locals; ///< If it passes the end: the largest few in all its frames, largest first.
 };
 
 /// `object` is the new block, unless the request failed.
@@ -160,7 +181,8 @@ struct FreeEvent : Event {
     Target target = Target::Block;
 };
 
-/// At the end of a launch, a live buddy or fixed-size block that nothing leads to. `site` is its allocation.
+/// At the end of a launch, a live block that nothing leads to. `site` is its allocation. One of `mem_alloc` counts
+/// once a later launch has allocated there again.
 struct LeakEvent : Event {
     LeakEvent() : Event(EventKind::Leak) {}
     bool indirect = false; ///< Another lost block points to it.
@@ -168,9 +190,10 @@ struct LeakEvent : Event {
 
 /// An undefined value matters. `object`, `address` and `size` say where in WRAM it was first read.
 struct UseEvent : Event {
-    enum class Purpose : std::uint8_t { Branch, Address, Length, Print, HostVariable, Mram };
-    /// `Stray` is MRAM outside the variable that a DMA was reading.
-    enum class Source : std::uint8_t { Wram, Register, Mram, Stray };
+    enum class Purpose : std::uint8_t { Branch, Address, Length, Print, HostVariable, Mram, Divisor };
+    /// `Stray` is MRAM outside the variable that a DMA was reading, and `Unsent` the rest of a `__host` variable of
+    /// which the host sent the start.
+    enum class Source : std::uint8_t { Wram, Register, Mram, Stray, Unsent };
 
     UseEvent() : Event(EventKind::Use) {}
     Purpose purpose = Purpose::Branch;
@@ -192,9 +215,10 @@ struct LockEvent : Event {
     Action action = Action::Acquire;
     Kind lockKind = Kind::Other;
     LockName name;
-    bool held = false;       ///< Before the action.
-    bool tried = false;      ///< It was taken without waiting, as by `mutex_trylock`.
-    Site released = kNoSite; ///< Its previous release.
+    bool held = false;         ///< Before the action.
+    bool tried = false;        ///< It was taken without waiting, as by `mutex_trylock`.
+    Site released = kNoSite;   ///< Its previous release.
+    std::uint64_t heldFor = 0; ///< The instructions that its holder has run since it took it.
 };
 
 /// Two unordered accesses to the same bytes. `site` is a write, and the same one in whichever order they ran.
@@ -203,8 +227,49 @@ struct RaceEvent : Event {
     int otherTasklet = kNoTasklet;
     Site other = kNoSite;
     bool otherWrites = false;
-    bool isVolatile = false; ///< The bytes are those of a volatile global in WRAM.
+    bool isVolatile = false; ///< The bytes are in WRAM, and volatile by their type or by the other access.
+    bool isFlag = false;     ///< Volatile bytes that some tasklet tests.
+    bool isHoisted = false;  ///< The other access is a load that the source may not ask of that tasklet.
+    bool sameValue = false;  ///< Both store, and the later one changes nothing.
+    bool isReset = false;    ///< `site` is `mem_reset`, and `other` an allocation or an access to a block.
     bool lostUpdate = false; ///< Both write, and the later one had read the word since it last synchronised.
+};
+
+/// A `memcpy` or `strcpy` whose two sides overlap. `address` and `size` are the destination's.
+struct OverlapEvent : Event {
+    OverlapEvent() : Event(EventKind::Overlap) {}
+
+    Address source = 0;
+    bool isString = false;
+};
+
+/// A tasklet arrives at a barrier. It is ordinary if it has no `rival`.
+struct BarrierEvent : Event {
+    BarrierEvent() : Event(EventKind::Barrier) {}
+
+    LockName name;
+    std::uint32_t arrived = 0; ///< In this round, with this one.
+    std::uint32_t count = 0;   ///< In the last round; 0 in the first.
+    int rival = kNoTasklet;    ///< One of the last round, after whose arrival this one is not ordered.
+    Site rivalSite = kNoSite;
+};
+
+/// At the end of a launch: tasklets have waited for mutexes in orders that form a ring, and could have done so at once.
+/// `site` is where one waited for `inner` while it held `outer`; the other is the next in the ring.
+struct LockOrderEvent : Event {
+    LockOrderEvent() : Event(EventKind::LockOrder) {}
+
+    LockName outer, inner, otherInner;
+    Site outerSite = kNoSite, otherSite = kNoSite;
+    int otherTasklet = kNoTasklet;
+    std::uint32_t length = 0;
+};
+
+/// The launch is proven never to end. One event for each tasklet that loops; `site` closes its outermost loop.
+struct LoopEvent : Event {
+    LoopEvent() : Event(EventKind::Loop) {}
+
+    std::uint32_t looping = 0, waiting = 0, ended = 0; ///< Tasklets, a bit each.
 };
 
 /// A tasklet that can never run again.
@@ -218,6 +283,7 @@ struct Waiter {
     LockName name; ///< Of the mutex, barrier or semaphore, if known.
     int blocker = kNoTasklet;
     Site blockerSite = kNoSite; ///< Where the blocker took the lock, or else waits or ended.
+    bool isParked = false;      ///< It sleeps in a `stop` of the user's own.
 };
 
 /// One event for each waiter, when the launch is proven stuck.
@@ -269,6 +335,7 @@ struct UsageEvent : Event {
     std::uint32_t stackPeak = 0;
     std::uint64_t meanInstructions = 0;
     std::uint32_t heapPeak = 0;
+    std::optional<std::int32_t> result; ///< What `main` returned; of a launch, the first that is not 0.
 };
 
 /// The run has turned out otherwise than in queue order: the host fails, or else it has fetched other bytes.

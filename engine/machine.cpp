@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "engine/execute/uses.h"
 #include "engine/replay/foreign.h"
 #include "engine/replay/host.h"
 #include "engine/replay/launch.h"
@@ -138,6 +139,11 @@ void Machine::reportRerun(RerunEvent event, const Span& span, std::uint64_t reco
     }
     replay.beginAt(record);
     replay.emit(event);
+}
+
+void Machine::finish() {
+    for (const auto& [site, output] : replay_->host.takeOutputsOfNoHost())
+        reportOutput(*replay_, site, output);
 }
 
 Machine::State Machine::state() const {

@@ -1,7 +1,9 @@
 #pragma once
 
 #include "engine/observer.h"
+#include "engine/program/evidence.h"
 #include "engine/records.h"
+#include "engine/runtime/runtime.h"
 #include "engine/usage.h"
 
 #include <memory>
@@ -13,8 +15,9 @@ struct MachineState;
 class Replay;
 
 struct ReplayOptions {
-    bool verify = false;  ///< Throw if a load does not return what the replayed stores put there.
-    unsigned history = 0; ///< How many source lines to remember for each tasklet.
+    bool verify = false;                      ///< Throw if a load does not return what the replayed stores put there.
+    unsigned history = 0;                     ///< How many source lines to remember for each tasklet.
+    std::span<const OwnAllocator> allocators; ///< They outlive the machine.
 };
 
 /// Replays one DPU. Every method throws Error if what it is told cannot have happened, or cannot be checked.
@@ -44,6 +47,9 @@ public:
 
     /// Delivers it, about the bytes of `span` if there are any. `record` is the index of the next record.
     void reportRerun(RerunEvent event, const Span& span, std::uint64_t record);
+
+    /// No more copies by the host are to come for the program now loaded.
+    void finish();
 
     State state() const;
     /// Control has left the program, so the rest of the launch means nothing.

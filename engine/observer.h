@@ -80,7 +80,7 @@ public:
     virtual bool wantsAccessesAt(Pc pc, bool write, std::uint32_t size) = 0;
     /// `global` is null when the question is about every stack object, or every heap block.
     virtual bool wantsAccessesTo(Object::Kind kind, const Global* global) = 0;
-    /// For `Access`: the two sides of a DMA. Also asked for `Dma`, `Call` and `Lock`.
+    /// For `Access`: the two sides of a DMA. Also asked for `Dma`, `Call`, `Lock` and `Barrier`.
     virtual bool wantsOrdinary(EventKind kind) = 0;
     virtual bool wantsOrdinaryStack(int tasklet, std::uint32_t capacity) = 0;
 };

@@ -38,7 +38,7 @@ enum class LaunchState : std::uint8_t {
     Idle,       ///< No launch is under way.
     Running,    ///< A trace that ends here stops in mid-run.
     Faulted,    ///< The launch ended in a fault.
-    Deadlocked, ///< The launch is proven never to end. Further steps of it are skipped.
+    Deadlocked, ///< The launch is proven never to end, as it waits or loops. Further steps of it are skipped.
 };
 
 } // namespace dpucheck::engine

@@ -24,7 +24,7 @@ struct Body {
 class DebugInfoReader {
 public:
     explicit DebugInfoReader(engine::Program& program)
-        : program_(program), lines_(program.files), types_(program.types), rows_(program.code.size()),
+        : program_(program), lines_(program.files), types_(program, lines_), rows_(program.code.size()),
           innermost_(program.code.size()) {}
 
     void read(Dwarf* dwarf) {
@@ -42,6 +42,11 @@ public:
             adoptAssembly(function);
         for (std::size_t pc = 0; pc < rows_.size(); ++pc)
             setScopes(pc);
+        types_.followPointers();
+        for (engine::Type& type : program_.types)
+            if (const std::string_view file = type.members.empty() ? "" : lines_.fileOf(type.members.front().declared);
+                !file.empty())
+                type.isUsers = type.bare == nullptr && !runtime_.contains(file);
     }
 
 private:
@@ -53,7 +58,7 @@ private:
         const std::size_t before = definitions_.size();
         collect(unit, 0);
         if (definitions_.size() > before || dwarf_srclang(&unit) == DW_LANG_Mips_Assembler)
-            lines_.readRows(unit, rows_);
+            lines_.readRows(unit, rows_, program_.code);
     }
 
     void collect(Dwarf_Die& parent, unsigned depth) {
@@ -67,6 +72,8 @@ private:
                 }
             } else if (tag == DW_TAG_variable || tag == DW_TAG_subprogram) {
                 others_.push_back(die); // An inlined function keeps its static variables in its abstract entry.
+            } else if (tag == DW_TAG_enumeration_type || tag == DW_TAG_typedef) {
+                types_.read(die);
             } else if (tag == DW_TAG_namespace && depth < kMaxDieDepth) {
                 collect(die, depth + 1);
             }
@@ -155,12 +162,12 @@ private:
         if (location.address == 0 || name.empty() || global == program_.globals.end() || placeOf(*global) != place)
             return;
         // An empty variable shares its address with the next one.
-        const auto [type, isVolatile] = types_.typeOf(die);
+        const engine::Type* type = types_.typeOf(die);
         if (type->size == 0 && global->name.find(name) == std::string::npos)
             return;
         global->name = name;
         global->declared = lines_.declaration(die);
-        global->isVolatile = isVolatile;
+        global->alignment = dieNumber(die, DW_AT_alignment).value_or(0);
         if (location.whole && type->size <= global->size)
             global->type = type;
         if (const std::string_view file = lines_.fileOf(global->declared); !file.empty())
@@ -173,7 +180,8 @@ private:
             return;
         engine::Local local;
         local.name = dieName(die);
-        local.type = types_.typeOf(die).type;
+        local.type = types_.typeOf(die);
+        local.alignment = dieNumber(die, DW_AT_alignment).value_or(0);
         local.size = local.type->size;
         local.declared = lines_.declaration(die);
         local.function = body.name;

@@ -49,7 +49,7 @@ std::uint32_t LineTable::indexOf(Dwarf_Die& unit, const char* file) {
     return byAddress_[file] = entry->second;
 }
 
-void LineTable::readRows(Dwarf_Die& unit, std::span<engine::SourcePoint> byPc) {
+void LineTable::readRows(Dwarf_Die& unit, std::span<engine::SourcePoint> byPc, std::span<engine::Slot> code) {
     Dwarf_Lines* rows = nullptr;
     std::size_t count = 0;
     if (!dwarf_hasattr(&unit, DW_AT_stmt_list))
@@ -73,6 +73,8 @@ void LineTable::readRows(Dwarf_Die& unit, std::span<engine::SourcePoint> byPc) {
                                         static_cast<std::uint32_t>(column)};
         for (engine::Pc pc = range.begin; pc < range.end && pc < byPc.size(); ++pc)
             byPc[pc] = point;
+        if (range.begin < code.size())
+            code[range.begin].startsRow = true;
     }
 }
 

@@ -16,8 +16,8 @@ public:
     /// Where an inlined call was made.
     engine::SourcePoint callSite(Dwarf_Die& die);
     engine::SourcePoint rowAt(Dwarf_Die& unit, Dwarf_Addr address);
-    /// Sets the position of each pc that the unit has a row for.
-    void readRows(Dwarf_Die& unit, std::span<engine::SourcePoint> byPc);
+    /// Sets the position of each pc that the unit has a row for, and marks the slots at which rows start.
+    void readRows(Dwarf_Die& unit, std::span<engine::SourcePoint> byPc, std::span<engine::Slot> code);
     /// Empty for an unknown position.
     std::string_view fileOf(const engine::SourcePoint& point) const {
         return point.line == 0 ? std::string_view() : files_[point.file];

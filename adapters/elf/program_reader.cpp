@@ -179,7 +179,7 @@ std::unique_ptr<engine::Program> programOfSymbols(const ElfFile& elf) {
 
 } // namespace
 
-std::unique_ptr<engine::Program> readProgram(const std::filesystem::path& file) {
+std::unique_ptr<engine::Program> readProgram(const std::filesystem::path& file, std::string name) {
     const ElfFile elf(file);
     std::unique_ptr<engine::Program> program = programOfSymbols(elf);
     try {
@@ -188,6 +188,7 @@ std::unique_ptr<engine::Program> readProgram(const std::filesystem::path& file) 
         program = programOfSymbols(elf);
         program->debugDamage = error.what();
     }
+    program->name = std::move(name);
     for (engine::Slot& slot : program->code)
         if (slot.scopes.empty() && slot.function)
             slot.scopes.push_back({slot.function->name, {}, slot.function->runtime});

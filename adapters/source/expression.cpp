@@ -2,6 +2,7 @@
 // store or an operation at its operator, and all of a macro at the macro's name.
 
 #include "adapters/source/expression.h"
+#include "engine/isa/instruction.h"
 
 namespace dpucheck::adapters {
 namespace {
@@ -87,6 +88,17 @@ const Node* widen(const Node& token, Focus focus) {
 }
 
 } // namespace
+
+Focus focusOf(const engine::Slot& slot) {
+    if (slot.scopes.front().runtime)
+        return Focus::Call;
+    switch (engine::decode(slot.word).opcode) {
+    case engine::Opcode::Load: return Focus::Read;
+    case engine::Opcode::Store: return Focus::Write;
+    case engine::Opcode::Call: return Focus::Call;
+    default: return Focus::Any;
+    }
+}
 
 const Node& withoutParentheses(const Node& expression) {
     const Node* node = &expression;

@@ -3,6 +3,7 @@
 // Widens the one token that debug information names to the expression that a reader would blame.
 
 #include "adapters/source/syntax.h"
+#include "engine/program/program.h"
 
 #include <cstdint>
 
@@ -16,6 +17,8 @@ enum class Focus : std::uint8_t {
     Call, ///< It calls a function, or is inside the runtime.
     Use,  ///< It relies on a value.
 };
+
+Focus focusOf(const engine::Slot& slot);
 
 /// Null if the token belongs to no expression, or to one that did not parse.
 const Node* expressionAt(const Node& token, Focus focus);

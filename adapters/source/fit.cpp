@@ -1,5 +1,7 @@
 #include "adapters/source/fit.h"
 
+#include "adapters/source/names.h"
+#include "base/glob.h"
 #include "base/text.h"
 
 #include <algorithm>
@@ -64,6 +66,40 @@ std::string misplacedCode(const SourceFile& file, const engine::Program& program
     return {};
 }
 
+/// How the definition of a structure differs from what was compiled; empty if it does not, or that is in doubt.
+std::string changeOfRecord(const SourceFile& file, const engine::Type& record, const engine::Program& program) {
+    const Node* list = nullptr;
+    for (const engine::Type::Member& member : record.members) {
+        const Extent line = file.line(member.declared.line);
+        const std::vector<std::string_view> words = wordsOf(file.code(line));
+        const auto word = std::ranges::find(words, member.name);
+        if (member.name.empty() || member.declared.file != record.members.front().declared.file ||
+            (word == words.end() && mayHideNames(file, file.code(line), program)))
+            return {};
+        if (word == words.end())
+            return base::concat('`', member.name, "` is no longer declared on line ", member.declared.line);
+        const Node* field = file.tokenAt(word->data() - file.code().data());
+        if (!field || field->type != "field_identifier" || std::ranges::count(words, member.name) > 1)
+            return {};
+        while (field->parent && field->type != "field_declaration")
+            field = field->parent;
+        list = field->parent;
+        const Node* type = field->child("type");
+        const std::string_view spelt = type ? file.code(type->extent) : "";
+        const std::string& compiled = engine::innermostElement(member.type)->name;
+        const auto isSized = [](std::string_view name) { return base::matchesGlob("*int[0-9]*_t", std::string(name)); };
+        if (isSized(spelt) && isSized(compiled) && spelt != compiled)
+            return base::concat('`', member.name, "` was compiled as `", compiled, '`');
+    }
+    for (const Node* field : list && !list->broken ? list->children : std::vector<const Node*>())
+        for (const Node* declarator : field->children)
+            if (const Node* name = declarator->role == "declarator" ? nameInDeclarator(*declarator) : nullptr;
+                name && !name->extent.empty() && !looksLikeMacro(file.code(name->extent)) &&
+                engine::membersNamed(record, file.code(name->extent)).empty())
+                return base::concat("the member `", file.code(name->extent), "` was not compiled");
+    return {};
+}
+
 } // namespace
 
 Fit fitOf(const SourceFile& file, const engine::Program& program, const std::string& recorded) {
@@ -79,6 +115,9 @@ Fit fitOf(const SourceFile& file, const engine::Program& program, const std::str
     }
     if (fit.misfit.empty())
         fit.misfit = misplacedCode(file, program, recorded);
+    for (const engine::Type& type : program.types)
+        if (fit.misfit.empty() && type.isUsers && isIn(type.members.front().declared, program, recorded))
+            fit.misfit = changeOfRecord(file, type, program);
     if (fit.misfit.empty())
         return fit;
 

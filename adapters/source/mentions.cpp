@@ -20,18 +20,6 @@ Names namesIn(const SourceFile& file, const Node& top, bool withBodies) {
     return names;
 }
 
-std::vector<std::string> expanded(const SourceFile& file, Names open) {
-    std::set<std::string_view> names;
-    while (!open.empty()) {
-        const std::string_view name = open.back();
-        open.pop_back();
-        if (names.insert(name).second)
-            if (const Names* body = file.macro(name))
-                open.insert(open.end(), body->begin(), body->end());
-    }
-    return {names.begin(), names.end()};
-}
-
 Names accessNames(const SourceFile& file, const Node& expression, Focus focus) {
     // A call that the source does not spell copies a structure, and is given both sides.
     if (focus == Focus::Call && expression.type != "call_expression" &&
@@ -48,7 +36,20 @@ Names accessNames(const SourceFile& file, const Node& expression, Focus focus) {
     return namesIn(file, root ? *root : expression, true);
 }
 
-/// The token at the position, else the line's first one that the parser saw.
+} // namespace
+
+std::vector<std::string> withMacros(const SourceFile& file, Names open) {
+    std::set<std::string_view> names;
+    while (!open.empty()) {
+        const std::string_view name = open.back();
+        open.pop_back();
+        if (names.insert(name).second)
+            if (const Names* body = file.macro(name))
+                open.insert(open.end(), body->begin(), body->end());
+    }
+    return {names.begin(), names.end()};
+}
+
 const Node* tokenNear(const SourceFile& file, SourceFile::Position position) {
     if (const Node* token = file.tokenAt(position))
         return token;
@@ -59,22 +60,20 @@ const Node* tokenNear(const SourceFile& file, SourceFile::Position position) {
     return nullptr;
 }
 
-} // namespace
-
 engine::Mentions mentionsIn(const SourceFile& file, SourceFile::Position position, Focus focus) {
     engine::Mentions mentions;
     const Node* token = file.tokenAt(position);
     if (const Node* expression = token ? expressionAt(*token, focus) : nullptr) {
-        mentions.access = expanded(file, accessNames(file, *expression, focus));
-        mentions.statement = expanded(file, namesIn(file, statementOf(*expression), false));
+        mentions.access = withMacros(file, accessNames(file, *expression, focus));
+        mentions.statement = withMacros(file, namesIn(file, statementOf(*expression), false));
     } else if (token && statementOf(*token).parent && !statementOf(*token).broken) {
-        mentions.statement = expanded(file, namesIn(file, statementOf(*token), false));
+        mentions.statement = withMacros(file, namesIn(file, statementOf(*token), false));
     } else {
-        mentions.statement = expanded(file, wordsOf(file.code(file.line(position.line))));
+        mentions.statement = withMacros(file, wordsOf(file.code(file.line(position.line))));
     }
     const Node* near = tokenNear(file, position);
     const Node* function = near ? functionOf(*near) : nullptr;
-    mentions.function = function ? expanded(file, namesIn(file, *function, true)) : mentions.statement;
+    mentions.function = function ? withMacros(file, namesIn(file, *function, true)) : mentions.statement;
     return mentions;
 }
 

@@ -4,6 +4,7 @@
 #include "adapters/source/mentions.h"
 #include "adapters/source/program_sources.h"
 #include "adapters/source/values.h"
+#include "base/text.h"
 #include "engine/isa/instruction.h"
 #include "rules/fields/words.h"
 
@@ -44,23 +45,12 @@ bool meansFunction(const engine::Program& program, engine::Pc pc, const rules::H
     return program.code[pc].scopes.size() == 1 && program.code[pc].scopes.front().at.column == 0;
 }
 
-Focus focusOf(const engine::Slot& slot) {
-    if (slot.scopes.front().runtime)
-        return Focus::Call;
-    switch (engine::decode(slot.word).opcode) {
-    case engine::Opcode::Load: return Focus::Read;
-    case engine::Opcode::Store: return Focus::Write;
-    case engine::Opcode::Call: return Focus::Call;
-    default: return Focus::Any;
-    }
-}
-
 Focus focusOf(const engine::Slot& slot, const rules::Hit* hit) {
     if (!hit || slot.scopes.front().runtime)
-        return focusOf(slot);
+        return adapters::focusOf(slot);
     if (hit->event == engine::EventKind::Access)
         return hit->subject.write ? Focus::Write : Focus::Read;
-    return hit->event == engine::EventKind::Use ? Focus::Use : focusOf(slot);
+    return hit->event == engine::EventKind::Use ? Focus::Use : adapters::focusOf(slot);
 }
 
 /// The line of the nearest code of the same function that `suits`.
@@ -167,8 +157,23 @@ ProgramSources::Spot ProgramSources::spotOfCode(engine::Pc pc, const engine::Sco
     return spot;
 }
 
-/// `hit` is null for a note, of which only the place is known.
-ProgramSources::Spot ProgramSources::spotOfPlace(const rules::Place& place, const rules::Hit* hit) const {
+std::optional<ProgramSources::Spot> ProgramSources::spotOfMoved(engine::Pc pc, const rules::Hit& hit) const {
+    const engine::Global* global = program_.findGlobal(hit.subject.object);
+    const bool isOfAccess = hit.event == engine::EventKind::Access || hit.event == engine::EventKind::Race ||
+                            hit.event == engine::EventKind::Use;
+    const auto origin = global && isOfAccess && hit.subject.offset
+                            ? accesses_.originOfMoved(pc, *global, *hit.subject.offset)
+                            : std::nullopt;
+    if (!origin)
+        return std::nullopt;
+    const Source& from = source(origin->file);
+    Spot spot{.location = {from.name}, .file = from.file.get(), .expression = origin->node};
+    spot.cover(*from.file, origin->node->extent);
+    return spot;
+}
+
+ProgramSources::Spot ProgramSources::spotOfPlace(const rules::Place& place, const rules::Hit& of, bool isNote) const {
+    const rules::Hit* hit = isNote ? nullptr : &of;
     if (place.host.line != 0)
         return {.location = tree_.locate(place.host, kept_.get())};
     if (place.variable && !belongsToRuntime(program_, *place.variable))
@@ -182,6 +187,8 @@ ProgramSources::Spot ProgramSources::spotOfPlace(const rules::Place& place, cons
         if (!scope)
             continue;
         const engine::Slot& slot = program_.code[pc];
+        if (std::optional<Spot> moved = level == 0 ? spotOfMoved(pc, of) : std::nullopt)
+            return *moved;
         if (level == 0 && meansFunction(program_, pc, hit) && slot.function->declared.line != 0)
             return spotOfName(slot.function->declared, slot.scopes.back().function);
         if (hit && scope->at.line == 0) {
@@ -220,8 +227,16 @@ std::vector<rules::Finding::Frame> ProgramSources::stackOf(const rules::Hit& hit
     return frames;
 }
 
+void ProgramSources::addCallersOf(const rules::Hit::Note& note, rules::Finding& finding) const {
+    const std::vector<rules::Finding::Frame> frames = stackOf({.place = note.place});
+    for (std::size_t level = 1; level < frames.size(); ++level)
+        finding.related.push_back({base::concat(note.message, ": `", frames[level - 1].function, "` is called here"),
+                                   frames[level].location});
+}
+
 rules::Finding ProgramSources::place(const rules::Hit& hit) const {
-    const Spot spot = spotOfPlace(hit.place, &hit);
+    noteChangedRecords();
+    const Spot spot = spotOfPlace(hit.place, hit, false);
     rules::Finding finding{.rule = hit.rule,
                            .severity = hit.severity,
                            .message = hit.message,
@@ -246,9 +261,12 @@ rules::Finding ProgramSources::place(const rules::Hit& hit) const {
         finding.values = valuesIn(*spot.file, *spot.expression, hit);
     if (!hit.place.variable && hit.place.host.line == 0 && !finding.stack.empty())
         finding.stack.front().location = spot.location;
-    for (const rules::Hit::Note& note : hit.notes)
+    for (const rules::Hit::Note& note : hit.notes) {
         finding.related.push_back(
-            {note.message, spotOfPlace(note.place, nullptr).location, note.place.variable != nullptr});
+            {note.message, spotOfPlace(note.place, hit, true).location, note.place.variable != nullptr});
+        if (note.showsCallers)
+            addCallersOf(note, finding);
+    }
     if (const engine::Scope* scope = hit.place.variable ? nullptr : firstUserScope(program_, hit.place.calls);
         scope && scope->at.line != 0 && !source(scope->at.file).misfit.empty())
         finding.related.push_back({"the file was edited since the build, so this may not be the line that ran", {}});

@@ -17,6 +17,15 @@ std::pair<std::ptrdiff_t, std::ptrdiff_t> nearness(const fs::path& file, const f
     return {std::distance(file.begin(), parting), -std::distance(parting, file.end())};
 }
 
+/// Those that define a structure, apart from the SDK's and the runtime's own.
+std::set<std::uint32_t> filesOfRecords(const engine::Program& program) {
+    std::set<std::uint32_t> files;
+    for (const engine::Type& type : program.types)
+        if (type.isUsers)
+            files.insert(type.members.front().declared.file);
+    return files;
+}
+
 /// Those with code or a variable of the user's.
 std::set<std::uint32_t> userFilesOf(const engine::Program& program) {
     std::set<std::uint32_t> files;
@@ -36,17 +45,22 @@ std::set<std::uint32_t> userFilesOf(const engine::Program& program) {
 
 ProgramSources::ProgramSources(const SourceTree& tree, const engine::Program& program, fs::path executable,
                                std::shared_ptr<const KeptSources> kept)
-    : tree_(tree), program_(program), executable_(std::move(executable)), kept_(std::move(kept)) {
+    : tree_(tree), program_(program), executable_(std::move(executable)), kept_(std::move(kept)),
+      accesses_(program, [this](std::uint32_t file) {
+          const Source& from = source(file, false);
+          return from.trusted() ? from.file.get() : nullptr;
+      }) {
     std::error_code ignored;
     executable_ = fs::absolute(executable_, ignored).lexically_normal();
 }
 
-const ProgramSources::Source& ProgramSources::source(std::uint32_t file) const {
+const ProgramSources::Source& ProgramSources::source(std::uint32_t file, bool isShown) const {
     const std::lock_guard lock(mutex_);
     const std::string& recorded = program_.files.at(file);
     auto known = sources_.find(recorded);
     if (known == sources_.end())
         known = sources_.emplace(recorded, find(file)).first;
+    known->second.isShown |= isShown;
     return known->second;
 }
 
@@ -63,7 +77,7 @@ std::vector<fs::path> ProgramSources::candidatesFor(std::uint32_t file) const {
 ProgramSources::Source ProgramSources::find(std::uint32_t file) const {
     const std::string& recorded = program_.files[file];
     if (const std::optional<SourceTree::Recalled> kept = tree_.recall(recorded, kept_.get()))
-        return {kept->name, kept->file, fitOf(*kept->file, program_, recorded).misfit, kept->isEdited};
+        return {kept->name, kept->file, fitOf(*kept->file, program_, recorded).misfit, false, kept->isEdited};
     const fs::path path = fs::path(recorded).lexically_normal();
     const bool exact = tree_.exactly(path).has_value();
     Source best{.name = tree_.project().display(path)};
@@ -79,6 +93,14 @@ ProgramSources::Source ProgramSources::find(std::uint32_t file) const {
             break;
     }
     return best;
+}
+
+void ProgramSources::noteChangedRecords() const {
+    std::call_once(recordsCompared_, [this] {
+        for (const std::uint32_t file : filesOfRecords(program_))
+            if (!source(file, false).misfit.empty())
+                source(file);
+    });
 }
 
 const std::vector<IgnoreComment>& ProgramSources::ignoreComments() const {
@@ -109,7 +131,9 @@ rules::Profile::OfFile ProgramSources::profileOf(std::uint32_t file) const {
 
 KeptSources ProgramSources::userFiles() const {
     KeptSources files;
-    for (const std::uint32_t file : userFilesOf(program_))
+    std::set<std::uint32_t> used = userFilesOf(program_);
+    used.merge(filesOfRecords(program_));
+    for (const std::uint32_t file : used)
         if (Source found = find(file); found.file)
             files[program_.files[file]] = {std::move(found.name), {}, std::move(found.file)};
     return files;
@@ -119,6 +143,8 @@ std::vector<rules::Problem> ProgramSources::problems() const {
     const std::lock_guard lock(mutex_);
     std::vector<rules::Problem> notes;
     for (const auto& [recorded, source] : sources_) {
+        if (!source.isShown)
+            continue;
         if (!source.file)
             notes.push_back(rules::problem::missingSource(source.name));
         else if (!source.trusted())

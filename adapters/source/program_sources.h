@@ -1,5 +1,6 @@
 #pragma once
 
+#include "adapters/source/access_reader.h"
 #include "adapters/source/ignore_comments.h"
 #include "adapters/source/source_tree.h"
 #include "rules/findings/report.h"
@@ -17,6 +18,11 @@ public:
                    std::shared_ptr<const KeptSources> kept = nullptr);
 
     std::optional<engine::Mentions> mentionsAt(engine::Pc pc) const override;
+    const engine::SourceAccess& accessAt(engine::Pc pc) const override { return accesses_.accessAt(pc); }
+    engine::Sharing sharingAt(engine::Pc pc) const override { return accesses_.sharingAt(pc); }
+    bool isSpeculated(engine::Pc pc, const engine::Global& global, std::uint32_t offset, int tasklet) const override {
+        return accesses_.isSpeculated(pc, global, offset, tasklet);
+    }
     /// The finding of one hit, placed on the source; its DPU is `hit.first.dpu`.
     rules::Finding place(const rules::Hit& hit) const;
     /// How findings name `program.files[file]`.
@@ -37,19 +43,24 @@ private:
         std::shared_ptr<const SourceFile> file; ///< Null if it was not found.
         std::string misfit;                     ///< Why it is not what was compiled; empty if it fits.
 
+        bool isShown = false;          ///< A report depends on it, so its faults are worth a note.
         bool isEditedSinceRun = false; ///< `file` is a kept one.
 
         bool trusted() const { return file && misfit.empty(); }
     };
     struct Spot;
 
-    const Source& source(std::uint32_t file) const;
+    const Source& source(std::uint32_t file, bool isShown = true) const;
     std::vector<std::filesystem::path> candidatesFor(std::uint32_t file) const;
     Source find(std::uint32_t file) const;
     Spot spotOfLine(const engine::SourcePoint& point) const;
     Spot spotOfName(const engine::SourcePoint& point, std::string_view name) const;
     Spot spotOfCode(engine::Pc pc, const engine::Scope& scope, Focus focus) const;
-    Spot spotOfPlace(const rules::Place& place, const rules::Hit* hit) const;
+    /// The place of a hit, or of one of its notes.
+    Spot spotOfPlace(const rules::Place& place, const rules::Hit& of, bool isNote) const;
+    std::optional<Spot> spotOfMoved(engine::Pc pc, const rules::Hit& hit) const;
+    void addCallersOf(const rules::Hit::Note& note, rules::Finding& finding) const;
+    void noteChangedRecords() const;
     std::vector<rules::Finding::Frame> stackOf(const rules::Hit& hit) const;
 
     const SourceTree& tree_;
@@ -58,7 +69,8 @@ private:
     std::shared_ptr<const KeptSources> kept_;
     mutable std::mutex mutex_;
     mutable std::map<std::string, Source> sources_; ///< By recorded path.
-    mutable std::once_flag scanned_;
+    mutable AccessReader accesses_;
+    mutable std::once_flag scanned_, recordsCompared_;
     mutable std::vector<IgnoreComment> ignoreComments_;
 };
 

@@ -51,6 +51,7 @@ bool SourceFile::hasSameCode(const SourceFile& other) const {
 }
 
 void SourceFile::findMacros() {
+    int conditions = 0;
     for (std::uint32_t number = 1; number <= lineCount(); ++number) {
         Extent directive = codeOfLine(number);
         if (!code(directive).starts_with('#'))
@@ -58,6 +59,8 @@ void SourceFile::findMacros() {
         while (code(directive).ends_with('\\') && number < lineCount())
             directive.end = codeOfLine(++number).end;
         const std::vector<std::string_view> words = wordsOf(code(directive));
+        if (!words.empty())
+            conditions += words[0].starts_with("if") ? 1 : words[0] == "endif" ? -1 : 0;
         if (words.size() < 2 || words[0] != "define")
             continue;
         const std::size_t nameEnd = words[1].data() + words[1].size() - code().data();
@@ -65,6 +68,8 @@ void SourceFile::findMacros() {
         std::vector<std::string_view> parameters;
         if (body.starts_with('('))
             parameters = wordsOf(body.substr(0, body.find(')')));
+        const bool isFixed = conditions == 0 && !body.starts_with('(') && !macros_.contains(words[1]);
+        fixedMacros_[words[1]] = isFixed ? body.substr(std::min(body.find_first_not_of(kBlanks), body.size())) : "";
         std::vector<std::string_view>& used = macros_[words[1]];
         for (const std::string_view word : wordsOf(body))
             if (std::ranges::find(parameters, word) == parameters.end())
@@ -123,6 +128,20 @@ const Node* SourceFile::tokenAt(Position position) const {
 const std::vector<std::string_view>* SourceFile::macro(std::string_view name) const {
     const auto found = macros_.find(name);
     return found == macros_.end() ? nullptr : &found->second;
+}
+
+std::string_view SourceFile::fixedMacro(std::string_view name) const {
+    const auto found = fixedMacros_.find(name);
+    return found == fixedMacros_.end() ? "" : found->second;
+}
+
+LoneExpression::LoneExpression(std::string_view text) : file_("int x = (" + std::string(text) + "\n);") {
+    constexpr std::size_t kBracket = 8;
+    const Node* bracket = file_.tokenAt(kBracket);
+    const Node* whole = bracket ? bracket->parent : nullptr;
+    if (whole && whole->type == "parenthesized_expression" && whole->children.size() == 3 &&
+        whole->extent.end + 1 == file_.code().size() && !file_.syntaxAt(0).root().broken)
+        root_ = whole->children[1];
 }
 
 } // namespace dpucheck::adapters

@@ -50,6 +50,8 @@ public:
     const Node* tokenAt(Position position) const;
     /// The words in the bodies of this file's macros of that name, without their parameters. Null if it has none.
     const std::vector<std::string_view>* macro(std::string_view name) const;
+    /// The body of a macro without parameters that the file defines once, and under no condition. Else empty.
+    std::string_view fixedMacro(std::string_view name) const;
 
 private:
     void findMacros();
@@ -59,9 +61,24 @@ private:
     Lexed lexed_;
     std::vector<std::size_t> lineStarts_;
     std::map<std::string_view, std::vector<std::string_view>> macros_;
+    std::map<std::string_view, std::string_view> fixedMacros_;
     mutable std::mutex mutex_;
     mutable std::vector<Piece> pieces_;
     mutable std::map<std::size_t, Syntax> parsed_; ///< By the index of the piece.
+};
+
+/// An expression that is parsed on its own.
+class LoneExpression {
+public:
+    explicit LoneExpression(std::string_view text);
+
+    const SourceFile& file() const { return file_; }
+    /// Null if the text is not one expression.
+    const Node* root() const { return root_; }
+
+private:
+    SourceFile file_;
+    const Node* root_ = nullptr;
 };
 
 } // namespace dpucheck::adapters

@@ -6,6 +6,7 @@ void CallStacks::startLaunch(ObjectTable& objects, std::span<Tasklet> threads) {
     for (Tasklet& tasklet : threads) {
         boot(objects, tasklet);
         stacks_[tasklet.id].ranMain = false;
+        stacks_[tasklet.id].result.reset();
     }
 }
 

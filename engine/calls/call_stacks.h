@@ -30,6 +30,9 @@ public:
     void pop(ObjectTable& objects, Tasklet& tasklet, Site site);
     /// The entry of the new top frame, or of the earlier one that crossed the end of the stack.
     Site blameForTop(const Tasklet& tasklet);
+    void noteSize(const Tasklet& tasklet, std::uint32_t size) { stacks_[tasklet.id].frames.back().arguments[0] = size; }
+    /// `main` returns.
+    void noteResult(const Tasklet& tasklet) { stacks_[tasklet.id].result = tasklet.registers[0].bits; }
     void noteResized(const Tasklet& tasklet, Tag block) { stacks_[tasklet.id].frames.back().resized = block; }
 
     /// The object of the top frame whose address the instruction at `pc` has taken, or 0.
@@ -41,6 +44,7 @@ public:
     const CallFrame* top(const Tasklet& tasklet) const { return of(tasklet).empty() ? nullptr : &of(tasklet).back(); }
     /// In this launch.
     bool ranMain(const Tasklet& tasklet) const { return stacks_[tasklet.id].ranMain; }
+    std::optional<std::int32_t> resultOf(const Tasklet& tasklet) const { return stacks_[tasklet.id].result; }
 
 private:
     struct Stack {
@@ -48,6 +52,7 @@ private:
         std::vector<std::pair<Pc, Tag>> objects; ///< By the instruction that took the address.
         Site blamed = kNoSite;
         bool ranMain = false;
+        std::optional<std::int32_t> result;
     };
 
     std::array<Stack, kMaxTasklets> stacks_;

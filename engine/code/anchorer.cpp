@@ -35,9 +35,9 @@ const Global* Anchorer::arrayJustAfter(Pc pc, Address address) const {
 
 Tag Anchorer::ofConstant(Pc pc, std::uint32_t constant) {
     AddressAnchor anchor{pc, startingAt(Space::Wram, constant), startingAt(Space::Mram, constant)};
-    if (constant == 0) // Every zero carries this tag, which has a purpose only if the variable is the user's.
-        return anchor.mram != nullptr && !anchor.mram->runtime ? add(kZeroTag, anchor) : 0;
     anchor.mramHeap = constant == program_.mramHeapStart;
+    if (constant == 0) // Every zero carries this tag, which has a purpose only if what starts MRAM is the user's.
+        return anchor.mramHeap || (anchor.mram != nullptr && !anchor.mram->runtime) ? add(kZeroTag, anchor) : 0;
     if (const Tag tag = add(kWeakTag, anchor))
         return tag;
     const Global* array = arrayJustAfter(pc, constant);

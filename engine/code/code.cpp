@@ -2,13 +2,14 @@
 
 #include "engine/code/anchorer.h"
 #include "engine/observer.h"
+#include "engine/pointers/parts.h"
 
 #include <algorithm>
 
 namespace dpucheck::engine {
 namespace {
 
-constexpr std::uint8_t kPointerTags = kDistanceTag >> 24;
+constexpr std::uint8_t kPointerTags = kDistanceTag >> 24, kBlockTags = kHeapTag >> 24;
 
 bool hasImmediate(const Instruction& instruction) {
     return instruction.right.reg == kZeroRegister;
@@ -107,17 +108,37 @@ bool planTags(Op& op, const Instruction& instruction) {
         break;
     case Opcode::And:
         op.keepLeft = immediate && (instruction.right.immediate & 0xf000) == 0xf000 ? -1 : 0;
-        op.delicate = immediate ? 0 : kPointerTags;
+        op.delicate = !immediate                                               ? kPointerTags
+                      : op.keepLeft == 0 && instruction.right.immediate > 0xff ? kBlockTags
+                                                                               : 0;
         break;
-    case Opcode::Xor: op.delicate = immediate && instruction.right.immediate == ~0U ? kStrongTag >> 24 : 0; break;
+    case Opcode::Xor:
+        op.delicate = immediate && instruction.right.immediate == ~0U ? kStrongTag >> 24 : kBlockTags;
+        break;
+    case Opcode::ShiftLeft:
+    case Opcode::ShiftRight:
+    case Opcode::ShiftArithmetic:
+    case Opcode::Extend: op.delicate = kBlockTags; break;
     default: break;
     }
     return false;
 }
 
-Roles rolesOf(const Scope& scope) {
+Roles ownRolesOf(std::string_view function, const OwnAllocator& own) {
+    return function.empty()           ? 0
+           : function == own.function ? Roles{kOwnAlloc}
+           : function == own.free     ? Roles{kOwnFree}
+           : function == own.reset    ? Roles{kOwnReset}
+                                      : 0;
+}
+
+Roles rolesOf(const Scope& scope, std::span<const OwnAllocator> allocators) {
     // A project may carry its own copy of the heap's source; other names count only in the runtime.
-    return engine::rolesOf(scope.function) & (scope.runtime ? ~Roles{} : kMain | kHeapAlloc | kHeapOther);
+    Roles roles =
+        engine::rolesOf(scope.function) & (scope.runtime ? ~Roles{} : kMain | kHeapAlloc | kHeapOther | kHeapReset);
+    for (const OwnAllocator& own : allocators)
+        roles |= ownRolesOf(scope.function, own);
+    return roles;
 }
 
 Op opAt(Pc pc, const SlotFacts& facts, Anchorer& anchorer) {
@@ -155,7 +176,7 @@ Op opAt(Pc pc, const SlotFacts& facts, Anchorer& anchorer) {
 } // namespace
 
 Code::Code(const Program& program, const SourceEvidence* evidence, std::span<const std::uint64_t> iram,
-           ObjectTable& objects, Observer& observer)
+           std::span<const OwnAllocator> allocators, ObjectTable& objects, Observer& observer)
     : program_(program), evidence_(evidence), runtime_(program), ops_(kParked + 1), facts_(program.code.size()) {
     ops_[kParked].kind = Op::Kind::Parked;
     ops_[kParked].successors.fill(kParked);
@@ -168,7 +189,7 @@ Code::Code(const Program& program, const SourceEvidence* evidence, std::span<con
         facts.instruction = decode(facts.word);
         facts.isUsers = slot.userScope() != nullptr;
         for (const Scope& scope : slot.scopes)
-            facts.roles |= rolesOf(scope);
+            facts.roles |= rolesOf(scope, allocators);
         facts.takesDmaSize = takesDmaSize(program, pc, facts.instruction);
         const Opcode opcode = facts.instruction.opcode;
         if (opcode == Opcode::Load || opcode == Opcode::Store)
@@ -177,7 +198,9 @@ Code::Code(const Program& program, const SourceEvidence* evidence, std::span<con
         if (ops_[pc].kind == Op::Kind::FrameAddress && slot.function != nullptr)
             facts.local = localAt(*slot.function, static_cast<std::int32_t>(ops_[pc].immediate), pc);
     }
-    readFunctions();
+    readFunctions(allocators);
+    for (std::size_t pc = 0; pc < facts_.size() && evidence != nullptr; ++pc)
+        readSource(pc);
     initialPointers_ = anchorer.ofInitialData();
 }
 
@@ -187,7 +210,8 @@ void Code::ask(Observer& observer) {
                observer.wantsOrdinary(EventKind::Access),
                observer.wantsOrdinary(EventKind::Dma),
                observer.wantsOrdinary(EventKind::Call),
-               observer.wantsOrdinary(EventKind::Lock)};
+               observer.wantsOrdinary(EventKind::Lock),
+               observer.wantsOrdinary(EventKind::Barrier)};
     for (int id = 0; id < std::ssize(program_.stacks); ++id)
         if (const std::uint32_t size = program_.stacks[id].size; size != 0 && observer.wantsOrdinaryStack(id, size))
             wanted_.stacks |= 1U << id;
@@ -195,12 +219,51 @@ void Code::ask(Observer& observer) {
         watched_.push_back(global.space == Space::Wram && observer.wantsAccessesTo(Object::Kind::Global, &global));
 }
 
-void Code::readFunctions() {
+void Code::readSource(Pc pc) {
+    SlotFacts& facts = facts_[pc];
+    Op& op = ops_[pc];
+    const Instruction& instruction = facts.instruction;
+    const bool accesses = instruction.opcode == Opcode::Load || instruction.opcode == Opcode::Store;
+    const bool isDma = instruction.opcode == Opcode::ReadMram || instruction.opcode == Opcode::WriteMram;
+    if (!facts.isUsers || program_.code[pc].function == nullptr || (!accesses && !isDma && op.kind != Op::Kind::Call))
+        return;
+    const SourceAccess& source = evidence_->accessAt(pc);
+    if (source.copy && !accesses &&
+        std::ranges::any_of(source.copy->arguments, [](const std::optional<AccessPath>& path) {
+            return path && Parts::isWorthChecking(*path, true);
+        }))
+        facts.copy = &*source.copy;
+    if (!source.access)
+        return;
+    const AccessPath& path = *(facts.access = &*source.access);
+    facts.checksParts = path.isCertain && Parts::isWorthChecking(path, false);
+    if (!accesses)
+        return;
+    if (op.left == kStackPointer) // Most are spills, which have the place of whatever is near.
+        facts.checksParts &= path.root.isLocal && path.isConstant();
+    const bool hasBase = op.left < kStackPointer && op.immediate != 0 && op.immediate == path.fixedOffset();
+    facts.addsMemberOffset = hasBase && !path.root;
+    if (hasBase &&
+        (!path.root || (path.isConstant() && (path.root.isLocal || path.root.global()->address != op.immediate))))
+        op.tag = 0;
+    if (facts.checksParts)
+        facts.quickKind = std::exchange(op.kind, Op::Kind::InPart);
+}
+
+void Code::readFunctions(std::span<const OwnAllocator> allocators) {
     for (const Function& function : program_.functions) {
         if (function.code.begin >= facts_.size())
             continue;
         SlotFacts& entry = facts_[function.code.begin];
-        entry.entryRoles = rolesOf(Scope{function.name, {}, function.runtime});
+        entry.entryRoles = rolesOf(Scope{function.name, {}, function.runtime}, allocators);
+        for (std::size_t index = 0; index < allocators.size(); ++index)
+            if (ownRolesOf(function.name, allocators[index]) != 0) {
+                entry.ownAllocators |= 1U << index;
+                entry.sizeRegister = allocators[index].sizeArgument - 1;
+            }
+        const bool isOptimised = function.isOptimised();
+        for (Pc pc = function.code.begin; pc < function.code.end; ++pc)
+            facts_[pc].isOptimised = isOptimised;
         if (!runtime_.makesBlocks(function))
             entry.entryRoles &= ~kHeapAlloc;
         for (Pc pc = function.code.begin; pc < function.code.end && pc < function.code.begin + 2; ++pc) {

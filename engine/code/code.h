@@ -4,6 +4,7 @@
 
 #include "engine/isa/instruction.h"
 #include "engine/pointers/objects.h"
+#include "engine/program/evidence.h"
 #include "engine/runtime/symbols.h"
 
 #include <vector>
@@ -32,6 +33,7 @@ struct alignas(32) Op {
         Jump,
         Acquire,
         Release,
+        InPart,  ///< A load or store that must stay in a row or member: see its `quickKind`.
         Other,   ///< Rare, or not to be taken by a quick path: see its Instruction.
         Foreign, ///< Not the program's: a breakpoint, or IRAM beyond the code.
         Parked,
@@ -60,7 +62,16 @@ struct SlotFacts {
     bool isUsers = false;
     bool watched = false;      ///< The observer wants its ordinary accesses.
     bool takesDmaSize = false; ///< It divides the very size that the source gave to a DMA by 8.
+    bool isOptimised = true;
+    const AccessPath* access = nullptr;
+    const CopyPaths* copy = nullptr;
+    bool checksParts = false;      ///< Of `access`.
+    bool addsMemberOffset = false; ///< Its constant is no address, but a member's offset from the base register.
+    Op::Kind quickKind = Op::Kind::Other;
+
     // Of a function's entry:
+    std::uint32_t ownAllocators = 0; ///< Those that it belongs to, a bit each.
+    std::uint8_t sizeRegister = 0;
     Roles entryRoles = 0;
     std::uint32_t frameSize = 0;
     bool frameKnown = false;
@@ -71,7 +82,8 @@ struct SlotFacts {
 
 /// The ordinary events that the observer has asked for.
 struct Wanted {
-    bool stackAccess = false, heapAccess = false, dmaAccess = false, dma = false, call = false, lock = false;
+    bool stackAccess = false, heapAccess = false, dmaAccess = false, dma = false, call = false, lock = false,
+         barrier = false;
     std::uint32_t stacks = 0; ///< The tasklets whose every frame is wanted, a bit each.
 };
 
@@ -80,7 +92,7 @@ class Code {
 public:
     /// Enters the program's constants in `objects`. `evidence` may be null.
     Code(const Program& program, const SourceEvidence* evidence, std::span<const std::uint64_t> iram,
-         ObjectTable& objects, Observer& observer);
+         std::span<const OwnAllocator> allocators, ObjectTable& objects, Observer& observer);
 
     const Program& program() const { return program_; }
     const SourceEvidence* evidence() const { return evidence_; }
@@ -100,7 +112,8 @@ public:
 
 private:
     void ask(Observer& observer);
-    void readFunctions();
+    void readFunctions(std::span<const OwnAllocator> allocators);
+    void readSource(Pc pc);
 
     const Program& program_;
     const SourceEvidence* evidence_;

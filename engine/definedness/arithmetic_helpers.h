@@ -14,6 +14,7 @@ public:
     void steer(const Tasklet& tasklet, OriginId origin) {
         calls_[tasklet.id].input = origin | kOriginRead | kOriginComputed;
     }
+    OriginId steering(const Tasklet& tasklet) const { return calls_[tasklet.id].input; }
     bool isSteered(const Tasklet& tasklet) const { return calls_[tasklet.id].input != 0; }
     /// On return from a helper with these roles.
     void spoilResult(Tasklet& tasklet, Roles helper);

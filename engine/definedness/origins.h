@@ -14,7 +14,7 @@ namespace dpucheck::engine {
 struct ValueOrigin {
     UseEvent::Source source = UseEvent::Source::Register;
     Site fetch = kNoSite;
-    Object mramObject;
+    Object mramObject;    ///< Or the variable that the host sent in part.
     Address distance = 0; ///< From the latest such fetch's place in MRAM to that in WRAM.
     Address mramAddress = 0;
     Site read = kNoSite;
@@ -22,6 +22,10 @@ struct ValueOrigin {
     Address address = 0;
     std::uint32_t size = 0;
     std::int64_t cause = 0;
+
+    Span causeAsSpan() const {
+        return source == UseEvent::Source::Register ? Span{} : Span{Space::Cause, cause, cause + 1};
+    }
 };
 
 class Origins {
@@ -30,7 +34,8 @@ public:
 
     const ValueOrigin& operator[](OriginId id) const { return origins_[id & kOriginIndex]; }
 
-    /// For the bytes that the DMA at `site` brings from MRAM that nobody wrote, or from outside `object`.
+    /// For the bytes that the DMA at `site` brings from MRAM that nobody wrote, or from outside `object`; or, with no
+    /// site, for those of `object` that the host did not send.
     OriginId ofFetch(UseEvent::Source source, Site site, const Object& object, Address wram, Address mram);
     /// What `id` becomes when it is read from `object`.
     OriginId afterRead(OriginId id, Site site, const Object& object, Address address, std::uint32_t size);

@@ -11,12 +11,24 @@ namespace {
 
 using Region = AccessEvent::Region;
 
-/// A member of a null structure can lie past the null slot. User code has no business in these variables.
+/// A member of a null structure can lie past the null slot.
 bool isNullMember(const MachineState& state, const Tasklet& tasklet, Pc pc, const AccessEvent& event) {
     const SlotFacts& facts = state.code->at(pc);
     const std::uint8_t base = facts.instruction.left.reg;
-    if (event.dma || !facts.isUsers || base >= kZeroRegister || tasklet.registers[base].bits != 0)
+    if (tasklet.registers[base].tag == kNullTag && facts.instruction.opcode != Opcode::Call)
+        return true;
+    if (event.dma || !facts.isUsers || base >= kZeroRegister || tasklet.registers[base].tag >= kInteriorTag)
         return false;
+    if (const AccessPath* path = facts.access;
+        path != nullptr && path->pointer.isLocal && !facts.isOptimised && path->isCertain)
+        if (const auto frame = userFrameOf(state, tasklet, pc))
+            if (const auto pointer = scalarOf(state, *frame, path->pointer))
+                return pointer->number == 0;
+    if (tasklet.registers[base].bits != 0)
+        return false;
+    if (facts.addsMemberOffset)
+        return true;
+    // User code has no business in these variables.
     return !state.program().code[pc].scopes.front().runtime &&
            state.code->runtime().liesNearNull(event.object.global());
 }
@@ -55,7 +67,7 @@ bool isWatched(const MachineState& state, const Object& object) {
 }
 
 /// Checks the address of a load or store. False if the DPU faults on it.
-bool admit(Replay& replay, Tasklet& tasklet, Pc pc, Address address) {
+bool admit(Replay& replay, Tasklet& tasklet, Pc pc, Address address, std::uint64_t data) {
     const SlotFacts& facts = replay.code->at(pc);
     const Instruction& instruction = facts.instruction;
     const Value& base = tasklet.registers[instruction.left.reg];
@@ -67,6 +79,7 @@ bool admit(Replay& replay, Tasklet& tasklet, Pc pc, Address address) {
     event.size = instruction.size;
     event.write = instruction.opcode == Opcode::Store;
     event.misaligned = address % instruction.size != 0;
+    event.value = instruction.size == 8 ? data : extended(data, instruction.size, false);
     describeWramAccess(replay, tasklet, pc, {base.tag, replay.code->op(pc).tag}, event, facts.watched);
 
     const bool pastLimit =
@@ -95,9 +108,11 @@ std::uint32_t reversed(std::uint32_t word, unsigned size) {
 Value loadPart(Replay& replay, Tasklet& tasklet, Pc pc, Address address, unsigned size, std::uint32_t bits) {
     Cell& cell = replay.wram.at(address);
     const bool bigEndian = replay.code->at(pc).instruction.bigEndian;
-    if (cell.isWatched())
-        beforeWatchedLoad(replay, tasklet, address);
     noteRead(replay, tasklet, pc, address, size);
+    if (cell.isWatched())
+        afterWatchedLoad(replay, tasklet, pc, spanOf(Space::Wram, address, size));
+    if (size < 4)
+        replay.fetches.touched()[address / 4] |= ((1 << size) - 1) << address % 4;
     cell.markLoaded();
 
     Value value{bits, cell.value.undefined >> 8 * (address % 4) & maskOf(size)};
@@ -120,24 +135,27 @@ void storePart(Replay& replay, Tasklet& tasklet, Pc pc, Address address, unsigne
     value.undefined &= maskOf(size);
     if (value.undefined != 0 && (value.origin & kOriginComputed) != 0 &&
         replay.program().hostVariables.overlaps(spanOf(Space::Wram, address, size)))
-        useUndefined(replay, tasklet, pc, UseEvent::Purpose::HostVariable, value.origin);
+        noteOutput(replay, tasklet, pc, Space::Wram, value.origin);
 
-    noteWrite(replay, tasklet, pc, address, size);
     Cell& cell = replay.wram.at(address);
     const std::uint32_t before = cell.value.bits;
     const unsigned shift = 8 * (address % 4);
     const std::uint32_t mask = maskOf(size) << shift;
+    noteWrite(replay, tasklet, pc, address, size, ((before ^ value.bits << shift) & mask) == 0);
     if (size == 4) {
         cell.value = value;
         cell.markKnown();
     } else {
+        replay.fetches.touched()[address / 4] |= ((1 << size) - 1) << address % 4 << Fetches::kStoredShift;
+        if ((value.tag & kHeapTag) != 0)
+            replay.objects.accountFor(value.tag);
         cell.value = {(before & ~mask) | (value.bits << shift & mask),
                       (cell.value.undefined & ~mask) | value.undefined << shift, 0,
                       value.undefined != 0 ? value.origin : cell.value.origin};
     }
     cell.markStored();
     if (cell.isWatched())
-        afterWatchedStore(replay, tasklet, pc, address, value, before);
+        afterWatchedStore(replay, tasklet, pc, spanOf(Space::Wram, address, size), value, before);
 }
 
 } // namespace
@@ -145,9 +163,33 @@ void storePart(Replay& replay, Tasklet& tasklet, Pc pc, Address address, unsigne
 void describeWramAccess(Replay& replay, Tasklet& tasklet, Pc pc, Pointer pointer, AccessEvent& event, bool wanted) {
     const Span access = spanOf(Space::Wram, event.address, event.size);
     event.touched[0] = access;
-    if ((replay.contexts.rolesAt(tasklet.site(pc)) & kAllocatorRoles) != 0)
+    if ((replay.contexts.rolesAt(tasklet.site(pc)) & (kAllocatorRoles | kOwnAllocatorRoles)) != 0)
         return;
-    const Referent referent = resolve(replay, tasklet.site(pc), pointer, access);
+    Referent referent = resolve(replay, tasklet.site(pc), pointer, access);
+    const SlotFacts& facts = replay.code->at(pc);
+    if (referent.object.kind == Object::Kind::None || contains(referent.limit, access)) {
+        if (event.dma)
+            referent = strayOfDma(replay, tasklet, pc, access, event.write).value_or(referent);
+        else if (facts.checksParts)
+            referent = replay.parts.strayOf(replay, tasklet, pc, *facts.access, access).value_or(referent);
+    }
+    event.mramPointer = !event.dma && isMramPointer(replay, pc, pointer, access);
+    reportWramAccess(replay, tasklet, pc, referent, event, wanted);
+}
+
+std::optional<Referent> strayOfDma(Replay& replay, const Tasklet& tasklet, Pc pc, const Span& side, bool writes) {
+    const CopyPaths* paths = replay.code->at(replay.contexts.userPc(tasklet.site(pc))).copy;
+    if (paths == nullptr || !paths->isDma)
+        return std::nullopt;
+    const std::optional<AccessPath>& path = paths->arguments[writes ? 1 : 0];
+    const Parts::Copy copy{writes, paths->hasConstantSize};
+    return path ? replay.parts.strayOf(replay, tasklet, pc, *path, side, &copy) : std::nullopt;
+}
+
+void reportWramAccess(Replay& replay, Tasklet& tasklet, Pc pc, const Referent& referent, AccessEvent& event,
+                      bool wanted) {
+    const Span access = spanOf(Space::Wram, event.address, event.size);
+    event.touched[0] = access;
     const bool hasObject = referent.object.kind != Object::Kind::None;
     event.object = referent.object;
     event.outside = hasObject && !contains(referent.limit, access);
@@ -155,17 +197,21 @@ void describeWramAccess(Replay& replay, Tasklet& tasklet, Pc pc, Pointer pointer
     event.region = isNullMember(replay, tasklet, pc, event) ? Region::Null : regionOf(replay, event, access);
 
     const bool unusual = event.outside || event.misaligned || event.foreignStack || event.aboveStack ||
-                         event.belowStack || event.object.dead || event.region >= Region::Null;
+                         event.belowStack || event.mramPointer || event.object.dead || event.region >= Region::Null;
     if (!unusual && !wanted && !isWatched(replay, event.object))
         return;
-    if (event.region == Region::Null && !event.outside)
+    if (const Variable* variable = event.object.variable; variable != nullptr && !event.dma)
+        if (const Type* type = scalarAt(variable->type, access.begin - event.object.address);
+            type != nullptr && type->size == event.size)
+            event.value = numberOf(*type, event.value);
+    if ((event.region == Region::Null && !event.outside) || event.mramPointer)
         event.object = {};
     if (event.outside && !event.object.dead) {
         event.excess = excessOf(access, referent.limit);
         event.withinRounding = access.begin >= referent.limit.begin && access.begin < referent.limit.end &&
                                access.end <= roundedUpTo8(referent.limit.end);
         event.neighbour = objectAt(replay, Space::Wram, event.excess.begin);
-    } else if (event.object.dead || event.region >= Region::Null) {
+    } else if (event.object.dead || event.mramPointer || event.region >= Region::Null) {
         event.excess = access;
     }
     if (event.object.died != kNoSite) // Negative, to keep clear of the causes of undefined values.
@@ -177,8 +223,9 @@ void describeWramAccess(Replay& replay, Tasklet& tasklet, Pc pc, Pointer pointer
 void load(Replay& replay, Tasklet& tasklet, Pc pc, std::uint64_t result) {
     const Instruction& instruction = replay.code->at(pc).instruction;
     const Address address = tasklet.addressOf(instruction);
-    if (!admit(replay, tasklet, pc, address))
+    if (!admit(replay, tasklet, pc, address, result))
         return;
+
     const auto lowBits = static_cast<std::uint32_t>(result), highBits = static_cast<std::uint32_t>(result >> 32);
     Value low, high{highBits};
     if (instruction.size == 8) {
@@ -198,8 +245,9 @@ void load(Replay& replay, Tasklet& tasklet, Pc pc, std::uint64_t result) {
 void store(Replay& replay, Tasklet& tasklet, Pc pc) {
     const Instruction& instruction = replay.code->at(pc).instruction;
     const Address address = tasklet.addressOf(instruction);
-    if (!admit(replay, tasklet, pc, address))
+    if (!admit(replay, tasklet, pc, address, tasklet.dataOf(instruction)))
         return;
+
     Value low = tasklet.registers[instruction.right.reg + (instruction.pair ? 1 : 0)];
     low.bits |= instruction.right.immediate;
     if (instruction.size < 8) {

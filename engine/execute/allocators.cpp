@@ -31,6 +31,10 @@ void allocate(Replay& replay, Tasklet& tasklet, const CallFrame& frame, Allocato
     event.allocator = allocator;
     event.asked = size;
     event.failed = result.bits == 0;
+    result.tag = event.failed ? kNullTag : 0;
+    if (const auto reset =
+            allocator == Allocator::MemAlloc ? replay.heap.noteAllocation(tasklet, frame.call) : std::nullopt)
+        reportResetRace(replay, *reset, {{tasklet.epoch | kEpochBytes, frame.call}, true});
     const Span span = spanOf(Space::Wram, result.bits, size);
     event.available =
         replay.chip.wramBytes -
@@ -40,6 +44,8 @@ void allocate(Replay& replay, Tasklet& tasklet, const CallFrame& frame, Allocato
         for (const Tasklet& fetcher : replay.threads())
             settleFetches(replay, fetcher, span);
         replay.wram.forEachWord(span.begin, span.end, [](Cell& cell, std::uint32_t) { cell.markAllocated(); });
+        replay.races.forget(span);
+        replay.flags.forget(span);
         makeUndefined(replay, span.begin + std::min(kept, size), roundedUpTo8(span.end));
 
         event.object = {.kind = Object::Kind::Heap,
@@ -51,6 +57,7 @@ void allocate(Replay& replay, Tasklet& tasklet, const CallFrame& frame, Allocato
         event.size = size;
         const Tracked tracked{.object = event.object,
                               .allocatedBy = tasklet.id,
+                              .launch = replay.scheduler.launch(),
                               .pool = allocator == Allocator::Fsb ? frame.arguments[0] : 0};
         result.tag =
             replay.objects.create(tracked, span, replay.code->wanted().heapAccess ? 0 : ObjectTable::kEveryone);
@@ -64,8 +71,9 @@ FreeEvent examineFree(Replay& replay, const Value& pointer, Allocator allocator,
     FreeEvent event;
     event.allocator = allocator;
     event.address = pointer.bits;
-    const bool tagged = isStrong(pointer.tag) && (pointer.tag & kHeapTag) != 0;
     const Tracked* meant = replay.objects.find(pointer.tag);
+    const bool tagged = isStrong(pointer.tag) && (pointer.tag & kHeapTag) != 0 &&
+                        (meant == nullptr || meant->object.allocator != Allocator::Own);
     const Tracked* there = replay.objects.find(replay.heap.pieceAt(pointer.bits));
     // A stale pointer stays stale when its address has been handed out again.
     const bool stale = tagged && (meant == nullptr || meant->object.dead);

@@ -2,6 +2,8 @@
 
 #include "engine/execute/allocators.h"
 #include "engine/execute/conflicts.h"
+#include "engine/execute/copies.h"
+#include "engine/execute/own_allocators.h"
 #include "engine/execute/uses.h"
 #include "engine/replay/launch.h"
 
@@ -31,6 +33,25 @@ bool follow(Replay& replay, Tasklet& tasklet, Pc pc) {
     return false;
 }
 
+std::vector<const Local*> largestLocals(const MachineState& state, const Tasklet& tasklet) {
+    constexpr std::size_t kMostFrames = 32, kMostLocals = 3;
+    const std::span<const CallFrame> frames = state.stacks.of(tasklet);
+    std::vector<const Local*> locals;
+    for (const CallFrame& frame : frames.last(std::min(frames.size(), kMostFrames)))
+        if (const Function* function = state.program().code[pcOf(frame.entry)].function)
+            for (const Local& local : function->locals) {
+                const auto isSame = [&](const Local* other) {
+                    return other->name == local.name && other->function == local.function;
+                };
+                if (!function->runtime && !local.type->isScalar() && local.size > 8 &&
+                    std::ranges::none_of(locals, isSame))
+                    locals.push_back(&local);
+            }
+    std::ranges::stable_sort(locals, std::greater(), &Local::size);
+    locals.resize(std::min(locals.size(), kMostLocals));
+    return locals;
+}
+
 void noteStackUse(Replay& replay, Tasklet& tasklet, Site site, Address top, std::uint32_t frameSize) {
     const std::int64_t used = static_cast<std::int32_t>(top - tasklet.stack.base);
     replay.counters.noteStackUse(tasklet, used);
@@ -47,6 +68,8 @@ void noteStackUse(Replay& replay, Tasklet& tasklet, Site site, Address top, std:
         event.excess = {Space::Wram, stack.begin + used, stack.begin};
     else if (used > tasklet.stack.size)
         event.excess = {Space::Wram, stack.end, stack.begin + used};
+    if (used > tasklet.stack.size)
+        event.locals = largestLocals(replay, tasklet);
     replay.emit(event);
 }
 
@@ -64,7 +87,7 @@ void openFrame(Replay& replay, Tasklet& tasklet, const CallFrame& frame) {
 
 /// The role for which the heap follows this call. Of the calls within an allocator, that is only `mem_alloc`'s.
 Roles allocatorRoleOf(Replay& replay, Tasklet& tasklet, Pc pc, Roles callee) {
-    const Roles role = callee & kAllocatorRoles & ~kHeapOther;
+    const Roles role = callee & kAllocatorRoles & ~Roles{kHeapOther};
     if (role != kHeapAlloc && (replay.contexts.rolesAt(tasklet.site(pc)) & kAllocatorRoles) != 0)
         return 0;
     const unsigned arguments = (role & (kPoolCreate | kPoolFree | kBuddyRealloc)) != 0 ? 2
@@ -78,6 +101,25 @@ Roles allocatorRoleOf(Replay& replay, Tasklet& tasklet, Pc pc, Roles callee) {
     return role;
 }
 
+void checkDivisor(Replay& replay, Tasklet& tasklet, Pc pc, Roles callee) {
+    for (const Value& half : (callee & kDivide) != 0 ? std::span(tasklet.registers).subspan(1, 1)
+                                                     : std::span(tasklet.registers).subspan(2, 2))
+        if (half.undefined != 0)
+            return useUndefined(replay, tasklet, pc, UseEvent::Purpose::Divisor, half.origin);
+}
+
+/// The functions whose return means something, apart from the runtime's allocators.
+void leaveFollowed(Replay& replay, Tasklet& tasklet, const CallFrame& frame, Roles roles) {
+    if ((roles & kMain) != 0)
+        replay.stacks.noteResult(tasklet);
+    else if ((roles & kBarrier) != 0)
+        replay.barriers.leave(frame.arguments[0], tasklet);
+    else if ((roles & kStringCopy) != 0)
+        leaveStringCopy(replay, tasklet, frame);
+    else if ((roles & kOwnAlloc) != 0)
+        leaveOwnAllocator(replay, tasklet, frame);
+}
+
 void closeFrame(Replay& replay, Tasklet& tasklet, Site site) {
     const CallFrame frame = *replay.stacks.top(tasklet);
     if (frame.size != 0)
@@ -85,6 +127,8 @@ void closeFrame(Replay& replay, Tasklet& tasklet, Site site) {
     replay.stacks.pop(replay.objects, tasklet, site);
     if (frame.allocatorRole != 0)
         leaveAllocator(replay, tasklet, frame);
+    else if (const Roles roles = replay.code->at(pcOf(frame.entry)).entryRoles; roles != 0)
+        leaveFollowed(replay, tasklet, frame, roles);
     if (replay.arithmetic.isSteered(tasklet) && (replay.contexts.rolesAt(frame.call) & kArithmetic) == 0)
         replay.arithmetic.spoilResult(tasklet, replay.code->at(pcOf(frame.entry)).entryRoles);
 }
@@ -105,6 +149,8 @@ void call(Replay& replay, Tasklet& tasklet, Pc pc) {
         CallEvent event;
         event.name = function != nullptr ? std::string_view(function->name) : "";
         event.depth = replay.stacks.of(tasklet).size() + 1;
+        std::ranges::transform(std::span(tasklet.registers).first(event.arguments.size()), event.arguments.begin(),
+                               &Value::bits);
         replay.emit(event, tasklet, pc);
     }
     Roles allocatorRole = 0;
@@ -112,6 +158,10 @@ void call(Replay& replay, Tasklet& tasklet, Pc pc) {
         replay.arithmetic.noteFactors(tasklet);
     else if ((callee.entryRoles & kAllocatorRoles) != 0)
         allocatorRole = allocatorRoleOf(replay, tasklet, pc, callee.entryRoles);
+    else if ((callee.entryRoles & (kDivide | kWideDivide)) != 0)
+        checkDivisor(replay, tasklet, pc, callee.entryRoles);
+    else if ((callee.entryRoles & kCopyingRoles) != 0 && replay.code->at(pc).isUsers)
+        enterCopy(replay, tasklet, pc, callee.entryRoles);
 
     Value& stackPointer = tasklet.registers[kStackPointer];
     const CallFrame& frame = replay.stacks.push(replay.contexts, tasklet, pc, callee, allocatorRole);
@@ -121,6 +171,8 @@ void call(Replay& replay, Tasklet& tasklet, Pc pc) {
     }
     if (allocatorRole != 0)
         enterAllocator(replay, tasklet);
+    else if ((callee.entryRoles & kOwnAllocatorRoles) != 0)
+        enterOwnAllocator(replay, tasklet);
 }
 
 void returnFromCall(Replay& replay, Tasklet& tasklet, Pc pc) {

@@ -18,7 +18,15 @@ Tag tagOfSum(Replay& replay, Tag left, Tag right, Address sum) {
     return shared == kWeakTag ? replay.objects.eitherOf(left, right, sum) : kDistanceTag;
 }
 
-Tag tagOfDifference(const MachineState& state, const Value& left, const Value& right) {
+Tag tagOfDifference(MachineState& state, const Value& left, const Value& right) {
+    if (left.tag != right.tag && (left.tag & kHeapTag) != 0) // An offset may be all that is kept of it.
+        state.objects.accountFor(left.tag);
+    // One object may start where the other ends.
+    const auto starts = [&](const Value& value) {
+        return pointsNear(state, value.tag, value.bits) && value.bits == state.objects.boundsOf(value.tag).begin;
+    };
+    if (left.bits != right.bits && starts(left) && starts(right) && std::min(left.tag, right.tag) >= kWeakTag)
+        return kDistanceTag;
     // Either side may have lost its tag, so a length is also told by where the two point.
     if (left.tag == right.tag || pointsNear(state, left.tag, right.bits) || pointsNear(state, right.tag, left.bits))
         return 0;
@@ -27,16 +35,22 @@ Tag tagOfDifference(const MachineState& state, const Value& left, const Value& r
     return (left.tag & right.tag & kWeakTag) != 0 ? kDistanceTag : left.tag;
 }
 
-Tag tagOfResult(Replay& replay, const Op& op, const Instruction& instruction, const Value& left, const Value& right,
-                Address result) {
+Tag tagOfResult(Replay& replay, Site site, const Op& op, const Instruction& instruction, const Value& left,
+                const Value& right, Address result) {
     if (((left.tag | right.tag) >> 24 & op.delicate) == 0)
         return tagOfSum(replay, left.tag & op.keepLeft, (right.tag | op.tag) & op.keepRight, result);
     if (instruction.opcode == Opcode::Sub)
         return tagOfDifference(replay, left, {right.bits | instruction.right.immediate, 0, right.tag});
     if (instruction.opcode == Opcode::Add)
         return tagOfDifference(replay, left, {0 - instruction.right.immediate});
-    if (instruction.opcode == Opcode::Xor) // ~p, on the way to q - p - 1
+    if (instruction.opcode == Opcode::Xor && instruction.right.immediate == ~0U) // ~p, on the way to q - p - 1
         return kDistanceTag;
+    if (instruction.opcode != Opcode::And || instruction.right.reg == kZeroRegister) { // It may be packed, to be kept.
+        if ((replay.contexts.rolesAt(site) & (kAllocatorRoles | kCopyingRoles | kPrint)) == 0)
+            for (const Tag tag : {left.tag, right.tag})
+                replay.objects.accountFor(tag);
+        return 0;
+    }
     // A mask with the high bits set aligns a pointer; any other takes a number from it.
     const auto aligned = [](const Value& pointer, const Value& mask) {
         return (mask.bits & 0xf000) == 0xf000 ? pointer.tag : 0;
@@ -54,6 +68,28 @@ OriginId askedSizeNote(const SlotFacts& facts, const Value& left, const Value& r
     // Failing that, the count of words is all there is.
     return (right.origin & ~kOriginIndex) == kAskedSize ? right.origin
                                                         : kAskedSize | (8 * (right.bits + 1) & kOriginIndex);
+}
+
+/// In `x ^ ((x ^ v) & mask)` the undefined bits of x meet themselves. Returns the operand that is x, if this is such a
+/// case.
+const Value* mergedByXor(const MachineState& state, Pc pc, const Value& left, const Value& right) {
+    constexpr Pc kReach = 8;
+    const Instruction& instruction = state.code->at(pc).instruction;
+    const ValueOrigin &one = state.origins[left.origin], &other = state.origins[right.origin];
+    if (instruction.opcode != Opcode::Xor || left.undefined == 0 || right.undefined == 0 ||
+        one.address != other.address || one.cause != other.cause)
+        return nullptr;
+    for (Pc back = 1; back <= std::min(pc, kReach); ++back) {
+        const Instruction& earlier = state.code->at(pc - back).instruction;
+        const bool isLeft = earlier.lowDestination() == instruction.left.reg;
+        if (!isLeft && earlier.lowDestination() != instruction.right.reg)
+            continue;
+        const Value &masked = isLeft ? left : right, &whole = isLeft ? right : left;
+        if ((earlier.opcode == Opcode::And || earlier.opcode == Opcode::AndNot || earlier.opcode == Opcode::Extend) &&
+            (masked.undefined & ~whole.undefined) == 0)
+            return &whole;
+    }
+    return nullptr;
 }
 
 Partial flagOf(std::uint32_t flags, std::uint32_t undefinedFlags, std::uint32_t flag) {
@@ -75,7 +111,7 @@ void compute(Replay& replay, Tasklet& tasklet, Pc pc, std::uint64_t result, std:
     const Value left = tasklet.registers[instruction.left.reg], right = tasklet.registers[instruction.right.reg];
     const Op& op = replay.code->op(pc);
     Value value{static_cast<std::uint32_t>(result)};
-    value.tag = tagOfResult(replay, op, instruction, left, right, value.bits);
+    value.tag = tagOfResult(replay, tasklet.site(pc), op, instruction, left, right, value.bits);
     value.origin = askedSizeNote(replay.code->at(pc), left, right);
 
     if ((left.undefined | right.undefined | tasklet.undefinedFlags) != 0) {
@@ -98,6 +134,11 @@ void compute(Replay& replay, Tasklet& tasklet, Pc pc, std::uint64_t result, std:
         const bool inherited = right.undefined != 0 && (right.origin & kOriginComputed) != 0;
         if (value.undefined != 0)
             value.origin = origin | (outcome.computed || inherited ? kOriginComputed : 0);
+        if (const Value* merged =
+                instruction.conditionUse == Instruction::Use::None ? mergedByXor(replay, pc, left, right) : nullptr) {
+            value.undefined = left.undefined ^ right.undefined;
+            value.origin = value.undefined != 0 ? merged->origin : 0;
+        }
     }
     if (instruction.pair && instruction.destination != kNoRegister) {
         const bool undefinedSign = instruction.signExtend && static_cast<std::int32_t>(value.undefined) < 0;

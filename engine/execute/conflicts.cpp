@@ -1,39 +1,76 @@
 #include "engine/execute/conflicts.h"
 
+#include "engine/memory/memory_map.h"
+
 namespace dpucheck::engine {
+namespace {
 
-void reportRace(Replay& replay, const Race& race, bool laterIsCurrent) {
-    const auto& [earlier, later, bytes, lostUpdate] = race;
-    // The runtime guards its own data with locks that must not order the user's accesses, so they make no edges.
+/// The runtime guards its own data with locks that must not order the user's accesses, so they make no edges.
+bool isRuntimesAffair(const Replay& replay, const Race& race) {
     constexpr Roles kSelfGuarded = kAllocatorRoles | kWaitingRoles;
-    if (((replay.contexts.rolesAt(earlier.stamp.site) | replay.contexts.rolesAt(later.stamp.site)) & kSelfGuarded) != 0)
-        return;
-    const auto address = static_cast<Address>(bytes.begin);
-    const auto isWatched = [&](Watch::Kind kind) {
-        return race.bytes.space == Space::Wram && replay.code->runtime().isWatched(address, kind);
-    };
-    const Global* global = replay.program().globalAt(bytes.space, address);
-    if ((global != nullptr && global->runtime) || isWatched(Watch::Kind::LockWord))
-        return;
+    const Roles roles =
+        replay.contexts.rolesAt(race.earlier.stamp.site) | replay.contexts.rolesAt(race.later.stamp.site);
+    const Global* global = replay.program().globalAt(race.bytes.space, race.bytes.begin);
+    return (roles & kSelfGuarded) != 0 || (global != nullptr && global->runtime) ||
+           (race.bytes.space == Space::Wram &&
+            replay.code->runtime().isWatched(race.bytes.begin, Watch::Kind::LockWord));
+}
 
-    const auto order = [&](Side side) { return std::pair(!side.writes, replay.contexts.userPc(side.stamp.site)); };
-    const bool laterLeads = order(later) <= order(earlier);
-    const Side lead = laterLeads ? later : earlier, other = laterLeads ? earlier : later;
+RaceEvent eventOf(const Replay& replay, Side lead, Side other, const Span& bytes) {
     RaceEvent event;
     event.tasklet = static_cast<int>(taskletOf(lead.stamp.epoch));
     event.site = lead.stamp.site;
-    event.isCurrent = laterLeads && laterIsCurrent;
     event.otherTasklet = static_cast<int>(taskletOf(other.stamp.epoch));
     event.other = other.stamp.site;
     event.otherWrites = other.writes;
-    event.isVolatile = isWatched(Watch::Kind::Flag);
-    event.lostUpdate = lostUpdate;
-    event.object = objectAt(replay, bytes.space, address);
+    event.object = objectAt(replay, bytes.space, bytes.begin);
     event.space = bytes.space;
-    event.address = address;
+    event.address = bytes.begin;
     event.size = bytes.end - bytes.begin;
     event.touched[0] = bytes;
-    replay.emit(event);
+    return event;
+}
+
+/// A word shows that it is a flag only when it is polled. All that its writer has done so far then counts as published.
+void describeSharing(Replay& replay, RaceEvent& event) {
+    const Sharing other = replay.verdicts.sharingAt(*replay.code, pcOf(event.other));
+    const bool isDeclared = replay.code->runtime().isWatched(event.address, Watch::Kind::Flag);
+    event.isVolatile = isDeclared || other.isVolatile;
+    event.isFlag = replay.flags.isPolled(event.touched[0]);
+    if (!event.isFlag && event.isVolatile && !event.otherWrites && other.isTested) {
+        event.isFlag = true;
+        replay.flags.notePolled(event.touched[0]);
+        replay.wram.at(event.address).markWatched();
+        if (Tasklet& writer = replay.tasklets[event.tasklet]; !isDeclared) {
+            replay.flags.release(writer, event.address);
+            replay.tick(writer);
+        }
+    }
+    if (const Global* global = event.object.global(); global != nullptr && !event.otherWrites && !event.isVolatile)
+        event.isHoisted = replay.verdicts.isSpeculated(*replay.code, pcOf(event.other), *global,
+                                                       event.address - global->address, event.otherTasklet);
+}
+
+} // namespace
+
+bool reportRace(Replay& replay, const Race& race, bool laterIsCurrent) {
+    if (isRuntimesAffair(replay, race))
+        return true;
+    const auto order = [&](Side side) { return std::pair(!side.writes, replay.contexts.userPc(side.stamp.site)); };
+    const bool laterLeads = order(race.later) <= order(race.earlier);
+    RaceEvent event = laterLeads ? eventOf(replay, race.later, race.earlier, race.bytes)
+                                 : eventOf(replay, race.earlier, race.later, race.bytes);
+    event.lostUpdate = race.lostUpdate;
+    event.sameValue = race.sameValue;
+    if (race.bytes.space == Space::Wram)
+        describeSharing(replay, event);
+    if (event.isVolatile && !event.isFlag && !event.lostUpdate) {
+        replay.flags.hold(event, replay.moment());
+    } else {
+        event.isCurrent = laterLeads && laterIsCurrent;
+        replay.emit(event);
+    }
+    return !event.isHoisted;
 }
 
 void reportRaces(Replay& replay, const std::vector<Race>& races) {
@@ -41,14 +78,24 @@ void reportRaces(Replay& replay, const std::vector<Race>& races) {
         reportRace(replay, race, false);
 }
 
+void reportHeldRaces(Replay& replay) {
+    for (auto& [key, held] : replay.flags.takeHeld()) {
+        held.first.isFlag = replay.flags.isPolled(held.first.touched[0]);
+        replay.emitAsOf(held.first, held.second);
+    }
+}
+
 void noteRead(Replay& replay, const Tasklet& tasklet, Pc pc, Address address, unsigned size) {
     if (const auto race = replay.races.noteRead(replay.wram.at(address), tasklet, pc, address, size))
         reportRace(replay, *race, true);
 }
 
-void noteWrite(Replay& replay, const Tasklet& tasklet, Pc pc, Address address, unsigned size) {
-    if (const auto race = replay.races.noteWrite(replay.wram.at(address), tasklet, pc, address, size))
-        reportRace(replay, *race, true);
+void noteWrite(Replay& replay, const Tasklet& tasklet, Pc pc, Address address, unsigned size, bool changesNothing) {
+    for (Race& race : replay.races.noteWrite(replay.wram.at(address), tasklet, pc, address, size)) {
+        race.sameValue = changesNothing && race.earlier.writes;
+        if (reportRace(replay, race, true))
+            break;
+    }
 }
 
 void settleFetches(Replay& replay, const Tasklet& tasklet, const Span& buffer) {
@@ -57,6 +104,24 @@ void settleFetches(Replay& replay, const Tasklet& tasklet, const Span& buffer) {
     std::vector<Race> races;
     replay.fetches.settle(replay.wram, replay.mram, tasklet, buffer, races);
     reportRaces(replay, races);
+}
+
+void reportResetRace(Replay& replay, Stamp reset, Side other) {
+    RaceEvent event = eventOf(replay, {reset, true}, other, {});
+    event.object = {};
+    event.isReset = true;
+    replay.emit(event);
+}
+
+void noteHeapReset(Replay& replay, const Tasklet& tasklet, Pc pc) {
+    const Stamp reset{tasklet.epoch | kEpochBytes, tasklet.site(pc)};
+    std::optional<Side> other;
+    if (const std::optional<Stamp> allocation = replay.heap.noteReset(tasklet, reset))
+        other = {*allocation, true};
+    for (Address word = replay.program().heapStart; !other && word < std::min(replay.heap.top(), kWramBytes); word += 4)
+        other = replay.races.unorderedAccess(replay.wram.at(word), tasklet, word);
+    if (other)
+        reportResetRace(replay, reset, *other);
 }
 
 } // namespace dpucheck::engine

@@ -45,6 +45,34 @@ const Variable* misalignedBufferAt(const MachineState& state, Address wram) {
     return !buffer.dead && (wram - buffer.address) % 8 == 0 ? buffer.variable : nullptr;
 }
 
+const Variable* fragileBufferOf(MachineState& state, Tag tag, Address wram) {
+    Object buffer;
+    if (const Tracked* local = isStrong(tag) ? state.objects.find(tag) : nullptr)
+        buffer = local->object;
+    else if (const AddressAnchor* anchor = state.objects.anchorsOf(tag)[0];
+             anchor != nullptr && anchor->wram != nullptr)
+        buffer = objectOf(*anchor->wram);
+    const Variable* variable = buffer.variable;
+    if (variable == nullptr || variable->type == nullptr ||
+        std::max(variable->alignment, variable->type->alignment) >= 8)
+        return nullptr;
+    const bool isLucky = ((buffer.address | wram) & 7) == 0 && wram - buffer.address < buffer.size && buffer.size >= 8;
+    return isLucky && !buffer.isRuntimes() && !state.program().hostVariables.overlaps(buffer.span()) &&
+                   state.verdicts.isNews(*variable)
+               ? variable
+               : nullptr;
+}
+
+/// The row or member that the MRAM side has strayed from, if it has.
+std::optional<Referent> strayInMram(Replay& replay, const Tasklet& tasklet, Pc pc, const DmaEvent& event) {
+    const SlotFacts& facts = replay.code->at(pc);
+    if (!event.implicit)
+        return strayOfDma(replay, tasklet, pc, spanOf(Space::Mram, event.address, event.size), event.write);
+    return facts.checksParts
+               ? replay.parts.strayOf(replay, tasklet, pc, *facts.access, spanOf(Space::Mram, event.askedMram, 1))
+               : std::nullopt;
+}
+
 DmaEvent describe(Replay& replay, Tasklet& tasklet, Pc pc, const Move& move) {
     const Instruction& instruction = replay.code->at(pc).instruction;
     const Value &wram = tasklet.registers[instruction.left.reg], &mram = tasklet.registers[instruction.right.reg];
@@ -56,6 +84,7 @@ DmaEvent describe(Replay& replay, Tasklet& tasklet, Pc pc, const Move& move) {
     event.askedSize = askedSizeOf(wram, instruction, move.size);
     event.movedWram = move.wram;
     event.misalignedBuffer = misalignedBufferAt(replay, event.askedWram);
+    event.fragileBuffer = fragileBufferOf(replay, wram.tag, event.askedWram);
     event.space = Space::Mram;
     event.address = move.mram;
     event.size = move.size;
@@ -75,7 +104,9 @@ DmaEvent describe(Replay& replay, Tasklet& tasklet, Pc pc, const Move& move) {
     // An implicit DMA rounds both ends on purpose: only its first byte and its whole words are the program's.
     const Span meant{Space::Mram, event.askedMram,
                      event.implicit ? std::max<std::int64_t>(event.askedMram + 1LL, moved.end - 7) : moved.end};
-    const Referent referent = resolve(replay, tasklet.site(pc), {mram.tag, 0}, meant);
+    Referent referent = resolve(replay, tasklet.site(pc), {mram.tag, 0}, meant);
+    if (referent.object.kind == Object::Kind::Global && contains(referent.limit, meant))
+        referent = strayInMram(replay, tasklet, pc, event).value_or(referent);
     event.object = referent.object;
     if (event.object.kind != Object::Kind::None && !event.object.isRuntimes()) {
         event.outside = !contains(referent.limit, meant);
@@ -97,8 +128,9 @@ void emitMramSide(Replay& replay, Tasklet& tasklet, Pc pc, const DmaEvent& dma) 
     event.touched[0] = spanOf(Space::Mram, dma.address, dma.size);
     if (dma.outside) {
         event.excess = dma.excess;
-        event.withinRounding = event.touched[0].overlaps(dma.object.span()) && dma.address >= dma.object.address &&
-                               event.touched[0].end <= roundedUpTo8(dma.object.span().end);
+        event.withinRounding = event.touched[0].overlaps(dma.object.limit()) &&
+                               dma.address >= dma.object.limit().begin &&
+                               event.touched[0].end <= roundedUpTo8(dma.object.limit().end);
         event.neighbour = objectAt(replay, Space::Mram, dma.excess.begin);
     }
     replay.emit(event, tasklet, pc);
@@ -106,7 +138,7 @@ void emitMramSide(Replay& replay, Tasklet& tasklet, Pc pc, const DmaEvent& dma) 
 
 void emitEvents(Replay& replay, Tasklet& tasklet, Pc pc, const Move& move, DmaEvent& event) {
     const bool irregular = ((event.askedWram | event.askedMram) & 7) != 0 || event.askedSize != move.size;
-    if (irregular || event.outside || event.unmapped || replay.code->wanted().dma) {
+    if (irregular || event.outside || event.unmapped || event.fragileBuffer != nullptr || replay.code->wanted().dma) {
         if (!event.unmapped)
             replay.mram.forEachRun(move.mram, move.mram + move.size, [&](Address, Address, const MramState& state) {
                 event.hostWritten |= state.hostWritten;
@@ -123,7 +155,8 @@ void emitEvents(Replay& replay, Tasklet& tasklet, Pc pc, const Move& move, DmaEv
     const bool plain =
         bounds.tag == tag && (bounds.users & tasklet.bit) != 0 &&
         contains(spanOf(Space::Wram, bounds.begin, bounds.size), spanOf(Space::Wram, move.wram, move.size));
-    if (!plain || replay.code->wanted().dmaAccess)
+    if (!plain || replay.code->wanted().dmaAccess ||
+        replay.code->at(replay.contexts.userPc(tasklet.site(pc))).copy != nullptr)
         describeWramAccess(replay, tasklet, pc, {tag, 0}, wramSide, replay.code->wanted().dmaAccess);
     if (event.outside || event.unmapped || replay.code->wanted().dmaAccess)
         emitMramSide(replay, tasklet, pc, event);

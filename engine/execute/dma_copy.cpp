@@ -24,10 +24,10 @@ void overwrite(Replay& replay, Tasklet& tasklet, Pc pc, Address begin, Address e
     }
 }
 
-/// Reads the WRAM side. Returns whether all of it is defined.
-bool readBuffer(Replay& replay, Tasklet& tasklet, Pc pc, const Move& move) {
+/// Reads the WRAM side. Returns the union of its undefined bits, and that of its tags.
+Value readBuffer(Replay& replay, Tasklet& tasklet, Pc pc, const Move& move) {
     const Stamp stamp{tasklet.epoch | kEpochBytes, tasklet.site(pc)};
-    std::uint32_t undefined = 0;
+    Value all;
     Stamp* const reads = replay.races.reads() + tasklet.firstRead;
     Cell* const cells = replay.wram.cells();
     for (Address word = move.wram / 4; word < (move.wram + move.size) / 4; ++word) {
@@ -37,24 +37,30 @@ bool readBuffer(Replay& replay, Tasklet& tasklet, Pc pc, const Move& move) {
         reads[word] = stamp;
         cell.addReader(tasklet.bit);
         cell.markWrittenBack();
-        undefined |= cell.value.undefined;
+        all.undefined |= cell.value.undefined;
+        all.tag |= cell.value.tag;
         if ((cell.value.tag & kHeapTag) != 0) [[unlikely]]
             replay.objects.accountFor(cell.value.tag);
     }
-    return undefined == 0;
+    return all;
 }
 
 /// The definedness of the 8 bytes at `address`, as MRAM will keep it.
 std::pair<std::uint64_t, OriginId> contentAt(const MachineState& state, Address address) {
     const Value &low = state.wram.at(address).value, &high = state.wram.at(address + 4).value;
     const std::uint64_t undefined = std::uint64_t{high.undefined} << 32 | low.undefined;
-    const bool highMatters = high.undefined != 0 && (low.undefined == 0 || (high.origin & kOriginComputed) != 0);
-    return {undefined, undefined == 0 ? 0 : highMatters ? high.origin : low.origin};
+    const bool highMatters =
+        high.undefined != 0 && (low.undefined == 0 || (high.origin & ~low.origin & kOriginComputed) != 0);
+    const OriginId origin = undefined == 0 ? 0 : highMatters ? high.origin : low.origin;
+    // What the host left out of a variable is a zero like any other, as long as it is only copied.
+    if ((origin & kOriginComputed) == 0 && state.origins[origin].source == Source::Unsent)
+        return {};
+    return {undefined, origin};
 }
 
 OriginId originInMram(Replay& replay, Tasklet& tasklet, Pc pc, OriginId origin, Address begin, Address end) {
     if ((origin & kOriginComputed) != 0) {
-        useUndefined(replay, tasklet, pc, UseEvent::Purpose::Mram, origin);
+        noteOutput(replay, tasklet, pc, Space::Mram, origin);
         return origin;
     }
     // Bytes that nobody wrote and that only passed through WRAM are still just that.
@@ -66,12 +72,23 @@ OriginId originInMram(Replay& replay, Tasklet& tasklet, Pc pc, OriginId origin, 
 void writeMram(Replay& replay, Tasklet& tasklet, Stamp stamp, Address begin, Address end, const MramState& written) {
     replay.mram.update(begin, end, [&](Address first, Address, const MramState& state) {
         const auto unordered = [&](Stamp other) { return !tasklet.clock.follows(other.epoch); };
-        const auto* read = std::ranges::find_if(state.reads, unordered);
+        MramState next = written;
+        const auto* read = state.reads.end();
+        for (std::size_t index = state.reads.size(); index-- != 0;) {
+            if (!unordered(state.reads[index]))
+                continue;
+            if ((state.readBytes[index] & written.changed) != 0) {
+                read = &state.reads[index];
+            } else {
+                next.reads[index] = state.reads[index];
+                next.readBytes[index] = state.readBytes[index];
+            }
+        }
         if (unordered(state.write) || read != state.reads.end()) {
             const Side earlier = unordered(state.write) ? Side{state.write, true} : Side{*read, false};
             reportRace(replay, {earlier, {stamp, true}, spanOf(Space::Mram, first, 8)}, true);
         }
-        return written;
+        return next;
     });
 }
 
@@ -82,16 +99,17 @@ void copyFromMram(Replay& replay, Tasklet& tasklet, Pc pc, const Move& move, con
     const Address distance = move.wram - move.mram;
     replay.mram.forEachRun(move.mram, move.mram + move.size, [&](Address begin, Address end, const MramState& state) {
         if (!tasklet.clock.follows(state.write.epoch))
-            replay.fetches.noteEarlierWrite(tasklet, begin, end, state.write);
+            replay.fetches.noteEarlierWrite(tasklet, begin, end, state);
         OriginId origin = state.origin;
         if (state.undefined != 0 && origin == 0)
             origin = replay.origins.ofFetch(Source::Mram, tasklet.site(pc), object, move.wram, move.mram);
         overwrite(replay, tasklet, pc, begin + distance, end + distance, state.undefined, origin);
     });
+    replay.storedPointers.fetch(replay, move);
     if (stray.empty())
         return;
     const OriginId origin = replay.origins.ofFetch(Source::Stray, tasklet.site(pc), object, move.wram, move.mram);
-    const Span own = object.span(), moved = spanOf(Space::Mram, move.mram, move.size);
+    const Span own = object.limit(), moved = spanOf(Space::Mram, move.mram, move.size);
     for (const Span& part : {Span{Space::Mram, moved.begin, std::min(own.begin, moved.end)},
                              Span{Space::Mram, std::max(own.end, moved.begin), moved.end}})
         if (!part.empty())
@@ -103,15 +121,24 @@ void copyFromMram(Replay& replay, Tasklet& tasklet, Pc pc, const Move& move, con
 
 void copyToMram(Replay& replay, Tasklet& tasklet, Pc pc, const Move& move) {
     const Stamp stamp{tasklet.epoch | kEpochBytes, tasklet.site(pc)};
-    const bool allDefined = readBuffer(replay, tasklet, pc, move);
-    replay.fetches.noteWrite(tasklet, stamp, spanOf(Space::Mram, move.mram, move.size));
+    const Span target = spanOf(Space::Mram, move.mram, move.size);
+    const std::uint8_t changed =
+        move.size == 8 ? replay.fetches.changedBy(replay.wram, tasklet, move.wram, move.mram) : 0xff;
+    const Value all = readBuffer(replay, tasklet, pc, move);
+    const bool allDefined = all.undefined == 0;
+    replay.fetches.noteWrite(tasklet, stamp, target, changed);
+    replay.host.noteMramWrite();
+    replay.storedPointers.forget(target);
+    if (all.tag != 0)
+        replay.storedPointers.store(replay, move);
     const Address distance = move.mram - move.wram, end = move.wram + move.size;
     for (Address first = move.wram, last = 0; first < end; first = last) {
         const auto content = contentAt(replay, first);
         for (last = allDefined ? end : first + 8; last < end && contentAt(replay, last) == content;)
             last += 8;
         const OriginId origin = content.first == 0 ? 0 : originInMram(replay, tasklet, pc, content.second, first, last);
-        writeMram(replay, tasklet, stamp, first + distance, last + distance, {content.first, origin, false, stamp, {}});
+        writeMram(replay, tasklet, stamp, first + distance, last + distance,
+                  {content.first, origin, false, stamp, {}, {}, changed});
     }
 }
 

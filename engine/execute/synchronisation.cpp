@@ -10,8 +10,10 @@ namespace {
 
 using Action = LockEvent::Action;
 
-LockEvent eventOf(const Lock& lock, Action action) {
+LockEvent eventOf(const MachineState& state, const Lock& lock, Action action) {
     LockEvent event;
+    if (lock.holder != kNoTasklet)
+        event.heldFor = state.tasklets[lock.holder].instructions - lock.takenAt;
     event.action = action;
     event.lockKind = lock.kind == LockKind::Mutex     ? LockEvent::Kind::Mutex
                      : lock.kind == LockKind::Virtual ? LockEvent::Kind::VirtualMutex
@@ -24,16 +26,52 @@ LockEvent eventOf(const Lock& lock, Action action) {
     return event;
 }
 
+bool isUsersMutex(const Lock& lock) {
+    return lock.kind == LockKind::Mutex || lock.kind == LockKind::Virtual;
+}
+
+/// The argument of the `barrier_wait` that the tasklet is in, if it is.
+std::optional<Address> barrierOf(const MachineState& state, const Tasklet& tasklet) {
+    const CallFrame* frame = state.stacks.top(tasklet);
+    const bool isInside = frame != nullptr && (state.code->at(pcOf(frame->entry)).entryRoles & kBarrier) != 0;
+    return isInside ? std::optional(frame->arguments[0]) : std::nullopt;
+}
+
+void arrive(Replay& replay, const Tasklet& tasklet, Pc pc, Address barrier) {
+    const auto rival = replay.barriers.arrive(barrier, tasklet, tasklet.site(pc));
+    if (!rival && !replay.code->wanted().barrier)
+        return;
+    BarrierEvent event;
+    if (const Global* global = replay.program().globalAt(Space::Wram, barrier))
+        event.name = {pathWithin(*global, barrier - global->address, kWramBytes)};
+    event.arrived = replay.barriers.waiting(barrier);
+    event.count = replay.barriers.count(barrier);
+    if (rival) {
+        event.rival = rival->tasklet;
+        event.rivalSite = rival->stamp.site;
+    }
+    replay.emit(event, tasklet, pc);
+}
+
 void take(Replay& replay, Tasklet& tasklet, Pc pc, LockId id, bool tried) {
     const Lock& lock = replay.locks[id];
     if (replay.code->wanted().lock) {
-        LockEvent event = eventOf(lock, Action::Acquire);
+        LockEvent event = eventOf(replay, lock, Action::Acquire);
         event.tried = tried;
         replay.emit(event, tasklet, pc);
     }
     // A semaphore orders a give before a take, and nothing else.
     const bool follows = lock.orders() && (replay.code->at(pc).roles & kSemaphoreGive) == 0;
+    if (const std::optional<Address> barrier = lock.kind != LockKind::Mutex ? barrierOf(replay, tasklet) : std::nullopt)
+        arrive(replay, tasklet, pc, *barrier);
     replay.locks.take(id, tasklet, tasklet.site(pc), tried, follows);
+    if (isUsersMutex(lock)) {
+        replay.lockOrders.take(tasklet, id, tasklet.site(pc), tried, replay.moment());
+    } else if (lock.orders()) {
+        replay.lockOrders.notePhase(tasklet);
+        if (const Roles roles = replay.code->at(pc).roles; (roles & (kSemaphoreTake | kSemaphoreGive)) != 0)
+            replay.lockOrders.noteSemaphore(tasklet, (roles & kSemaphoreTake) != 0);
+    }
 }
 
 /// Start-up code clears every bit.
@@ -43,7 +81,7 @@ bool isInMain(const MachineState& state, const Tasklet& tasklet, Pc pc) {
 
 void reportRelease(Replay& replay, const Tasklet& tasklet, Pc pc, LockId id) {
     const Lock& lock = replay.locks[id];
-    LockEvent event = eventOf(lock, Action::Release);
+    LockEvent event = eventOf(replay, lock, Action::Release);
     if (lock.holder == kNoTasklet && replay.locks.takeRobbery(id, tasklet)) {
         // Handing a lock over is legal. That its holder still thought it had it shows that this one was no hand-over.
         event.tasklet = lock.robber;
@@ -61,6 +99,8 @@ void give(Replay& replay, Tasklet& tasklet, Pc pc, LockId id) {
         reportRelease(replay, tasklet, pc, id);
     if (lock.holder == kNoTasklet)
         return;
+    if (isUsersMutex(lock))
+        replay.lockOrders.give(lock.holder, id, lock.holder != tasklet.id);
     const bool publishes = lock.orders() && (replay.code->at(pc).roles & kSemaphoreTake) == 0;
     replay.scheduler.wake(replay.locks.give(id, tasklet, tasklet.site(pc), publishes));
     if (publishes)
@@ -123,7 +163,7 @@ void storeVirtualLocks(Replay& replay, Tasklet& tasklet, Pc pc, const Watch& wat
         replay.locks.countSpin(held);
         spin(replay, tasklet, pc, held);
     } else if ((roles & kVirtualUnlock) != 0 && isInMain(replay, tasklet, pc)) {
-        LockEvent event = eventOf({.kind = LockKind::Virtual, .name = {watch.name}}, Action::Release);
+        LockEvent event = eventOf(replay, {.kind = LockKind::Virtual, .name = {watch.name}}, Action::Release);
         replay.emit(event, tasklet, pc);
     }
 }
@@ -151,6 +191,9 @@ void schedule(Replay& replay, Tasklet& tasklet, Pc pc) {
     target.clock.join(tasklet.clock);
     if ((replay.code->at(pc).roles & kSemaphoreGive) != 0) // A give passes on the earlier ones without knowing of them.
         replay.locks.passOnWaiting(tasklet, target.clock);
+    if (const std::optional<Address> barrier = barrierOf(replay, tasklet))
+        replay.barriers.wake(*barrier, tasklet);
+    replay.lockOrders.notePhase(target);
     replay.tick(tasklet);
     if (instruction.opcode == Opcode::Boot)
         replay.boot(target);
@@ -158,11 +201,31 @@ void schedule(Replay& replay, Tasklet& tasklet, Pc pc) {
         replay.scheduler.run(target);
 }
 
+void reportLockOrders(Replay& replay) {
+    for (const LockOrders::Ring& ring : replay.lockOrders.rings()) {
+        // The same one in whichever order they ran.
+        const auto own = std::ranges::max_element(
+            ring, {}, [&](const LockOrders::Nesting& link) { return replay.contexts.userPc(link.innerSite); });
+        const LockOrders::Nesting& other = own + 1 == ring.end() ? ring.front() : own[1];
+        LockOrderEvent event;
+        event.tasklet = own->tasklet;
+        event.site = own->innerSite;
+        event.outer = replay.locks[own->outer].name;
+        event.inner = replay.locks[own->inner].name;
+        event.outerSite = own->outerSite;
+        event.otherTasklet = other.tasklet;
+        event.otherInner = replay.locks[other.inner].name;
+        event.otherSite = other.innerSite;
+        event.length = ring.size();
+        replay.emitAsOf(event, own->moment);
+    }
+}
+
 void reportAbandonedLocks(Replay& replay) {
     replay.locks.forEach([&](const Lock& lock) {
         if (lock.holder == kNoTasklet || !hasEnded(replay, replay.tasklets[lock.holder]))
             return;
-        LockEvent event = eventOf(lock, Action::Abandon);
+        LockEvent event = eventOf(replay, lock, Action::Abandon);
         event.tasklet = lock.holder;
         event.site = lock.taken;
         replay.emit(event);

@@ -13,6 +13,7 @@ void storeVirtualLocks(Replay& replay, Tasklet& tasklet, Pc pc, const Watch& wat
                        std::uint8_t before, std::uint8_t after);
 /// `boot`, `resume` and `stop`.
 void schedule(Replay& replay, Tasklet& tasklet, Pc pc);
+void reportLockOrders(Replay& replay);
 /// Emits the locks still held by tasklets that have ended.
 void reportAbandonedLocks(Replay& replay);
 

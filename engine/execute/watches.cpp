@@ -1,22 +1,33 @@
 #include "engine/execute/watches.h"
 
+#include "engine/execute/conflicts.h"
 #include "engine/execute/synchronisation.h"
 #include "engine/execute/uses.h"
 
 namespace dpucheck::engine {
 
-void beforeWatchedLoad(Replay& replay, Tasklet& tasklet, Address address) {
-    if (replay.code->runtime().isWatched(address, Watch::Kind::Flag))
-        replay.flags.acquire(tasklet, address);
+void afterWatchedLoad(Replay& replay, Tasklet& tasklet, Pc pc, const Span& bytes) {
+    const bool isVolatile = replay.code->runtime().isWatched(bytes.begin, Watch::Kind::Flag);
+    if (!isVolatile && !replay.flags.isPolled(bytes))
+        return;
+    if (isVolatile && replay.verdicts.sharingAt(*replay.code, pc).isTested)
+        replay.flags.notePolled(bytes);
+    replay.flags.acquire(tasklet, bytes.begin);
+    replay.lockOrders.notePhase(tasklet);
 }
 
-void afterWatchedStore(Replay& replay, Tasklet& tasklet, Pc pc, Address address, const Value& value,
+void afterWatchedStore(Replay& replay, Tasklet& tasklet, Pc pc, const Span& bytes, const Value& value,
                        std::uint32_t before) {
+    const auto address = static_cast<Address>(bytes.begin);
     const Watch* watch = replay.code->runtime().watchAt(address);
-    if (watch == nullptr)
+    if (watch == nullptr && !replay.flags.isPolled(bytes))
         return;
-    switch (watch->kind) {
-    case Watch::Kind::HeapPointer: replay.heap.moveTop(replay.objects, value.bits, tasklet.site(pc)); break;
+    switch (watch != nullptr ? watch->kind : Watch::Kind::Flag) {
+    case Watch::Kind::HeapPointer:
+        if ((replay.contexts.rolesAt(tasklet.site(pc)) & kHeapReset) != 0)
+            noteHeapReset(replay, tasklet, pc);
+        replay.heap.moveTop(replay.objects, value.bits, tasklet.site(pc));
+        break;
     case Watch::Kind::PrintBuffer:
         if (value.undefined != 0) {
             useUndefined(replay, tasklet, pc, UseEvent::Purpose::Print, value.origin);

@@ -6,9 +6,9 @@
 
 namespace dpucheck::engine {
 
-void beforeWatchedLoad(Replay& replay, Tasklet& tasklet, Address address);
+void afterWatchedLoad(Replay& replay, Tasklet& tasklet, Pc pc, const Span& bytes);
 /// `before` is what the whole word held.
-void afterWatchedStore(Replay& replay, Tasklet& tasklet, Pc pc, Address address, const Value& value,
+void afterWatchedStore(Replay& replay, Tasklet& tasklet, Pc pc, const Span& bytes, const Value& value,
                        std::uint32_t before);
 
 } // namespace dpucheck::engine

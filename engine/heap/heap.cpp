@@ -3,12 +3,27 @@
 namespace dpucheck::engine {
 namespace {
 
-Tag blockAt(const Heap::Blocks& blocks, Address address) {
+Tag tagAt(const Heap::Blocks& blocks, Address address) {
     const auto after = blocks.upper_bound(address);
     return after != blocks.begin() && address < std::prev(after)->second.end ? std::prev(after)->second.tag : 0;
 }
 
+std::optional<Stamp> firstUnordered(std::span<const Stamp> stamps, const Tasklet& tasklet) {
+    const auto found = std::ranges::find_if(stamps, [&](Stamp stamp) { return !tasklet.clock.follows(stamp.epoch); });
+    return found == stamps.end() ? std::nullopt : std::optional(*found);
+}
+
 } // namespace
+
+std::optional<Stamp> Heap::noteReset(const Tasklet& tasklet, Stamp reset) {
+    resets_[tasklet.id] = reset;
+    return firstUnordered(allocations_, tasklet);
+}
+
+std::optional<Stamp> Heap::noteAllocation(const Tasklet& tasklet, Site site) {
+    allocations_[tasklet.id] = {tasklet.epoch | kEpochBytes, site};
+    return firstUnordered(resets_, tasklet);
+}
 
 void Heap::load(Address start, Address top) {
     *this = {};
@@ -54,13 +69,17 @@ void Heap::resetBuddy(ObjectTable& objects, Site site) {
             objects.kill(extent.tag, site);
 }
 
+Tag Heap::blockAt(Address address) const {
+    return tagAt(blocks_, address);
+}
+
 Tag Heap::pieceAt(Address address) const {
-    return blockAt(pieces_, address);
+    return tagAt(pieces_, address);
 }
 
 Object Heap::objectAt(const ObjectTable& objects, Address address) const {
     for (const Blocks* blocks : {&pieces_, &blocks_})
-        if (const Tag tag = blockAt(*blocks, address); tag != 0) {
+        if (const Tag tag = tagAt(*blocks, address); tag != 0) {
             const Tracked* tracked = objects.find(tag);
             return tracked != nullptr ? tracked->object
                                       : Object{.kind = Object::Kind::Heap, .dead = true, .address = address};

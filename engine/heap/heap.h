@@ -18,7 +18,14 @@ public:
 
     void load(Address start, Address top);
     void startLaunch() { launchPeak_ = top_; }
-    void forgetOrdering() { freedAt_.clear(); }
+    void forgetOrdering() {
+        freedAt_.clear();
+        resets_ = allocations_ = {};
+    }
+
+    /// Each returns one of the other kind that is not ordered before it.
+    std::optional<Stamp> noteReset(const Tasklet& tasklet, Stamp reset);
+    std::optional<Stamp> noteAllocation(const Tasklet& tasklet, Site site);
 
     /// Lowering the top frees every block above it.
     void moveTop(ObjectTable& objects, Address top, Site site);
@@ -42,6 +49,7 @@ public:
     /// Buddy and fixed-size blocks, which lie inside those.
     const Blocks& pieces() const { return pieces_; }
     /// 0 if none holds the address.
+    Tag blockAt(Address address) const;
     Tag pieceAt(Address address) const;
     Object objectAt(const ObjectTable& objects, Address address) const;
     /// 0 for what is no pool.
@@ -53,7 +61,8 @@ private:
     Address start_ = 0, top_ = 0, peak_ = 0, launchPeak_ = 0;
     Blocks blocks_, pieces_;
     std::map<Address, std::uint32_t> pools_;
-    std::map<Address, Clock> freedAt_; ///< A free is ordered before the block's reuse.
+    std::array<Stamp, kMaxTasklets> resets_, allocations_; ///< Each tasklet's latest.
+    std::map<Address, Clock> freedAt_;                     ///< A free is ordered before the block's reuse.
 };
 
 } // namespace dpucheck::engine

@@ -64,8 +64,7 @@ void History::observe(const MachineState& state, const Tasklet& tasklet, Pc pc, 
             return; // A spill.
         if (effect.write) {
             const Value* data = &tasklet.registers[instruction.right.reg];
-            effect.value = instruction.pair ? std::uint64_t{data[0].bits} << 32 | data[1].bits
-                                            : static_cast<std::int32_t>(tasklet.valueOf(instruction.right));
+            effect.value = tasklet.dataOf(instruction);
             const std::uint32_t undefined = data[0].undefined | (instruction.pair ? data[1].undefined : 0);
             effect.defined = undefined << 8 * (4 - std::min(effect.size, 4U)) == 0;
         } else {

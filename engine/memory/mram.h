@@ -21,6 +21,9 @@ struct MramState {
     Stamp write;
     /// The latest reads that are not ordered with each other.
     std::array<Stamp, 3> reads;
+    /// The bytes that each of those relied on, and that the write changed, a bit each.
+    std::array<std::uint8_t, 3> readBytes{};
+    std::uint8_t changed = 0xff;
 
     bool operator==(const MramState&) const = default;
 };

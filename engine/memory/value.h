@@ -16,6 +16,9 @@ constexpr Tag kHeapTag = 1U << 27;     ///< With kStrongTag: tells block from fr
 /// The distance between two objects: added to one it leads to the other, so it overrides every tag.
 constexpr Tag kDistanceTag = kStrongTag | kWeakTag;
 
+/// Of the null that an allocator has returned.
+constexpr Tag kNullTag = kStrongTag | 31;
+
 constexpr bool isStrong(Tag tag) {
     return (tag & kDistanceTag) == kStrongTag;
 }

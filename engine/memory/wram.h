@@ -22,7 +22,9 @@ public:
     bool isWatched() const { return (state_ & kWatched) != 0; }
     /// The trace has not shown its value.
     bool isUnknown() const { return (state_ & kUnknown) != 0; }
-    /// It holds what a DMA brought from MRAM, and was loaded since.
+    /// It holds what a DMA brought from MRAM.
+    bool isFetched() const { return (state_ & kFetched) != 0; }
+    /// And it was loaded since.
     bool isReliedOn() const { return (state_ & (kFetched | kLoaded)) == (kFetched | kLoaded); }
     bool isSharedBeyond(std::uint32_t tasklet) const { return (state_ & (kReaders | kSplit) & ~tasklet) != 0; }
     bool isPlainToRead() const { return (state_ & (kSplit | kWatched)) == 0; }

@@ -3,14 +3,18 @@
 namespace dpucheck::engine {
 namespace {
 
-constexpr std::size_t kMostOpen = 8, kMostConflicts = 64;
+/// Beyond the usual number, those that have been loaded from make room.
+constexpr std::size_t kUsuallyOpen = 8, kMostOpen = 512, kMostConflicts = 64;
 
-MramState withRead(MramState state, const Tasklet& reader, Stamp stamp) {
+MramState withRead(MramState state, const Tasklet& reader, Stamp stamp, std::uint8_t bytes) {
     auto* slot =
         std::ranges::find(state.reads, taskletOf(stamp.epoch), [](Stamp read) { return taskletOf(read.epoch); });
     if (slot == state.reads.end())
         slot = std::ranges::find_if(state.reads, [&](Stamp read) { return reader.clock.follows(read.epoch); });
-    *(slot == state.reads.end() ? &state.reads.back() : slot) = stamp;
+    const std::size_t index = std::min<std::size_t>(slot - state.reads.begin(), state.reads.size() - 1);
+    const bool isRepeat = state.reads[index].epoch == stamp.epoch;
+    state.readBytes[index] = bytes | (isRepeat ? state.readBytes[index] : 0);
+    state.reads[index] = stamp;
     return state;
 }
 
@@ -31,23 +35,49 @@ std::vector<Race> Fetches::begin(const Wram& wram, Mram& mram, const Tasklets& t
             settle(wram, mram, tasklets[earlier], buffer, races);
     std::fill_n(&fetchedBy_[move.wram / 8], move.size / 8, tasklet.id);
     std::vector<Fetch>& open = open_[tasklet.id];
-    if (open.size() == kMostOpen)
+    while (open.size() == kMostOpen ||
+           (open.size() >= kUsuallyOpen && reliedOn(wram, open.front().wram + open.front().size - 8) != 0))
         settle(wram, mram, tasklet, spanOf(Space::Wram, open.front().wram, 1), races);
+    std::fill_n(&touched_[move.wram / 4], move.size / 4, 0);
+    Span& reach = reach_[tasklet.id];
+    reach = {Space::Mram, open.empty() ? move.mram : std::min<std::int64_t>(reach.begin, move.mram),
+             std::max<std::int64_t>(open.empty() ? 0 : reach.end, move.mram + move.size)};
     open.push_back({move.wram, move.mram, move.size, {tasklet.epoch | kEpochBytes, tasklet.site(pc)}, {}});
     return races;
 }
 
-void Fetches::noteEarlierWrite(const Tasklet& tasklet, Address begin, Address end, Stamp write) {
-    open_[tasklet.id].back().conflicts.push_back({begin, end, write});
+void Fetches::noteEarlierWrite(const Tasklet& tasklet, Address begin, Address end, const MramState& state) {
+    open_[tasklet.id].back().conflicts.push_back({begin, end, state.write, state.changed});
 }
 
-void Fetches::noteWrite(const Tasklet& writer, Stamp stamp, const Span& mram) {
-    for (std::vector<Fetch>& fetches : open_)
-        for (Fetch& fetch : fetches)
+void Fetches::noteWrite(const Tasklet& writer, Stamp stamp, const Span& mram, std::uint8_t changed) {
+    for (unsigned id = 0; id < kMaxTasklets; ++id)
+        for (Fetch& fetch : reach_[id].overlaps(mram) ? std::span(open_[id]) : std::span<Fetch>())
             if (fetch.mram < mram.end && mram.begin < fetch.mram + fetch.size &&
                 !writer.clock.follows(fetch.stamp.epoch) && fetch.conflicts.size() < kMostConflicts)
                 fetch.conflicts.push_back({std::max<Address>(fetch.mram, mram.begin),
-                                           std::min<Address>(fetch.mram + fetch.size, mram.end), stamp});
+                                           std::min<Address>(fetch.mram + fetch.size, mram.end), stamp, changed});
+}
+
+std::uint8_t Fetches::changedBy(const Wram& wram, const Tasklet& tasklet, Address from, Address to) const {
+    const auto isSource = [&](const Fetch& fetch) {
+        return from - fetch.wram < fetch.size && fetch.mram - fetch.wram == to - from;
+    };
+    if (std::ranges::none_of(open_[tasklet.id], isSource))
+        return 0xff;
+    const auto changed = [&](Address word) {
+        const unsigned stored = touched_[word / 4] >> kStoredShift;
+        return wram.at(word).isFetched() ? 0 : stored != 0 ? stored : 15;
+    };
+    return changed(from) | changed(from + 4) << 4;
+}
+
+std::uint8_t Fetches::reliedOn(const Wram& wram, Address address) const {
+    const auto loaded = [&](Address word) {
+        const unsigned narrow = touched_[word / 4] & 15;
+        return !wram.at(word).isReliedOn() ? 0 : narrow != 0 ? narrow : 15;
+    };
+    return loaded(address) | loaded(address + 4) << 4;
 }
 
 void Fetches::settle(const Wram& wram, Mram& mram, const Tasklet& tasklet, const Span& buffer,
@@ -61,25 +91,23 @@ void Fetches::settle(const Wram& wram, Mram& mram, const Tasklet& tasklet, const
 }
 
 void Fetches::close(const Wram& wram, Mram& mram, const Tasklet& tasklet, const Fetch& fetch,
-                    std::vector<Race>& races) {
-    const auto wasReliedOn = [&](Address word) {
-        const Cell* cells = &wram.at(fetch.wram + (word - fetch.mram));
-        return cells[0].isReliedOn() || cells[1].isReliedOn();
-    };
+                    std::vector<Race>& races) const {
+    const auto bytesOf = [&](Address word) { return reliedOn(wram, fetch.wram + (word - fetch.mram)); };
     for (const Fetch::Conflict& conflict : fetch.conflicts)
         for (Address word = conflict.begin; word < conflict.end; word += 8)
-            if (wasReliedOn(word)) {
+            if ((bytesOf(word) & conflict.changed) != 0) {
                 races.push_back({{conflict.write, true}, {fetch.stamp, false}, spanOf(Space::Mram, word, 8)});
                 break;
             }
     const Address end = fetch.mram + fetch.size;
-    for (Address first = fetch.mram; first < end; first += 8) {
-        Address last = first;
-        while (last < end && wasReliedOn(last))
+    for (Address first = fetch.mram, last = 0; first < end; first = last) {
+        const std::uint8_t bytes = bytesOf(first);
+        for (last = first + 8; last < end && bytesOf(last) == bytes;)
             last += 8;
-        mram.update(first, last,
-                    [&](Address, Address, const MramState& state) { return withRead(state, tasklet, fetch.stamp); });
-        first = last;
+        if (bytes != 0)
+            mram.update(first, last, [&](Address, Address, const MramState& state) {
+                return withRead(state, tasklet, fetch.stamp, bytes);
+            });
     }
 }
 

@@ -11,15 +11,22 @@ namespace dpucheck::engine {
 /// back, since shifting a block within its buffer is no reliance on it.
 class Fetches {
 public:
+    /// Where `touched` has the bytes that were stored.
+    static constexpr unsigned kStoredShift = 4;
+
     void clear();
+    /// By WRAM word: the bytes that narrow loads and stores have touched since it was fetched.
+    std::uint8_t* touched() { return touched_.data(); }
+    /// The bytes of an MRAM word that a write of it changes. It may only put the others back as they were fetched.
+    std::uint8_t changedBy(const Wram& wram, const Tasklet& tasklet, Address from, Address to) const;
 
     /// Call before the buffer's cells are overwritten. Returns the races of the fetches that this one closes.
     std::vector<Race> begin(const Wram& wram, Mram& mram, const Tasklets& tasklets, const Tasklet& tasklet, Pc pc,
                             const Move& move);
     /// The fetch that has just begun covers MRAM whose last write it is not ordered with.
-    void noteEarlierWrite(const Tasklet& tasklet, Address begin, Address end, Stamp write);
+    void noteEarlierWrite(const Tasklet& tasklet, Address begin, Address end, const MramState& state);
     /// Notes a write to MRAM on the open fetches that it is not ordered with.
-    void noteWrite(const Tasklet& writer, Stamp stamp, const Span& mram);
+    void noteWrite(const Tasklet& writer, Stamp stamp, const Span& mram, std::uint8_t changed);
     /// Closes the tasklet's fetches into `buffer`, and adds their races to `races`.
     void settle(const Wram& wram, Mram& mram, const Tasklet& tasklet, const Span& buffer, std::vector<Race>& races);
     bool anyOpen(const Tasklet& tasklet) const { return !open_[tasklet.id].empty(); }
@@ -29,6 +36,7 @@ private:
         struct Conflict {
             Address begin, end; ///< In MRAM.
             Stamp write;
+            std::uint8_t changed;
         };
 
         Address wram, mram;
@@ -37,10 +45,14 @@ private:
         std::vector<Conflict> conflicts;
     };
 
-    static void close(const Wram& wram, Mram& mram, const Tasklet& tasklet, const Fetch& fetch,
-                      std::vector<Race>& races);
+    /// The bytes of the 8 at `address` that the program has relied on.
+    std::uint8_t reliedOn(const Wram& wram, Address address) const;
+    void close(const Wram& wram, Mram& mram, const Tasklet& tasklet, const Fetch& fetch,
+               std::vector<Race>& races) const;
 
     std::array<std::vector<Fetch>, kMaxTasklets> open_;
+    std::array<Span, kMaxTasklets> reach_; ///< All of a tasklet's open fetches are from within it.
+    base::ZeroedArray<std::uint8_t, kWramWords> touched_;
     base::ZeroedArray<std::uint8_t, kWramBytes / 8> fetchedBy_; ///< The tasklet of the last DMA to each 8 bytes.
 };
 

@@ -63,6 +63,7 @@ void Locks::take(LockId id, Tasklet& tasklet, Site site, bool tried, bool follow
     lock.tried = tried;
     lock.holder = tasklet.id;
     lock.taken = site;
+    lock.takenAt = tasklet.instructions;
     lock.robbed &= ~tasklet.bit;
     ++lock.usage.acquisitions;
     if (follows)

@@ -20,6 +20,7 @@ struct Lock {
     std::uint32_t robbed = 0; ///< Holders from under whom another tasklet released it, at `robbery`.
     int robber = kNoTasklet;
     Site taken = kNoSite, released = kNoSite, robbery = kNoSite;
+    std::uint64_t takenAt = 0; ///< By its holder's count of instructions.
     Usage::OfLock usage;
     LockName name;
 

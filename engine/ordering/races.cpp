@@ -1,6 +1,7 @@
 #include "engine/ordering/races.h"
 
 #include <bit>
+#include <span>
 
 namespace dpucheck::engine {
 namespace {
@@ -22,31 +23,52 @@ bool isSameEpoch(Stamp one, Stamp other) {
 
 std::optional<Race> Races::noteRead(Cell& cell, const Tasklet& tasklet, Pc pc, Address address, unsigned size) {
     const Stamp stamp{tasklet.epoch | bytesOf(address, size), tasklet.site(pc)};
-    Stamp& last = reads_[tasklet.firstRead + address / 4];
-    last = {isSameEpoch(last, stamp) ? last.epoch | stamp.epoch : stamp.epoch, stamp.site};
+    recordRead(reads_[tasklet.firstRead + address / 4], &displaced_[address & ~3U], cell, tasklet,
+               bytesOf(address, size), stamp.site);
     cell.addReader(tasklet.bit);
     if (const Stamp* write = racingWrite(cell, tasklet, address, size))
         return Race{{*write, true}, {stamp, false}, spanOf(Space::Wram, address, size)};
     return std::nullopt;
 }
 
-std::optional<Race> Races::noteWrite(Cell& cell, const Tasklet& tasklet, Pc pc, Address address, unsigned size) {
+std::vector<Race> Races::noteWrite(Cell& cell, const Tasklet& tasklet, Pc pc, Address address, unsigned size) {
     const Epoch bytes = bytesOf(address, size);
     const Stamp stamp{tasklet.epoch | bytes, tasklet.site(pc)};
     const Span span = spanOf(Space::Wram, address, size);
-    std::optional<Race> race;
+    std::vector<Race> races;
     if (const Stamp* write = racingWrite(cell, tasklet, address, size))
-        race = {{*write, true}, {stamp, true}, span, isSameEpoch(reads_[tasklet.firstRead + address / 4], stamp)};
+        races.push_back(
+            {{*write, true}, {stamp, true}, span, isSameEpoch(reads_[tasklet.firstRead + address / 4], stamp)});
+    const std::uint32_t others = cell.readers() & ~tasklet.bit;
     for (std::uint32_t readers = cell.readers(); readers != 0; readers &= readers - 1) {
         const int reader = std::countr_zero(readers);
         const Stamp read = reads_[firstReadOf(reader) + address / 4];
-        if (!race && conflicts(tasklet, read, bytes))
-            race = {{read, false}, {stamp, true}, span};
+        if (conflicts(tasklet, read, bytes))
+            races.push_back({{read, false}, {stamp, true}, span});
         if ((read.epoch & ~bytes & kEpochBytes) == 0)
             cell.dropReader(1U << reader);
     }
+    for (const Stamp& read : std::span(&displaced_[address & ~3U], others != 0 ? 4 : 0))
+        if ((others >> taskletOf(read.epoch) & 1) != 0 && conflicts(tasklet, read, bytes))
+            races.push_back({{read, false}, {stamp, true}, span});
     recordWrite(cell, stamp, address, size);
-    return race;
+    return races;
+}
+
+std::optional<Side> Races::unorderedAccess(const Cell& cell, const Tasklet& tasklet, Address word) const {
+    if (const Stamp* write = racingWrite(cell, tasklet, word, 4))
+        return Side{*write, true};
+    for (std::uint32_t readers = cell.readers(); readers != 0; readers &= readers - 1)
+        if (const Stamp read = reads_[firstReadOf(std::countr_zero(readers)) + word / 4];
+            !tasklet.clock.follows(read.epoch))
+            return Side{read, false};
+    return std::nullopt;
+}
+
+void Races::forget(const Span& span) {
+    for (Stamp& read : std::span(&displaced_[span.begin], span.end - span.begin))
+        if (read.epoch != 0) // A page that is only read costs no memory.
+            read = {};
 }
 
 const Stamp* Races::racingWrite(const Cell& cell, const Tasklet& tasklet, Address address, unsigned size) const {

@@ -2,6 +2,8 @@
 
 #include "engine/memory/wram.h"
 #include "engine/state/tasklet.h"
+#include <bit>
+#include <vector>
 
 namespace dpucheck::engine {
 
@@ -14,20 +16,39 @@ struct Side {
 struct Race {
     Side earlier, later;
     Span bytes;
-    bool lostUpdate = false; ///< As RaceEvent has it.
+    bool lostUpdate = false; ///< As RaceEvent has these two.
+    bool sameValue = false;
 };
 
 /// Who has read and written WRAM, beyond what a Cell has room for.
 class Races {
 public:
-    void forgetOrdering() { reads_.clear(); }
+    void forgetOrdering() {
+        reads_.clear();
+        displaced_.clear();
+    }
+    /// The bytes are handed out anew.
+    void forget(const Span& span);
 
     /// Checks an access of at most one word, at `address` in `cell`, against the earlier ones, and records it.
     std::optional<Race> noteRead(Cell& cell, const Tasklet& tasklet, Pc pc, Address address, unsigned size);
-    std::optional<Race> noteWrite(Cell& cell, const Tasklet& tasklet, Pc pc, Address address, unsigned size);
+    std::vector<Race> noteWrite(Cell& cell, const Tasklet& tasklet, Pc pc, Address address, unsigned size);
+    /// Any access to the word that is not ordered before the tasklet's present.
+    std::optional<Side> unorderedAccess(const Cell& cell, const Tasklet& tasklet, Address word) const;
+    /// Records a read of `bytes` of a word in `last`, and keeps what that said of the word's other bytes.
+    static void recordRead(Stamp& last, Stamp* displaced, const Cell& cell, const Tasklet& tasklet, Epoch bytes,
+                           Site site) {
+        const bool isSameEpoch = (last.epoch ^ tasklet.epoch) <= kEpochBytes;
+        if (const unsigned others = last.epoch & kEpochBytes & ~bytes;
+            !isSameEpoch && others != 0 && (cell.readers() & tasklet.bit) != 0)
+            displaced[std::countr_zero(others)] = last;
+        last = {(isSameEpoch ? last.epoch : tasklet.epoch) | bytes, site};
+    }
 
     /// Each tasklet's last read of each word. Quick paths record the reads that cannot race in place.
     Stamp* reads() { return reads_.data(); }
+    /// Four for each word: reads that a later one of other bytes has pushed out of `reads`.
+    Stamp* displaced() { return displaced_.data(); }
     static constexpr std::uint32_t firstReadOf(unsigned tasklet) { return tasklet * kReadsStride; }
 
 private:
@@ -39,6 +60,7 @@ private:
     void recordWrite(Cell& cell, Stamp stamp, Address address, unsigned size);
 
     base::ZeroedArray<Stamp, kReadsStride * kMaxTasklets> reads_;
+    base::ZeroedArray<Stamp, kWramBytes> displaced_;
     base::ZeroedArray<Stamp, kWramBytes> byteWrites_; ///< Of the cells that are split.
 };
 

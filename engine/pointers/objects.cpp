@@ -93,7 +93,7 @@ const Tracked* ObjectTable::find(Tag tag) const {
 }
 
 void ObjectTable::accountFor(Tag tag) {
-    if (find(tag) != nullptr)
+    if ((tag & kHeapTag) != 0 && find(tag) != nullptr)
         entryOf(tag).accountedFor = true;
 }
 

@@ -35,8 +35,9 @@ struct Tracked {
     Pc anchor = 0;      ///< Of a local: the instruction that took its address,
     bool exact = false; ///< and whether that was the address of its first byte.
     int allocatedBy = kNoTasklet;
+    std::uint32_t launch = 0;  ///< Of its allocation.
     Address pool = 0;          ///< Of a fixed-size block.
-    bool accountedFor = false; ///< Of a block: its address went to MRAM, or its loss was reported.
+    bool accountedFor = false; ///< Of a block: its address went to MRAM or was packed, or its loss was reported.
 };
 
 class ObjectTable {

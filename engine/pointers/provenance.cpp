@@ -90,7 +90,12 @@ Referent resolveStrong(MachineState& state, Site site, Tag tag, const Span& acce
 
 Referent resolveWeak(MachineState& state, Site site, Pointer pointer, const Span& access) {
     const auto fromBase = state.objects.anchorsOf(pointer.tag);
-    const std::array anchors{state.objects.anchorsOf(pointer.offsetTag)[0], fromBase[0], fromBase[1]};
+    // Where the base is the very array that the source names, the offset is only an offset.
+    const AccessPath* path = state.code->at(pcOf(site)).access;
+    const bool isNamed = path != nullptr && path->isCertain && path->root && fromBase[0] != nullptr &&
+                         fromBase[0]->exact && fromBase[0]->wram == path->root.variable;
+    const std::array anchors{isNamed ? nullptr : state.objects.anchorsOf(pointer.offsetTag)[0], fromBase[0],
+                             fromBase[1]};
     const auto globalOf = [&](const AddressAnchor* anchor) {
         return anchor == nullptr ? nullptr : access.space == Space::Wram ? anchor->wram : anchor->mram;
     };
@@ -120,9 +125,30 @@ Referent resolveWeak(MachineState& state, Site site, Pointer pointer, const Span
 Referent resolve(MachineState& state, Site site, Pointer pointer, const Span& access) {
     if ((pointer.tag & kStrongTag) == 0)
         return resolveWeak(state, site, pointer, access);
-    if (isStrong(pointer.tag) && access.space == Space::Wram)
+    if (isStrong(pointer.tag) && pointer.tag != kNullTag && access.space == Space::Wram)
         return resolveStrong(state, site, pointer.tag, access);
+    if (const Tracked* block = state.objects.find(pointer.tag);
+        block != nullptr && block->object.allocator == Allocator::Own) {
+        Object object = block->object;
+        object.space = access.space;
+        return {object, object.span()};
+    }
     return byMemoryMap(state, access);
+}
+
+bool isMramPointer(MachineState& state, Pc pc, Pointer pointer, const Span& access) {
+    const AccessPath* path = state.code->at(pc).access;
+    const auto [anchor, rival] = state.objects.anchorsOf(pointer.tag);
+    if (path == nullptr || path->root || anchor == nullptr || rival != nullptr ||
+        (anchor->mram == nullptr && !anchor->mramHeap))
+        return false;
+    // The constant may be a WRAM address as well, and the compiler reads MRAM through its cache slots.
+    const Global* global = state.program().globalAt(Space::Wram, access.begin);
+    const AddressAnchor* offset = state.objects.anchorsOf(pointer.offsetTag)[0];
+    const bool isExplained =
+        global != nullptr && (anchor->wram == global || (offset != nullptr && offset->exact && offset->wram == global));
+    return !isExplained && !state.program().cacheSlots.overlaps(access) &&
+           state.verdicts.namesMram(*state.code, *anchor);
 }
 
 Object soleMramObject(const MachineState& state, Tag tag, const Span& access) {

@@ -26,6 +26,9 @@ struct Referent {
 
 Referent resolve(MachineState& state, Site site, Pointer pointer, const Span& access);
 
+/// Whether the load or store at `pc` takes an address in MRAM for one in WRAM.
+bool isMramPointer(MachineState& state, Pc pc, Pointer pointer, const Span& access);
+
 /// The user's MRAM variable that the tag stands for, if it stands for no other and `access` touches it.
 Object soleMramObject(const MachineState& state, Tag tag, const Span& access);
 

@@ -3,6 +3,7 @@
 #include "engine/code/code.h"
 
 #include <map>
+#include <set>
 #include <tuple>
 
 namespace dpucheck::engine {
@@ -13,12 +14,23 @@ enum class Verdict : std::uint8_t { Named, NamedAtAnchor, Plausible, Refuted };
 /// Asks the source each question once.
 class Verdicts {
 public:
-    void load() { known_.clear(); }
+    void load() { *this = {}; }
     /// The address of `variable` was taken at `anchor`, and the access ended up in `landing`, which may be null.
     Verdict of(const Code& code, Pc anchor, Pc access, const Variable& variable, const Variable* landing);
+    /// Whether the source has a place in MRAM where the constant was made.
+    bool namesMram(const Code& code, const AddressAnchor& anchor);
+    /// These two are as on SourceEvidence.
+    Sharing sharingAt(const Code& code, Pc pc);
+    bool isSpeculated(const Code& code, Pc pc, const Global& global, std::uint32_t offset, int tasklet);
+    /// True once for each variable.
+    bool isNews(const Variable& variable) { return seen_.insert(&variable).second; }
 
 private:
     std::map<std::tuple<Pc, Pc, const Variable*, const Variable*>, Verdict> known_;
+    std::map<Pc, bool> mramAnchors_;
+    std::map<Pc, Sharing> sharing_;
+    std::map<std::tuple<Pc, const Global*, int>, bool> speculated_;
+    std::set<const Variable*> seen_;
 };
 
 } // namespace dpucheck::engine

@@ -12,18 +12,12 @@
 
 namespace dpucheck::engine {
 
-/// A position as the debug information gives it. Line 0 is "unknown", column 0 "somewhere on the line".
-struct SourcePoint {
-    std::uint32_t file = 0; ///< Index in Program::files.
-    std::uint32_t line = 0;
-    std::uint32_t column = 0;
-};
-
 struct Variable {
     std::string name;
     const Type* type = nullptr; ///< Null without debug information.
     std::uint32_t size = 0;
     SourcePoint declared;
+    std::uint32_t alignment = 0; ///< What its declaration asks for, beyond its type.
 
     bool is(Type::Kind kind) const { return type != nullptr && type->kind == kind; }
 };
@@ -31,8 +25,7 @@ struct Variable {
 struct Global : Variable {
     Space space = Space::Wram;
     Address address = 0;
-    bool runtime = false;    ///< It belongs to the DPU runtime, not to the user.
-    bool isVolatile = false; ///< It, its elements or one of its members is `volatile` or `_Atomic`.
+    bool runtime = false; ///< It belongs to the DPU runtime, not to the user.
 };
 
 struct PcRange {
@@ -71,6 +64,9 @@ struct Function {
     bool runtime = false;
     SourcePoint declared;
     std::vector<Local> locals;
+
+    /// In doubt it is.
+    bool isOptimised() const;
 };
 
 /// One level of source at an instruction: a function, and the place in it.
@@ -86,6 +82,7 @@ struct Slot {
     const Function* function = nullptr; ///< Null for code outside every function symbol.
     /// Innermost inlined call first, `function` last. Without debug information: `function` alone, at line 0.
     std::vector<Scope> scopes;
+    bool startsRow = false; ///< Of the line table. Otherwise it may only have inherited its place.
 
     /// The innermost scope that is the user's own code, if any.
     const Scope* userScope() const {
@@ -94,24 +91,6 @@ struct Slot {
                 return &scope;
         return nullptr;
     }
-};
-
-/// The identifiers that the user's source has at an instruction.
-struct Mentions {
-    /// The variable at the root of the memory access (`a` in `a[i].x`). If it has none, or the instruction
-    /// belongs to a call, every identifier of that expression.
-    std::vector<std::string> access;
-    std::vector<std::string> statement; ///< In the statement; of a loop or an `if`, in its header only.
-    std::vector<std::string> function;  ///< Anywhere in the enclosing function.
-};
-
-/// Lets the replay ask the source whether a constant that equals a variable's address really is that variable.
-/// It is consulted only before an access is called out of bounds. Implementations are thread-safe.
-class SourceEvidence {
-public:
-    virtual ~SourceEvidence() = default;
-    /// At the user scope of `pc`. Empty if the source is missing or no longer fits the executable.
-    virtual std::optional<Mentions> mentionsAt(Pc pc) const = 0;
 };
 
 /// What an executable says about itself. Adapters fill it; it is then shared, unchanged, by all replays.
@@ -130,6 +109,7 @@ struct Program {
     Program(const Program&) = delete; // Its parts point at each other.
     Program& operator=(const Program&) = delete;
 
+    std::string name;       ///< Of its file.
     std::vector<Slot> code; ///< By pc; at most kIramSlots.
     std::vector<Function> functions;
     /// Every WRAM and MRAM object with a size, in order of space and address. All lie inside their memory.
@@ -149,8 +129,13 @@ struct Program {
     std::deque<Type> types;         ///< Storage for the pointers above.
     std::deque<std::string> names;  ///< Storage for the views above.
 
-    const Function* findFunction(std::string_view name) const;
-    const Global* findGlobal(std::string_view name) const;
+    /// Of an enumerator, or `NR_TASKLETS`.
+    std::optional<std::int64_t> constantNamed(std::string_view wanted) const;
+    unsigned taskletCount() const;
+    /// Whether any call of the function was.
+    bool isInlined(std::string_view function) const;
+    const Function* findFunction(std::string_view wanted) const;
+    const Global* findGlobal(std::string_view wanted) const;
     const Global* globalAt(Space space, Address address) const;
 };
 

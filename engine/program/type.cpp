@@ -21,12 +21,33 @@ std::optional<TypePart> partAt(const Type& type, std::int64_t offset) {
     }
     if (type.kind == Type::Kind::Struct)
         for (const Type::Member& member : type.members)
-            if (member.type != nullptr && offset >= member.offset && offset - member.offset < member.type->size)
+            if (member.bitSize == 0 && offset >= member.offset && offset - member.offset < member.type->size)
                 return TypePart{member.type, offset - member.offset, 0, &member};
     return std::nullopt;
 }
 
 } // namespace
+
+bool isSameRecord(const Type& one, const Type& other) {
+    return one.size == other.size && !one.members.empty() &&
+           std::ranges::equal(one.members, other.members, [](const Type::Member& a, const Type::Member& b) {
+               return a.offset == b.offset && a.name == b.name;
+           });
+}
+
+std::vector<const Type::Member*> membersNamed(const Type& record, std::string_view name) {
+    for (const Type::Member& member : record.members) {
+        if (member.name == name)
+            return {&member};
+        if (std::vector inner =
+                member.name.empty() ? membersNamed(*member.type, name) : std::vector<const Type::Member*>();
+            !inner.empty()) {
+            inner.insert(inner.begin(), &member);
+            return inner;
+        }
+    }
+    return {};
+}
 
 std::vector<TypePart> partsAt(const Type* type, std::int64_t offset) {
     std::vector<TypePart> parts;
@@ -51,6 +72,12 @@ const Type* innermostElement(const Type* type) {
     for (std::size_t depth = 0; type != nullptr && type->kind == Type::Kind::Array && depth < kDeepestType; ++depth)
         type = type->element;
     return type;
+}
+
+std::int64_t numberOf(const Type& scalar, std::uint64_t bits) {
+    const unsigned spare = 64 - 8 * std::clamp(scalar.size, 1U, 8U);
+    return scalar.kind == Type::Kind::Signed ? static_cast<std::int64_t>(bits << spare) >> spare
+                                             : static_cast<std::int64_t>(bits << spare >> spare);
 }
 
 std::string valueAsC(const Type* type, std::uint64_t bits, unsigned size) {

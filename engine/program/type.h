@@ -6,20 +6,48 @@
 
 namespace dpucheck::engine {
 
-/// A C type, without its typedefs and qualifiers.
+/// A position as the debug information gives it. Line 0 is "unknown", column 0 "somewhere on the line".
+struct SourcePoint {
+    std::uint32_t file = 0; ///< Index in Program::files.
+    std::uint32_t line = 0;
+    std::uint32_t column = 0;
+};
+
+/// A C type. A typedef or a `volatile` is a copy of the type behind it.
 struct Type {
     enum class Kind : std::uint8_t { Opaque, Signed, Unsigned, Float, Pointer, Array, Struct, Union };
+    enum class Style : std::uint8_t { Number, Boolean, Character, Function };
     struct Member {
         std::string name; ///< Empty for an anonymous member.
         std::uint32_t offset = 0;
         const Type* type = nullptr;
+        SourcePoint declared;
+        std::uint8_t bitOffset = 0; ///< Of a bit-field, in the byte at `offset`.
+        std::uint8_t bitSize = 0;   ///< 0 unless it is a bit-field.
     };
 
     Kind kind = Kind::Opaque;
     std::uint32_t size = 0;
     const Type* element = nullptr; ///< Of an array; `int[2][3]` is an array of arrays.
-    std::vector<Member> members;   ///< Bit-fields are left out.
+    std::vector<Member> members;
+    std::string name; ///< Empty for an array or a pointer that is no typedef.
+    Style style = Style::Number;
+    bool isVolatile = false;
+    bool isUsers = false; ///< A `plain()` structure with members, that the user's source defines.
+    std::uint32_t alignment = 0;
+    std::vector<std::pair<std::string, std::int64_t>> enumerators;
+    const Type* bare = nullptr;   ///< Of a copy: its original.
+    const Type* target = nullptr; ///< Of a `plain()` pointer.
+
+    const Type& plain() const { return bare != nullptr ? *bare : *this; }
+    bool isScalar() const { return kind >= Kind::Signed && kind <= Kind::Pointer; }
+    std::uint32_t length() const { return size / element->size; }
 };
+
+/// Whether two structures are one, although each unit of a program describes it anew.
+bool isSameRecord(const Type& one, const Type& other);
+/// The member of that name, after the anonymous ones that hold it. Empty if there is none.
+std::vector<const Type::Member*> membersNamed(const Type& record, std::string_view name);
 
 /// One level down from an array or structure: the element or member that holds a byte.
 struct TypePart {
@@ -37,6 +65,8 @@ const Type* scalarAt(const Type* type, std::int64_t offset);
 /// What an array of any rank is made of; any other type itself.
 const Type* innermostElement(const Type* type);
 
+/// The low bytes of `bits`, extended as the type is.
+std::int64_t numberOf(const Type& scalar, std::uint64_t bits);
 /// A value of the type, as C would show it. Without a type, as a signed integer.
 std::string valueAsC(const Type* type, std::uint64_t bits, unsigned size);
 

@@ -1,4 +1,6 @@
 #include "engine/replay/host.h"
+#include "engine/execute/uses.h"
+#include <set>
 
 namespace dpucheck::engine {
 namespace {
@@ -33,7 +35,8 @@ void countUndefined(const MachineState& state, const Span& span, TransferEvent& 
     };
     if (span.space == Space::Wram) {
         state.wram.forEachWord(span.begin, span.end, [&](const Cell& cell, std::uint32_t mask) {
-            if ((cell.value.origin & kOriginComputed) == 0)
+            if ((cell.value.origin & kOriginComputed) == 0 &&
+                state.origins[cell.value.origin].source != UseEvent::Source::Unsent)
                 count(4 * (&cell - state.wram.cells()), cell.value.undefined & mask, 1);
         });
         return;
@@ -44,6 +47,50 @@ void countUndefined(const MachineState& state, const Span& span, TransferEvent& 
                 count(first, state.undefined & mask, (last - first) / 8);
         });
     });
+}
+
+/// Emits the values among those fetched that were computed from undefined bytes, the first of each store or DMA.
+void reportComputed(Replay& replay, const Span& span) {
+    std::set<Site> sites;
+    const auto report = [&](Stamp write, OriginId origin) {
+        if ((origin & kOriginComputed) == 0 || write.epoch == 0 || !sites.insert(write.site).second)
+            return;
+        const HostExchange::Output* first = replay.host.outputAt(write.site);
+        const int tasklet = static_cast<int>(taskletOf(write.epoch));
+        reportOutput(replay, write.site,
+                     {tasklet, origin, span.space, first != nullptr ? first->moment : replay.moment()});
+    };
+    // A host must fetch whole words, so the end of the last one may be padding.
+    const auto isPadding = [&](std::int64_t end, std::uint64_t undefined) {
+        return end >= span.end && (undefined & 0xff) == 0;
+    };
+    if (span.space == Space::Wram) {
+        replay.wram.forEachWord(span.begin, span.end, [&](const Cell& cell, std::uint32_t mask) {
+            if ((cell.value.undefined & mask) != 0 &&
+                !isPadding(4 * (&cell - replay.wram.cells() + 1), cell.value.undefined))
+                report(cell.write, cell.value.origin);
+        });
+        return;
+    }
+    forEachMramPart(span, [&](Address begin, Address end, std::uint64_t mask) {
+        replay.mram.forEachRun(begin, end, [&](Address first, Address, const MramState& state) {
+            if ((state.undefined & mask) != 0 && !isPadding(first + 8, state.undefined))
+                report(state.write, state.origin);
+        });
+    });
+}
+
+bool isNeverWritten(const MachineState& state, const TransferEvent& event) {
+    if (event.undefinedBytes != event.size || event.space != Space::Mram || state.scheduler.launch() == 0)
+        return false;
+    if (event.object.kind == Object::Kind::None)
+        return !state.host.hasWrittenMram();
+    bool isUntouched = true;
+    state.mram.forEachRun(event.object.address & ~7U, roundedUpTo8(event.object.span().end),
+                          [&](Address, Address, const MramState& word) {
+                              isUntouched &= word.undefined == ~0ULL && word.write.epoch == 0;
+                          });
+    return isUntouched;
 }
 
 /// Where the variable at `address` ends, or the next one begins.
@@ -61,6 +108,7 @@ std::int64_t nextBoundary(const Program& program, Space space, Address address) 
 void writeFromHost(Replay& replay, const Span& span, bool isInput) {
     if (replay.verifier)
         replay.verifier->forget(span);
+    replay.loops.giveUp();
     if (span.space == Space::Wram) {
         replay.wram.forEachWord(span.begin, span.end, [](Cell& cell, std::uint32_t mask) {
             cell.value.undefined &= ~mask;
@@ -69,6 +117,7 @@ void writeFromHost(Replay& replay, const Span& span, bool isInput) {
         });
         return;
     }
+    replay.storedPointers.forget(span);
     forEachMramPart(span, [&](Address begin, Address end, std::uint64_t mask) {
         replay.mram.update(begin, end, [&](Address, Address, const MramState& state) {
             const std::uint64_t undefined = state.undefined & ~mask;
@@ -93,9 +142,32 @@ void reportTransfer(Replay& replay, const Span& span, bool toDpu) {
         event.address = part.begin;
         event.size = part.end - part.begin;
         event.touched[0] = part;
-        if (!toDpu)
+        replay.host.noteCopy();
+        if (!toDpu) {
+            reportComputed(replay, part);
             countUndefined(replay, part, event);
+            event.neverWritten = isNeverWritten(replay, event);
+        } else if (global != nullptr && replay.program().hostVariables.overlaps(part)) {
+            replay.host.noteSent(*global, part);
+        }
         replay.emit(event);
+    }
+}
+
+void markUnsent(Replay& replay) {
+    for (const auto& [global, sent] : replay.host.takeShortCopies()) {
+        const Address end = global->address + global->size;
+        bool isBlank = true; // Otherwise the rest has defaults, or was written by an earlier launch.
+        replay.wram.forEachWord(sent, end, [&](const Cell& cell, std::uint32_t mask) {
+            isBlank &= (cell.value.bits & mask) == 0 && cell.write.epoch == 0;
+        });
+        if (!isBlank)
+            continue;
+        const OriginId origin = replay.origins.ofFetch(UseEvent::Source::Unsent, kNoSite, objectOf(*global), 0, 0);
+        replay.wram.forEachWord(sent, end, [&](Cell& cell, std::uint32_t mask) {
+            cell.value.undefined |= mask;
+            cell.value.origin = origin;
+        });
     }
 }
 

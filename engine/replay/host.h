@@ -10,5 +10,7 @@ namespace dpucheck::engine {
 void writeFromHost(Replay& replay, const Span& span, bool isInput);
 /// Emits a transfer event for each variable that the span covers, and for each stretch between variables.
 void reportTransfer(Replay& replay, const Span& span, bool toDpu);
+/// Before a launch: where the host has sent only the start of a `__host` variable, the rest counts as undefined.
+void markUnsent(Replay& replay);
 
 } // namespace dpucheck::engine

@@ -5,6 +5,7 @@
 #include "engine/execute/allocators.h"
 #include "engine/execute/conflicts.h"
 #include "engine/execute/synchronisation.h"
+#include "engine/replay/host.h"
 #include "engine/replay/leaks.h"
 #include "engine/replay/waits.h"
 
@@ -23,6 +24,8 @@ void reportUsage(Replay& replay) {
         end.instructions = usage.instructions;
         end.dmaBytes = usage.dmaBytes;
         end.stackPeak = usage.stackPeak;
+        end.result = replay.stacks.resultOf(tasklet);
+        total.result = total.result.value_or(0) != 0 ? total.result : end.result;
         total.instructions += end.instructions;
         total.dmaBytes += end.dmaBytes;
         total.stackPeak = std::max(total.stackPeak, end.stackPeak);
@@ -37,13 +40,18 @@ void reportUsage(Replay& replay) {
     }
 }
 
-void endLaunch(Replay& replay, LaunchState outcome) {
+/// Without `waits`, a launch that never ends is one that loops.
+void endLaunch(Replay& replay, LaunchState outcome, bool waits = true) {
+    replay.loops.giveUp();
     for (Tasklet& tasklet : replay.threads()) {
         tasklet.park();
         settleFetches(replay, tasklet, spanOf(Space::Wram, 0, kWramBytes));
     }
-    if (outcome == LaunchState::Deadlocked)
-        reportWaits(replay);
+    reportHeldRaces(replay);
+    if (outcome == LaunchState::Deadlocked && waits && reportWaits(replay))
+        outcome = LaunchState::Idle;
+    if (outcome != LaunchState::Deadlocked)
+        reportLockOrders(replay);
     if (outcome != LaunchState::Faulted)
         reportAbandonedLocks(replay);
     if (outcome == LaunchState::Idle)
@@ -56,6 +64,7 @@ void endLaunch(Replay& replay, LaunchState outcome) {
 
 void startLaunch(Replay& replay) {
     replay.startLaunch();
+    markUnsent(replay);
     replay.observer().launchStarted();
     replay.boot(replay.tasklets[0]);
 }
@@ -63,6 +72,22 @@ void startLaunch(Replay& replay) {
 void endLaunchIfStuck(Replay& replay) {
     if (const LaunchState outcome = replay.scheduler.outlook(); outcome != LaunchState::Running)
         endLaunch(replay, outcome);
+}
+
+void endLoopingLaunch(Replay& replay) {
+    LoopEvent event;
+    for (const Tasklet& tasklet : replay.threads())
+        if (replay.scheduler.isAlive(tasklet))
+            (replay.loops.loopOf(tasklet) != kNoSite ? event.looping : event.waiting) |= tasklet.bit;
+        else if (hasEnded(replay, tasklet))
+            event.ended |= tasklet.bit;
+    for (const Tasklet& tasklet : replay.threads())
+        if ((event.looping & tasklet.bit) != 0) {
+            event.tasklet = tasklet.id;
+            event.site = replay.loops.loopOf(tasklet);
+            replay.emit(event);
+        }
+    endLaunch(replay, LaunchState::Deadlocked, false);
 }
 
 void raiseFault(Replay& replay, Tasklet& tasklet, Pc pc, FaultEvent& fault) {
@@ -75,6 +100,7 @@ void executeFault(Replay& replay, Tasklet& tasklet, Pc pc) {
     FaultEvent fault;
     fault.code = static_cast<std::int32_t>(replay.code->at(pc).instruction.left.immediate);
     tasklet.pc = pc;
+    fault.touched[0] = replay.origins[replay.arithmetic.steering(tasklet)].causeAsSpan();
     raiseFault(replay, tasklet, pc, fault);
 }
 

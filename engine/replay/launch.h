@@ -9,6 +9,8 @@ namespace dpucheck::engine {
 void startLaunch(Replay& replay);
 /// Ends the launch if no tasklet can act any more.
 void endLaunchIfStuck(Replay& replay);
+/// The probe has its proof.
+void endLoopingLaunch(Replay& replay);
 void raiseFault(Replay& replay, Tasklet& tasklet, Pc pc, FaultEvent& fault);
 /// The `fault` instruction.
 void executeFault(Replay& replay, Tasklet& tasklet, Pc pc);

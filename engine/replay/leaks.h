@@ -4,7 +4,7 @@
 
 namespace dpucheck::engine {
 
-/// Emits each live buddy or fixed-size block that no global, live frame or reachable block points into.
+/// Emits each live block that no global, live frame or reachable block points into, as LeakEvent has it.
 void reportLeaks(Replay& replay);
 
 } // namespace dpucheck::engine

@@ -63,6 +63,22 @@ bool handleStranger(Replay& replay, Tasklet& tasklet, Pc pc, const Step& step) {
     return false;
 }
 
+QUICK bool quickInPart(Replay& replay, Tables tables, Tasklet& tasklet, const Op& op, Pc pc, std::uint64_t result) {
+    const SlotFacts& facts = replay.code->at(pc);
+    const Address address = addressOf(tasklet, op);
+    if (!replay.parts.isKnownInside(pc, tasklet.id, address) &&
+        (address >= kWramBytes ||
+         replay.parts.strayOf(replay, tasklet, pc, *facts.access, spanOf(Space::Wram, address, op.size))))
+        return false;
+    switch (facts.quickKind) {
+    case Op::Kind::Load: return quickLoad(tables, tasklet, op, pc, result);
+    case Op::Kind::Store: return quickStore(tables, tasklet, op, pc);
+    case Op::Kind::LoadPair: return quickLoadPair(tables, tasklet, op, pc, result);
+    case Op::Kind::StorePair: return quickStorePair(tables, tasklet, op, pc);
+    default: return false;
+    }
+}
+
 /// Whatever the loop does not do itself. Returns whether the record is to be replayed again.
 QUICK bool executeRarer(Replay& replay, Tables tables, Tasklet& tasklet, const Op& op, Pc pc, const Step& step) {
     const std::uint64_t result = step.result();
@@ -76,6 +92,7 @@ QUICK bool executeRarer(Replay& replay, Tables tables, Tasklet& tasklet, const O
     case Op::Kind::Step: done = quickStep(tasklet, op, result); break;
     case Op::Kind::LoadPair: done = quickLoadPair(tables, tasklet, op, pc, result); break;
     case Op::Kind::StorePair: done = quickStorePair(tables, tasklet, op, pc); break;
+    case Op::Kind::InPart: done = quickInPart(replay, tables, tasklet, op, pc, result); break;
     case Op::Kind::FrameAddress:
         if (!quickCompute(tasklet, op, result))
             executeInFull(replay, tasklet, pc, step);
@@ -100,10 +117,11 @@ QUICK bool executeRarer(Replay& replay, Tables tables, Tasklet& tasklet, const O
     return false;
 }
 
-/// `Observed` is the slower variant that shows each instruction to the verifier and the history.
+/// `Observed` is the slower variant that shows each instruction to the verifier, the history and the probe.
 template <bool Observed>
 const Step* replaySteps(Replay& replay, const Step* step, const Step* end) {
-    const Tables tables{replay.objects.bounds(), replay.wram.cells(), replay.races.reads()};
+    const Tables tables{replay.objects.bounds(), replay.wram.cells(), replay.races.reads(), replay.races.displaced(),
+                        replay.fetches.touched()};
     const Op* const ops = replay.iram.ops(*replay.code);
     std::uint64_t* const executed = replay.counters.executed();
     for (; step != end && step->kind == 0; ++step) {
@@ -119,6 +137,11 @@ const Step* replaySteps(Replay& replay, const Step* step, const Step* end) {
                 replay.verifier->observe(replay, tasklet, pc, step->result());
             if (replay.history && op.kind < Op::Kind::Foreign)
                 replay.history->observe(replay, tasklet, pc, step->result());
+            if (replay.loops.isProbing() && op.kind < Op::Kind::Foreign &&
+                replay.loops.observe(replay, tasklet, pc, step->jumps())) {
+                endLoopingLaunch(replay);
+                continue;
+            }
         }
         tasklet.pc = op.successors[(flips & Step::kJump) != 0 ? 1 : 0];
         tasklet.flags ^= flips;
@@ -147,8 +170,15 @@ const Step* replaySteps(Replay& replay, const Step* step, const Step* end) {
 } // namespace
 
 const Step* replayProgram(Replay& replay, const Step* step, const Step* end) {
-    const bool observed = replay.verifier || replay.history;
-    return observed ? replaySteps<true>(replay, step, end) : replaySteps<false>(replay, step, end);
+    while (step != end && step->kind == 0) {
+        const bool observed = replay.verifier || replay.history || replay.loops.isProbing();
+        const Step* const pause = step + std::min<std::uint64_t>(end - step, replay.loops.stepsToGo());
+        const Step* const next =
+            observed ? replaySteps<true>(replay, step, pause) : replaySteps<false>(replay, step, pause);
+        replay.loops.advance(next - step);
+        step = next;
+    }
+    return step;
 }
 
 } // namespace dpucheck::engine

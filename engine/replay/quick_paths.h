@@ -16,6 +16,8 @@ struct Tables {
     const Bounds* bounds;
     Cell* cells;
     Stamp* reads;
+    Stamp* displaced;
+    std::uint8_t* touched;
 };
 
 /// By size, the bits of a word and the bytes of an Epoch.
@@ -123,9 +125,10 @@ QUICK bool quickLoad(Tables tables, Tasklet& tasklet, const Op& op, Pc pc, std::
     }
     if ((cell.value.undefined >> 8 * (address % 4) & kBits[op.size]) != 0) [[unlikely]]
         return false;
-    Stamp& last = tables.reads[tasklet.firstRead + address / 4];
-    const Epoch earlier = (last.epoch ^ tasklet.epoch) <= kEpochBytes ? last.epoch : tasklet.epoch;
-    last = {earlier | kBytes[op.size] << address % 4, tasklet.site(pc)};
+    const Epoch bytes = kBytes[op.size] << address % 4;
+    Races::recordRead(tables.reads[tasklet.firstRead + address / 4], &tables.displaced[address & ~3U], cell, tasklet,
+                      bytes, tasklet.site(pc));
+    tables.touched[address / 4] |= bytes;
     cell.addReader(tasklet.bit);
     cell.markLoaded();
     setDefined(tasklet.registers[op.destination], result, 0);
@@ -148,7 +151,7 @@ QUICK bool quickStore(Tables tables, Tasklet& tasklet, const Op& op, Pc pc) {
     const Epoch bytes = kBytes[op.size] << address % 4;
     const bool keepsOthers =
         (cell.write.epoch ^ tasklet.epoch) <= kEpochBytes || (cell.write.epoch & kEpochBytes & ~bytes) == 0;
-    if ((value.undefined & kBits[op.size]) != 0 || !keepsOthers) [[unlikely]]
+    if (((value.undefined & kBits[op.size]) | (value.tag & kHeapTag)) != 0 || !keepsOthers) [[unlikely]]
         return false;
     const unsigned shift = 8 * (address % 4);
     const std::uint32_t mask = kBits[op.size] << shift;
@@ -157,6 +160,7 @@ QUICK bool quickStore(Tables tables, Tasklet& tasklet, const Op& op, Pc pc) {
     cell.value.tag = 0;
     cell.write = {tasklet.epoch | (cell.write.epoch & kEpochBytes) | bytes, tasklet.site(pc)};
     cell.markStored();
+    tables.touched[address / 4] |= bytes << Fetches::kStoredShift;
     return true;
 }
 

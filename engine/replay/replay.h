@@ -21,8 +21,12 @@ public:
     void moveTo(const Step* step) { current_ = step; }
     std::uint64_t record() const { return firstRecord_ + (current_ - first_); }
 
-    void emit(const Event& event) const {
-        observer_.deliver(event, Inspector(*this, record(), steps + (current_ - first_)));
+    Moment moment() const { return {record(), steps + (current_ - first_)}; }
+
+    void emit(const Event& event) const { emitAsOf(event, moment()); }
+    /// For what turns out only later to have mattered.
+    void emitAsOf(const Event& event, const Moment& when) const {
+        observer_.deliver(event, Inspector(*this, when.record, when.executeIndex));
     }
     /// Emits an event of the instruction that `tasklet` is executing.
     void emit(Event& event, const Tasklet& tasklet, Pc pc) const {

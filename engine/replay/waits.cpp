@@ -18,6 +18,7 @@ Waiter waiterOf(const MachineState& state, const Tasklet& tasklet) {
         waiter.blockerSite = lock.taken;
     });
     const Roles roles = state.contexts.rolesAt(site);
+    waiter.isParked = !state.scheduler.isRunning(tasklet) && (roles & kWaitingRoles) == 0;
     if ((roles & kWaitingRoles) == 0)
         return waiter;
     waiter.kind = (roles & kBarrier) != 0     ? Kind::Barrier
@@ -41,7 +42,7 @@ Waiter waiterOf(const MachineState& state, const Tasklet& tasklet) {
 
 } // namespace
 
-void reportWaits(Replay& replay) {
+bool reportWaits(Replay& replay) {
     std::vector<Waiter> waiters;
     WaitEvent event;
     for (const Tasklet& tasklet : replay.threads()) {
@@ -56,6 +57,7 @@ void reportWaits(Replay& replay) {
         event.own = waiter;
         replay.emit(event);
     }
+    return event.ended != 0 && std::ranges::all_of(waiters, &Waiter::isParked);
 }
 
 } // namespace dpucheck::engine

@@ -4,7 +4,8 @@
 
 namespace dpucheck::engine {
 
-/// Emits a wait event for each tasklet that is asleep or spinning.
-void reportWaits(Replay& replay);
+/// Emits a wait event for each tasklet that is asleep or spinning. Returns whether the launch has ended well all
+/// the same: they are workers that have parked themselves, and some tasklet has run `main` to its end.
+bool reportWaits(Replay& replay);
 
 } // namespace dpucheck::engine

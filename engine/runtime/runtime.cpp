@@ -30,7 +30,13 @@ Roles rolesOf(std::string_view function) {
         {"main", kMain},
         {"mem_alloc", kHeapAlloc},
         {"mem_alloc_nolock", kHeapAlloc},
-        {"mem_reset", kHeapOther},
+        {"mem_reset", kHeapOther | kHeapReset},
+        {"memcpy", kCopy},
+        {"memmove", kMove},
+        {"memset", kFill},
+        {"strncpy", kFill},
+        {"strcpy", kStringCopy},
+        {"stpcpy", kStringCopy},
         {"buddy_init", kBuddyInit},
         {"buddy_alloc", kBuddyAlloc},
         {"safe_buddy_alloc", kBuddyAlloc},
@@ -66,7 +72,12 @@ Roles rolesOf(std::string_view function) {
         return kUnalignedMram;
     if (startsWithAny(function, {"seqread", "__seqread"}))
         return kSequentialRead;
-    return isArithmeticHelper(function) ? Roles{kArithmetic} : Roles{};
+    if (!isArithmeticHelper(function))
+        return 0;
+    if (!startsWithAny(function, {"__div", "__udiv", "__mod", "__umod"}) || function.ends_with("f3"))
+        return kArithmetic;
+    const bool isWide = function.ends_with("64") || function.ends_with("di3") || function.ends_with("di4");
+    return kArithmetic | (isWide ? kWideDivide : kDivide);
 }
 
 bool isDmaName(std::string_view function) {
@@ -82,8 +93,8 @@ bool isRuntimeName(std::string_view function) {
     static const std::unordered_set<std::string_view> others = {
         "__bootstrap", "me", "halt", "check_stack",
         "mutex_pool_lock", "mutex_pool_unlock", "perfcounter_get", "perfcounter_config", "memchr",
-        "memcmp", "memcpy", "memmove", "memset", "stpcpy", "stpncpy", "strcat", "strchr", "strcmp", "strcpy",
-        "strcspn", "strdup", "strerror", "strlen", "strlwr", "strncat", "strncmp", "strncpy", "strndup", "strnlen",
+        "memcmp", "stpncpy", "strcat", "strchr", "strcmp",
+        "strcspn", "strdup", "strerror", "strlen", "strlwr", "strncat", "strncmp", "strndup", "strnlen",
         "strpbrk", "strrchr", "strrev", "strsep", "strspn", "strstr", "strtok_r", "strupr", "atoi", "atol", "abort",
         "exit", "mcount", "ret_mcount",
     };

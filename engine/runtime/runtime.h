@@ -1,12 +1,13 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 #include <string_view>
 
 namespace dpucheck::engine {
 
 /// What a function of the DPU runtime does, where the replay has to know. A set of these is a `Roles`.
-enum Role : std::uint32_t {
+enum Role : std::uint64_t {
     kMain = 1 << 0,
     kHeapAlloc = 1 << 1,
     kHeapOther = 1 << 2,
@@ -32,12 +33,36 @@ enum Role : std::uint32_t {
     kMutex = 1 << 22,
     kWordMultiply = 1 << 23,  ///< With kMultiply: its factors have 32 bits, not 64.
     kHandshakeWait = 1 << 24, ///< With kHandshake: its argument is the tasklet that is waited for.
+    kHeapReset = 1 << 25,     ///< With kHeapOther.
+    kDivide = 1 << 26,        ///< Of integers, with the divisor in r1.
+    kWideDivide = 1 << 27,    ///< Likewise in r2 and r3.
+    kCopy = 1 << 28,          ///< Its two sides must not overlap.
+    kMove = 1 << 29,
+    kFill = 1 << 30, ///< It writes as many bytes as its third argument says, and may read fewer.
+    kStringCopy = 1ULL << 31,
+    // Of the functions that a project names:
+    kOwnAlloc = 1ULL << 32,
+    kOwnFree = 1ULL << 33,
+    kOwnReset = 1ULL << 34,
 };
-using Roles = std::uint32_t;
+using Roles = std::uint64_t;
 
 constexpr Roles kAllocatorRoles = kHeapAlloc | kHeapOther | kBuddyInit | kBuddyAlloc | kBuddyFree | kBuddyRealloc |
                                   kBuddyReset | kPoolCreate | kPoolGet | kPoolFree;
 constexpr Roles kWaitingRoles = kBarrier | kSemaphoreTake | kSemaphoreGive | kHandshake;
+
+constexpr Roles kCopyingRoles = kCopy | kMove | kFill | kStringCopy;
+constexpr Roles kOwnAllocatorRoles = kOwnAlloc | kOwnFree | kOwnReset;
+
+/// How the source names the start of the MRAM heap.
+constexpr std::string_view kMramHeapName = "DPU_MRAM_HEAP_POINTER";
+
+/// An allocator that a project names. The last two functions may be empty.
+struct OwnAllocator {
+    std::string function;
+    unsigned sizeArgument = 1; ///< From 1.
+    std::string free, reset;
+};
 
 /// The roles of the runtime function with this name.
 Roles rolesOf(std::string_view function);

@@ -41,7 +41,25 @@ std::optional<Watch> watchOf(const Program& program, const Global& global) {
         if (std::ranges::count(program.locks, base::concat(kGuardPrefix, name), &Program::LockSymbol::name) != 0)
             return watch(Watch::Kind::LockWord, name);
     }
-    return global.isVolatile && !global.runtime ? std::optional(watch(Watch::Kind::Flag)) : std::nullopt;
+    return std::nullopt;
+}
+
+void watchVolatileBytes(const Type& type, Address at, std::vector<Watch>& watches) {
+    if (type.isVolatile && !watches.empty() && watches.back().kind == Watch::Kind::Flag && watches.back().end >= at) {
+        watches.back().end = std::max(watches.back().end, at + type.size);
+    } else if (type.isVolatile) {
+        watches.push_back({Watch::Kind::Flag, at, at + type.size});
+    } else if (type.kind == Type::Kind::Array) {
+        const Address before = watches.empty() ? 0 : watches.back().end;
+        for (Address offset = 0;
+             offset < type.size && (offset == 0 || (!watches.empty() && watches.back().end != before));
+             offset += type.element->size)
+            watchVolatileBytes(*type.element, at + offset, watches);
+    } else {
+        for (const Type::Member& member : type.members)
+            if (member.offset + member.type->size <= type.size)
+                watchVolatileBytes(*member.type, at + member.offset, watches);
+    }
 }
 
 } // namespace
@@ -59,6 +77,8 @@ RuntimeSymbols::RuntimeSymbols(const Program& program)
             watches_.push_back(*watch);
             if (watch->kind == Watch::Kind::HeapPointer)
                 heapPointer_ = global.address;
+        } else if (!global.runtime && global.type != nullptr) {
+            watchVolatileBytes(*global.type, global.address, watches_);
         }
         if (global.runtime && (global.name == "__sys_thread_stack_table_ptr" || global.name.starts_with("__stdout_")))
             nearNull_.push_back(&global);
@@ -68,10 +88,8 @@ RuntimeSymbols::RuntimeSymbols(const Program& program)
 }
 
 const Watch* RuntimeSymbols::watchAt(Address address) const {
-    for (const Watch& watch : watches_)
-        if (address >= watch.begin && address < watch.end)
-            return &watch;
-    return nullptr;
+    const auto watch = std::ranges::upper_bound(watches_, address, {}, &Watch::end);
+    return watch != watches_.end() && watch->begin <= address ? &*watch : nullptr;
 }
 
 bool RuntimeSymbols::isWatched(Address address, Watch::Kind kind) const {

@@ -21,7 +21,7 @@ struct Watch {
         HeapPointer,
         PrintBuffer,
         LockWord, ///< The bits of virtual mutexes.
-        Flag,     ///< Volatile: a store releases and a load acquires, as tasklets that poll it intend.
+        Flag,     ///< Volatile: a store releases and a load acquires.
     };
 
     Kind kind;

@@ -5,7 +5,8 @@
 
 namespace dpucheck::engine {
 
-MachineState::MachineState(const Chip& sizes, const ReplayOptions& options) : chip(sizes) {
+MachineState::MachineState(const Chip& sizes, const ReplayOptions& options)
+    : chip(sizes), allocators_(options.allocators) {
     for (std::uint32_t id = 0; id < tasklets.size(); ++id)
         tasklets[id].setUp(id);
     if (options.verify)
@@ -16,12 +17,16 @@ MachineState::MachineState(const Chip& sizes, const ReplayOptions& options) : ch
 
 void MachineState::load(const Program& program, const SourceEvidence* evidence, Observer& observer) {
     objects.load();
-    code = std::make_shared<const Code>(program, evidence, iram.words(), objects, observer);
+    code = std::make_shared<const Code>(program, evidence, iram.words(), allocators_, objects, observer);
     iram.load();
     scheduler.load();
     contexts.load(*code);
     stacks.load();
     verdicts.load();
+    parts.load(code->size());
+    storedPointers.load();
+    ownHeaps.load();
+    host.load();
     wram.load(*code);
     origins.load();
     const std::optional<Address> heapPointer = code->runtime().heapPointer();
@@ -48,6 +53,9 @@ void MachineState::startLaunch() {
     stacks.startLaunch(objects, threads());
     heap.startLaunch();
     locks.startLaunch();
+    lockOrders.startLaunch();
+    barriers.startLaunch();
+    loops.startLaunch();
     fetches.clear();
     counters.startLaunch(threads());
     if (history)
@@ -75,6 +83,8 @@ void MachineState::forgetOrdering() {
     heap.forgetOrdering();
     locks.forgetOrdering();
     flags.forgetOrdering();
+    lockOrders.startLaunch();
+    barriers.forgetOrdering();
     races.forgetOrdering();
     fetches.clear();
 }

@@ -5,15 +5,22 @@
 #include "engine/definedness/arithmetic_helpers.h"
 #include "engine/definedness/origins.h"
 #include "engine/heap/heap.h"
+#include "engine/heap/own_heaps.h"
 #include "engine/inspect/history.h"
 #include "engine/inspect/verifier.h"
+#include "engine/loops/loop_probe.h"
 #include "engine/machine.h"
 #include "engine/memory/memory_map.h"
+#include "engine/ordering/barriers.h"
 #include "engine/ordering/fetches.h"
 #include "engine/ordering/flags.h"
+#include "engine/ordering/lock_orders.h"
+#include "engine/pointers/parts.h"
+#include "engine/pointers/stored_pointers.h"
 #include "engine/pointers/verdicts.h"
 #include "engine/state/activities.h"
 #include "engine/state/counters.h"
+#include "engine/state/host_exchange.h"
 #include "engine/state/scheduler.h"
 
 namespace dpucheck::engine {
@@ -54,20 +61,29 @@ struct MachineState {
     CallStacks stacks;
     ObjectTable objects;
     Verdicts verdicts;
+    Parts parts;
+    StoredPointers storedPointers;
     Wram wram;
     Mram mram;
     Origins origins;
     ArithmeticHelpers arithmetic;
     Heap heap;
+    OwnHeaps ownHeaps;
     Locks locks;
+    LockOrders lockOrders;
+    Barriers barriers;
     Flags flags;
     Races races;
     Fetches fetches;
     Counters counters;
+    HostExchange host;
+    LoopProbe loops;
     std::optional<Verifier> verifier;
     std::optional<History> history;
 
 private:
+    std::span<const OwnAllocator> allocators_;
+
     /// Orders all that has happened outside WRAM before all that follows.
     void forgetOrdering();
 };

@@ -72,6 +72,11 @@ struct Tasklet {
     Address addressOf(const Instruction& access) const {
         return ((valueOf(access.left) & (access.safePointer ? 0xffff : ~0U)) + access.offset) & 0xffffff;
     }
+    /// What a store writes, before it is cut to size.
+    std::uint64_t dataOf(const Instruction& store) const {
+        return store.pair ? std::uint64_t{registers[store.right.reg].bits} << 32 | registers[store.right.reg + 1].bits
+                          : static_cast<std::int32_t>(valueOf(store.right));
+    }
     /// The tasklet that a `boot` or `resume` names.
     unsigned targetOf(const Instruction& instruction) const {
         return foldedBit(valueOf(instruction.left) + valueOf(instruction.right)) % 64;

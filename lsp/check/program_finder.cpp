@@ -44,7 +44,8 @@ std::vector<fs::path> filesIn(const fs::path& folder) {
 
 Executable::Executable(const adapters::SourceTree& tree, const fs::path& contents, fs::path file,
                        std::shared_ptr<const adapters::KeptSources> kept)
-    : path(std::move(file)), program(adapters::readProgram(contents)), sources(tree, *program, path, std::move(kept)) {}
+    : path(std::move(file)), program(adapters::readProgram(contents, path.filename())),
+      sources(tree, *program, path, std::move(kept)) {}
 
 ProgramFinder::ProgramFinder(const rules::Config& config, const CheckOptions& options)
     : project_(*options.project), tree_(project_, pathMapOf(config, options), options.sources) {

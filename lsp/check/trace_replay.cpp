@@ -159,7 +159,9 @@ engine::Machine& TraceReplay::allocate(const engine::Chip& chip) {
     unload();
     machine_.reset();
     machine_ = std::make_unique<engine::Machine>(
-        chip, engine::ReplayOptions{.verify = options_.verify, .history = options_.history}, judge_);
+        chip,
+        engine::ReplayOptions{.verify = options_.verify, .history = options_.history, .allocators = config_.allocators},
+        judge_);
     return *machine_;
 }
 
@@ -173,6 +175,11 @@ void TraceReplay::load(const adapters::LoadedCode& code) {
         problems_.push_back(rules::problem::damagedDebugInfo(finder_.project().display(executable.path), damage));
     else if (isNew && !executable.program->hasDebugInfo)
         problems_.push_back(rules::problem::noDebugInfo(finder_.project().display(executable.path)));
+    for (const engine::OwnAllocator& own : config_.allocators)
+        for (const std::string& function : {own.function, own.free, own.reset})
+            if (isNew && executable.program->isInlined(function))
+                problems_.push_back(
+                    rules::problem::inlinedAllocator(finder_.project().display(executable.path), function));
     unload();
     machine_->load(*executable.program, &executable.sources);
     loaded_ = &executable;
@@ -188,6 +195,8 @@ rules::Profile TraceReplay::profileOfLoaded() const {
 }
 
 void TraceReplay::unload() {
+    if (loaded_)
+        machine_->finish();
     noteWhatRan();
     earlierProfile_.absorb(profileOfLoaded());
     loaded_ = nullptr;
@@ -234,6 +243,8 @@ std::optional<rules::Problem> TraceReplay::unfinished() const {
 
 rules::Report TraceReplay::report() {
     guarded([&] { decoder_.flush(); });
+    if (loaded_ && machine_->state() != engine::Machine::State::Running)
+        guarded([&] { machine_->finish(); });
     noteWhatRan();
     rules::Report found = judged();
     found.instructions = instructions();

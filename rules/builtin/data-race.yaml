@@ -1,6 +1,7 @@
 data-race:
   event: race
-  when: not race.volatile or race.lost_update
+  when: not race.reset and not race.polled and not race.hoisted
+  unless: race.volatile and race.same_value and not race.lost_update
   severity: error
   message: >-
     tasklet {tasklet} writes {if(race.space == "mram", "the MRAM word at ", "")}{object.path}, and tasklet {race.other_tasklet} {race.other_kind}s it,
@@ -10,9 +11,17 @@ data-race:
     Keep the tasklets' {if(race.space == "mram", "data in separate 8-byte words", "data apart")}, or order the accesses
     with a mutex, barrier, semaphore or handshake.
   notes:
-    - {at: race.other, text: '{if(race.other_kind == "read", "read", "written")} by tasklet {race.other_tasklet}'}
+    - {at: race.other, text: '{if(race.other_kind == "read", "read", "written")} by tasklet {race.other_tasklet}', callers: true}
     - {at: object.allocation, text: "allocated here", when: object.kind == "heap"}
   hides: {rules: [uninit-read, uninit-mram], touching: bytes}
+  also:
+    - event: race
+      when: race.reset
+      message: "tasklet {tasklet} empties the heap, and tasklet {race.other_tasklet} uses it, in no fixed order"
+      label: frees every block
+      help: Have one tasklet call `mem_reset`, with a barrier between that and any other use of the heap.
+      notes:
+        - {at: race.other, text: "used by tasklet {race.other_tasklet}", callers: true}
 ---
 summary: Two unordered accesses, one of them a write, to a WRAM byte or an 8-byte MRAM word.
 explanation: |
@@ -20,7 +29,10 @@ explanation: |
   when this run's schedule was lucky. The locks inside `printf` and the allocators order nothing of yours.
 
   A narrow store to MRAM rewrites all 8 bytes of its word, so neighbours race. Bytes that a DMA fetched and nothing
-  loaded do not. A `volatile` global counts as a flag that tasklets may poll; only a lost update of one is reported.
+  loaded do not, nor does a load that the optimiser lifted out of a condition. `mem_reset` races with every allocation and
+  block that it is not ordered with.
+
+  Polling a `volatile` flag is ordering too, and only a lost update of a flag is reported. Making data `volatile` is not.
 example: |
   partial[me()] = sum;
   if (me() == 0)

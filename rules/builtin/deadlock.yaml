@@ -1,6 +1,7 @@
 deadlock:
   event: wait
   when: not wait.bystander
+  unless: wait.parked and wait.ended > 0
   severity: error
   message: >-
     tasklet {tasklet} waits for ever
@@ -17,7 +18,7 @@ summary: Tasklets that are left asleep, or spin on each other.
 explanation: |
   When the last running tasklet stops, the host sees a normal end, even if others still sleep at a barrier, semaphore or
   handshake. A deadlock on mutexes spins for ever. Tasklets that are only held up by the reported ones are named in the
-  finding, and get none of their own.
+  finding, and get none of their own. Workers that sleep in a `stop` of their own are fine, if some tasklet has ended.
 example: |
   if (me() >= blocks)
       return 0;

@@ -7,7 +7,7 @@ dma-out-of-bounds:
     {if(dma.unmapped, hex(dma.mram) + ", outside MRAM", object.path + ", " + object.position)}
   label: '{if(dma.unmapped, "the DPU faults here", "writes outside " + object.description)}'
   notes:
-    - {at: object.declaration, text: "{object.layout}"}
+    - {at: object.declaration, text: '{if(object.part == "", object.layout, object.part)}'}
   outranks: [dpu-fault]
   hides: {rules: [data-race], touching: dma.excess}
   also:
@@ -21,7 +21,7 @@ dma-out-of-bounds:
         - {at: source.declaration, text: "{source.layout}"}
   dpugrind: invalid-mram
 ---
-summary: The MRAM side of a DMA outside its variable, or outside MRAM.
+summary: The MRAM side of a DMA outside its variable, row or member, or outside MRAM.
 explanation: |
   A write past an MRAM variable overwrites the next one. A read past it is everyday practice, as with a whole last block,
   and is reported only when the stray bytes are then relied on. A DMA that leaves MRAM halts the DPU.

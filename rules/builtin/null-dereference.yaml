@@ -1,6 +1,6 @@
 null-dereference:
   event: access
-  when: access.region == "null" and not access.outside
+  when: access.region == "null" and not access.outside and not access.mram_pointer
   severity: error
   message: '{if(access.dma, "DMA", access.kind)} through a null pointer'
   label: 'address {access.address:hex}'

@@ -2,22 +2,29 @@ out-of-bounds:
   event: access
   when: >-
     access.space == "wram" and not object.dead
-    and (access.outside or access.region in ["unallocated", "unmapped"])
+    and (access.outside or access.region in ["unallocated", "unmapped"]) and not access.mram_pointer
   unless: access.dma and access.kind == "read" and access.within_rounding
   severity: error
   message: >-
-    {if(access.dma, "DMA of " + counted(access.size, "byte") + if(access.kind == "write", " into", " from"),
-    access.kind + " of")} {object.path},
+    {if(access.dma or access.size > 8, if(access.dma, "DMA of ", "copy of ") + counted(access.size, "byte")
+    + if(access.kind == "write", " into", " from"), access.kind + " of")} {object.path},
     {if(access.outside, object.position, if(access.region == "unmapped", "outside WRAM", "in no allocated memory"))}
-  label: '{if(access.dma, counted(access.size, "byte"), if(access.outside, object.element, ""))}'
+  label: '{if(access.dma or access.size > 8, counted(access.size, "byte"), if(access.outside, object.element, ""))}'
   notes:
-    - {at: object.declaration, text: "{object.layout}"}
+    - {at: object.declaration, text: '{if(object.part == "", object.layout, object.part)}'}
     - {at: object.allocation, text: "{object.layout}, allocated here", when: object.kind == "heap"}
     - at: neighbour.declaration
       text: "{neighbour.path} is overwritten"
       when: access.kind == "write" and neighbour.name != object.name
   outranks: [dpu-fault]
   hides: {rules: [uninit-read, uninit-mram, data-race], touching: access.excess}
+  also:
+    - event: access
+      when: access.mram_pointer
+      message: "{access.kind} of WRAM at {access.address:hex}, through an address in MRAM"
+      label: not in MRAM
+      help: Keep `__mram_ptr` in the pointer's type, or fetch the data with `mram_read`.
+      hides: {rules: [uninit-read, data-race], touching: access.excess}
   dpugrind: invalid
 ---
 summary: A WRAM access outside its variable or heap block, or in no allocated memory.
@@ -25,6 +32,9 @@ explanation: |
   The DPU has no memory protection: an access past the end of an array reads or overwrites whatever lies next to it.
   Each access is judged against the global, local or heap block that its pointer was derived from, so an overrun into
   a neighbour is found too. A heap block has the size that was asked for.
+
+  An access through `a[i][j]` or `s.items[i]` is judged against that row or member. A flat pointer may walk a whole
+  matrix, and one copy may cover whole rows, or a run of whole members if its size is constant.
 
   The WRAM side of a DMA counts. A DMA may read past an object as far as rounding its size up to 8, but never write there.
 example: |

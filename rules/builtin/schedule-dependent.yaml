@@ -1,3 +1,4 @@
+# A project's rule of this id replaces it.
 schedule-dependent:
   event: rerun
   when: rerun.outcome == "fails"

@@ -6,7 +6,10 @@ stack-overflow:
   label: "its frame passes the end of the stack"
   help: >-
     {if(stack.used >= 0x10000, "That is more than all of WRAM: keep the data in MRAM, and fetch it block by block.",
-    "Build with -DSTACK_SIZE_DEFAULT=" + text((stack.used + 7) / 8 * 8) + " or more, or move large locals to `mem_alloc`.")}
+    "Build with -DSTACK_SIZE_DEFAULT=" + text((stack.used + 7) / 8 * 8) + " or more, or move large locals to `mem_alloc`.")}{if(stack.locals
+    == "", "", " The largest: " + stack.locals + ".")}
+  notes:
+    - {at: stack.largest_local, text: "takes {stack.largest_size} bytes"}
   keep: {max: stack.used}
   hides:
     rules: [stack-overflow, cross-thread-stack, out-of-bounds, data-race, uninit-read, uninit-mram, use-after-return,

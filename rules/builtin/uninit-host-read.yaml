@@ -1,7 +1,9 @@
 uninit-host-read:
   event: transfer
   when: transfer.undefined_bytes > 0
-  severity: info
+  severity:
+    - {when: 'transfer.never_written and (dpu == "0000-00" or dpu not matches "????-??")', then: warning}
+    - info
   at: object.declaration
   message: >-
     the host fetches {counted(transfer.undefined_bytes, "byte")} of
@@ -9,7 +11,7 @@ uninit-host-read:
   label: >-
     the first is {if(object.kind == "none", "at " + hex(transfer.first_undefined),
     "at offset " + hex(transfer.first_undefined - object.address))}
-  help: That is harmless if the host ignores them.
+  help: '{if(transfer.never_written, "The DPU never wrote this output at all.", "That is harmless if the host ignores them.")}'
   notes:
     - {at: host.call, text: "the host fetches them here"}
   dpugrind: uninitialized
@@ -17,7 +19,8 @@ uninit-host-read:
 summary: The host fetches bytes that nobody wrote.
 explanation: |
   Hosts often fetch whole buffers and use only a part, and structures have padding, so this is only information. It is a
-  bug if the host relies on those bytes.
+  bug if the host relies on those bytes. An output that the first DPU never wrote at all is a warning; later DPUs may
+  simply have had no work.
 example: |
   if (count > 0)
       mram_write(results, output, sizeof results); // the host always reads `output`

@@ -3,21 +3,24 @@ uninit-mram:
   when: use.source == "mram"
   severity: error
   message: >-
-    a value from {if(source.kind == "none", "MRAM", source.description)} that nobody wrote
+    a value from {if(source.runtime, "the runtime's ", "")}{if(source.kind == "none", "MRAM", source.description)} that nobody wrote
     {if(use.purpose == "branch", "decides a branch", if(use.purpose == "address", "forms an address",
-    if(use.purpose == "length", "gives a length", if(use.purpose == "print", "is printed",
-    if(use.purpose == "mram", "goes into a result in MRAM", "goes into a result for the host")))))}
+    if(use.purpose == "length", "gives a length", if(use.purpose == "print", "is printed", if(use.purpose == "divisor", "is a divisor",
+    if(use.purpose == "mram", "goes into a result in MRAM", "goes into a result for the host"))))))}
   label: depends on an undefined value
-  help: Have the host copy this data before the launch, or write it on the DPU first.
+  help: >-
+    {if(source.runtime, "MRAM starts with the runtime's own data. Add `DPU_MRAM_HEAP_POINTER` to the offset.",
+    "Have the host copy this data before the launch, or write it on the DPU first.")}
   notes:
     - {at: use.fetch, text: "fetched from MRAM here"}
     - {at: use.read, text: "read from {object.path} here", when: object.kind != "none"}
     - {at: source.declaration, text: "{source.layout}"}
     - {at: host.copy, text: "the host's nearest copy, which does not reach these bytes"}
     - {at: host.launch, text: "launched here"}
+    - {at: host.call, text: "the host fetches the result here", when: 'use.purpose in ["mram", "host-variable"]'}
   outranks: [out-of-bounds, null-dereference, misaligned-access, cross-thread-stack, stack-overflow, stack-underflow,
              use-after-free, use-after-return, invalid-free, dma-alignment, dma-size, dma-out-of-bounds, dpu-fault]
-  hides: {rules: [uninit-mram], touching: use.cause}
+  hides: {rules: [uninit-mram, dpu-fault], touching: use.cause}
   dpugrind: uninitialized-mram
 ---
 summary: Reliance on MRAM that neither the DPU nor the host wrote.

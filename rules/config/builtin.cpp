@@ -30,8 +30,10 @@ std::vector<Rule> readBuiltinRules(Mistakes& mistakes) {
         const std::size_t first = rules.size();
         for (const YamlNode::Entry& entry : roots.emplace_back(parseYaml(file, mistakes))->entries)
             reader.read(*entry.key, *entry.value);
-        for (std::size_t i = first; i < rules.size(); ++i)
+        for (std::size_t i = first; i < rules.size(); ++i) {
             rules[i].docsYaml = text.substr(withoutDocs(text).size());
+            rules[i].isOfLaterRelease = text.starts_with("# A project's rule of this id replaces it.");
+        }
     }
     reader.checkReferences();
     std::ranges::sort(rules, {}, &Rule::id);

@@ -6,6 +6,7 @@
 #include "rules/config/config_limits.h"
 #include "rules/config/keys.h"
 #include "rules/config/rule_reader.h"
+#include "rules/language/lexer.h"
 
 #include <algorithm>
 #include <fstream>
@@ -53,6 +54,8 @@ public:
                 readSuppression(*item);
             for (const YamlNode* item : items(*root, "overrides"))
                 readOverride(*item);
+            for (const YamlNode* item : items(*root, "allocators"))
+                readAllocator(*item);
         }
         rules_.checkReferences();
     }
@@ -183,6 +186,28 @@ private:
         if (node.entries.size() == 1)
             mistakes_.add(node, "this would silence everything; add `rule`, `files`, `function`, `within` or `object`");
         config_.suppressions.push_back(std::move(suppression));
+    }
+
+    void readAllocator(const YamlNode& node) {
+        constexpr std::int64_t kMostArguments = 8, kMostAllocators = 31;
+        if (!checkKeys(node, Section::Allocator, mistakes_))
+            return;
+        const auto function = [&](std::string_view key) {
+            const YamlNode* name = node.find(key);
+            if (name && !isIdentifier(name->text))
+                mistakes_.add(*name, base::concat('`', key, "` must be the name of one function"));
+            return name ? name->text : "";
+        };
+        const YamlNode& size = *node.find("size-argument");
+        const std::int64_t argument = parseInteger(size.text).value_or(0);
+        if (argument < 1 || argument > kMostArguments)
+            mistakes_.add(size, base::concat("`size-argument` must be a number from 1 to ", kMostArguments));
+        else if (config_.allocators.size() == kMostAllocators)
+            mistakes_.add(node,
+                          base::concat("this is one too many; a config can have ", kMostAllocators, " allocators"));
+        else
+            config_.allocators.push_back(
+                {function("function"), static_cast<unsigned>(argument), function("free"), function("reset")});
     }
 
     void readOverride(const YamlNode& node) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/runtime/runtime.h"
 #include "rules/config/rule.h"
 
 #include <filesystem>
@@ -56,6 +57,7 @@ struct Config {
     std::vector<Rule> rules;                            ///< The built-in ones by id, then the project's.
     std::vector<Suppression> suppressions;
     std::vector<Override> overrides;
+    std::vector<engine::OwnAllocator> allocators;
     std::optional<int> onlyTasklet; ///< From the command line: count no hit that this tasklet has no part in.
 
     std::vector<Mistake> warnings; ///< What is likely wrong, but leaves a config that can be used.

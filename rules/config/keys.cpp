@@ -30,6 +30,14 @@ constexpr Key kConfig[] = {
     {"rules", Shape::RuleMap, "Changes to existing rules, and new rules."},
     {"suppress", Shape::Mappings, "Findings to silence.", Section::Suppression},
     {"overrides", Shape::Mappings, "Changes to rules in some files only.", Section::Override},
+    {"allocators", Shape::Mappings, "The project's own allocators, whose blocks then have bounds.", Section::Allocator},
+};
+
+constexpr Key kAllocator[] = {
+    required({"function", Shape::Text, "The function that returns a block, in WRAM or MRAM. It must not be inlined."}),
+    required({"size-argument", Shape::Number, "Which of its arguments is the size in bytes, from 1."}),
+    {"free", Shape::Text, "The function that takes one block back, as its first or second argument."},
+    {"reset", Shape::Text, "The function that takes all of them back."},
 };
 
 /// The first kTriggerKeys are those of an entry of `also`, too.
@@ -69,6 +77,7 @@ constexpr Key kNote[] = {
     required({"at", Shape::Expression, "A place. The note is left out if the event has none."}),
     required({"text", Shape::Template, "What to say there."}),
     {"when", Shape::Expression, "The condition for showing the note."},
+    {"callers", Shape::Flag, "If `true`, the calls that led there are pointed at too."},
 };
 
 constexpr Key kKeep[] = {required({"max", Shape::Expression, "The hit for which this number is greatest."})};
@@ -110,6 +119,7 @@ std::span<const Key> keysOf(Section section) {
     case Section::Escalation: return kEscalation;
     case Section::Suppression: return kSuppression;
     case Section::Override: return kOverride;
+    case Section::Allocator: return kAllocator;
     }
     return {};
 }

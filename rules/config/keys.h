@@ -9,7 +9,18 @@
 namespace dpucheck::rules {
 
 /// The kinds of mapping whose keys are fixed.
-enum class Section : std::uint8_t { Config, Rule, Also, Note, Keep, Hides, Escalation, Suppression, Override };
+enum class Section : std::uint8_t {
+    Config,
+    Rule,
+    Also,
+    Note,
+    Keep,
+    Hides,
+    Escalation,
+    Suppression,
+    Override,
+    Allocator
+};
 
 /// What a key's value looks like. A plural also takes a single item without a list around it.
 enum class Shape : std::uint8_t {

@@ -34,6 +34,7 @@ struct Trigger {
         ExpressionPtr at;
         Template text;
         ExpressionPtr when; ///< Null for "always".
+        bool showsCallers = false;
     };
     struct Escalation {
         ExpressionPtr when;
@@ -81,6 +82,7 @@ constexpr std::array<std::string_view, 10> kCounterpartNames = {
 struct Rule {
     std::string id;
     bool builtin = false;
+    bool isOfLaterRelease = false; ///< Its file starts with the comment that builtin.cpp names.
     std::optional<Origin> defined; ///< Of a project's own rule.
     std::optional<Origin> changed; ///< Where the project last changed it, `overrides` aside.
     bool enabled = true;

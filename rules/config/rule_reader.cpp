@@ -40,6 +40,15 @@ bool fits(EventSet events, const Trigger& trigger) {
     return (events & eventSet(trigger.event)) != 0;
 }
 
+/// A project's rule outlives a built-in one that later takes its id. On a rule of the first release, `event` has always
+/// been allowed in a mere change.
+bool replaces(const YamlNode& body, const Rule& rule) {
+    const YamlNode* event = body.find("event");
+    if (!rule.builtin || !event || !body.find("message"))
+        return false;
+    return rule.isOfLaterRelease || event->text != nameOf(rule.triggers.front().event);
+}
+
 /// Ids stand in comments, on command lines and in links.
 bool isRuleId(std::string id) {
     std::ranges::replace_if(
@@ -90,7 +99,7 @@ RuleReader::RuleReader(std::vector<Rule>& rules, Compiler& compiler, Mistakes& m
 }
 
 void RuleReader::read(const YamlNode& id, const YamlNode& body) {
-    if (const auto found = indices_.find(id.text); found != indices_.end()) {
+    if (const auto found = indices_.find(id.text); found != indices_.end() && !replaces(body, rules_[found->second])) {
         Rule& rule = rules_[found->second];
         readChange(rule, body)(rule);
         rule.changed = id.originOf();
@@ -144,8 +153,10 @@ void RuleReader::define(const YamlNode& id, const YamlNode& body) {
         edit(rule);
     if (!event)
         rule.triggers.clear();
-    indices_.emplace(rule.id, rules_.size());
-    rules_.push_back(std::move(rule));
+    if (const auto [entry, isNew] = indices_.emplace(rule.id, rules_.size()); isNew)
+        rules_.push_back(std::move(rule));
+    else
+        rules_[entry->second] = std::move(rule);
 }
 
 RuleReader::Edit RuleReader::readChange(const Rule& rule, const YamlNode& body) {
@@ -314,7 +325,8 @@ std::vector<Trigger::Note> RuleReader::readNotes(const YamlNode& node, Event eve
             notes.push_back(
                 {compiler_.compile(*item->find("at"), event, ValueType::Place),
                  compiler_.compileTemplate(*item->find("text"), event),
-                 item->find("when") ? compiler_.compile(*item->find("when"), event, ValueType::Bool) : nullptr});
+                 item->find("when") ? compiler_.compile(*item->find("when"), event, ValueType::Bool) : nullptr,
+                 readChoice<bool>(*item, "callers", kFlagNames, mistakes_).value_or(false)});
     return notes;
 }
 

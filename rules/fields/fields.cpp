@@ -15,7 +15,9 @@ constexpr std::array<EventInfo, engine::kEventKinds> kEvents = {{
     {engine::EventKind::Stack, "stack", "A function makes its frame, or the stack pointer is moved."},
     {engine::EventKind::Alloc, "alloc", "A request to a heap. `object` is the new block."},
     {engine::EventKind::Free, "free", "A pointer is given back to a heap. `object` is what it belongs to."},
-    {engine::EventKind::Leak, "leak", "A buddy or fixed-size block to which no pointer is left when the launch ends."},
+    {engine::EventKind::Leak, "leak",
+     "A block to which no pointer is left when a launch ends; of `mem_alloc`, once a later launch has allocated there "
+     "again."},
     {engine::EventKind::Use, "use", "An undefined value matters. `object` is where in WRAM it was first read."},
     {engine::EventKind::Lock, "lock", "A lock is taken, released, or still held when its tasklet ends."},
     {engine::EventKind::Race, "race", "Two unordered accesses to the same bytes. The event is at a write."},
@@ -24,6 +26,12 @@ constexpr std::array<EventInfo, engine::kEventKinds> kEvents = {{
     {engine::EventKind::TaskletEnd, "tasklet-end", "The totals of one tasklet, when the launch is over."},
     {engine::EventKind::LaunchEnd, "launch-end", "The totals of all tasklets, when the launch is over."},
     {engine::EventKind::Rerun, "rerun", "Under `--schedules`, a run turns out otherwise than in queue order."},
+    {engine::EventKind::Overlap, "overlap",
+     "A `memcpy` or `strcpy` whose two sides overlap. `object` is the destination's."},
+    {engine::EventKind::Barrier, "barrier", "A tasklet arrives at a barrier."},
+    {engine::EventKind::LockOrder, "lock-order",
+     "Tasklets took mutexes in orders that form a ring, and nothing kept them apart."},
+    {engine::EventKind::Loop, "loop", "A tasklet loops in a launch that is proven never to end."},
 }};
 
 const engine::Scope* knownScope(const Assumption& given) {
@@ -72,6 +80,11 @@ void addCommonFields(std::vector<Field>& table) {
         };
     ofSite(any.add("dpu", dpu, "The DPU, as in the name of its trace: `0000-00`."),
            [](const Assumption& given) { return Possible::oneOf({given.vocabulary.dpu()}); });
+    Field& program = any.add(
+        "program", [](const Facts& facts) { return facts.vocabulary.program().name; },
+        "The name of the executable's file.");
+    ofSite(program, [](const Assumption& given) { return Possible::oneOf({given.vocabulary.program().name}); });
+    program.yieldsToMacro = true;
     any.add("launch", launch, "The number of the launch, from 1.").possible = [](const Assumption&) {
         return Possible::between(0, UINT32_MAX);
     };
@@ -89,50 +102,27 @@ void addCallFields(std::vector<Field>& table) {
         return Possible::oneOf(given.vocabulary.functions());
     };
     call.add("depth", &engine::CallEvent::depth, "How many calls are under way; 1 for `main`.");
+    for (std::size_t index = 0; index < engine::CallEvent().arguments.size(); ++index)
+        call.add(
+            base::concat("arg", index + 1),
+            [index](const engine::CallEvent& event) { return event.arguments.at(index); },
+            index == 0 ? "Its first argument, as a signed 32-bit number. One of 64 bits takes two, from an odd one on."
+                       : "Its next argument.");
 }
 
 void addUseFields(std::vector<Field>& table) {
     auto use = fieldsOf<engine::UseEvent>(table, "use.", eventSet(engine::EventKind::Use));
-    use.choice("purpose", &engine::UseEvent::purpose, {"branch", "address", "length", "print", "host-variable", "mram"},
+    use.choice("purpose", &engine::UseEvent::purpose,
+               {"branch", "address", "length", "print", "host-variable", "mram", "divisor"},
                "What the value decides, or where it goes.");
-    use.choice("source", &engine::UseEvent::source, {"wram", "register", "mram", "stray"},
-               "Where it came from; `stray` is MRAM outside the variable that a DMA was reading.");
+    use.choice("source", &engine::UseEvent::source, {"wram", "register", "mram", "stray", "unsent"},
+               "Where it came from; `stray` is MRAM outside the variable that a DMA was reading, and `unsent` the rest "
+               "of a `__host` variable of which the host sent the start.");
     use.add("address", &engine::Event::address, "Where in WRAM it was first read.");
     use.add("size", &engine::Event::size, "The size of that read.");
     use.code("read", &engine::UseEvent::read, "The read that brought the value in.");
     use.code("fetch", &engine::UseEvent::fetch, "The DMA that brought it from MRAM.");
     use.add("cause", &engine::UseEvent::cause, "The same for all uses of the same undefined bytes.");
-}
-
-void addOrderingFields(std::vector<Field>& table) {
-    auto lock = fieldsOf<engine::LockEvent>(table, "lock.", eventSet(engine::EventKind::Lock));
-    lock.choice("action", &engine::LockEvent::action, {"acquire", "release", "abandon"},
-                "`abandon`: the tasklet ended while holding the lock, and the event is where it took it.")
-        .possible = [](const Assumption& given) {
-        return given.release ? Possible::oneOf({*given.release ? "release" : "acquire"})
-                             : Possible::oneOf({"acquire", "release", "abandon"});
-    };
-    lock.choice("kind", &engine::LockEvent::lockKind, {"mutex", "virtual-mutex", "runtime", "other"},
-                "The kind of lock.");
-    const auto name = [](const engine::LockEvent& event) { return inWords(event.name); };
-    lock.add("name", name, "The name of the lock.");
-    lock.add("held", &engine::LockEvent::held, "It was held before the action.").possible =
-        [](const Assumption& given) { return Possible::condition(true, !given.release.value_or(false)); };
-    lock.add("tried", &engine::LockEvent::tried, "It was taken without waiting, as by `mutex_trylock`.");
-    lock.code("released", &engine::LockEvent::released, "Its previous release.");
-
-    auto race = fieldsOf<engine::RaceEvent>(table, "race.", eventSet(engine::EventKind::Race));
-    race.choice("space", &engine::Event::space, spaceNames(), "The memory that is shared.");
-    race.add("address", &engine::Event::address, "The first byte that is shared.");
-    race.add("size", &engine::Event::size, "How many bytes are.");
-    race.code("other", &engine::RaceEvent::other, "The other access.");
-    race.add("other_tasklet", &engine::RaceEvent::otherTasklet, "The tasklet that made it.");
-    race.choice("other_kind", &engine::RaceEvent::otherWrites, {"read", "write"}, "What the other access does.");
-    const auto polled = [](const engine::RaceEvent& event) { return event.isVolatile && !event.lostUpdate; };
-    race.add("volatile", &engine::RaceEvent::isVolatile, "The bytes are those of a `volatile` global in WRAM.");
-    race.add("lost_update", &engine::RaceEvent::lostUpdate,
-             "Both write WRAM, and the later one had read the word since it last synchronised.");
-    race.add("polled", polled, "The variable is volatile, and no update of it was lost.");
 }
 
 void addEndFields(std::vector<Field>& table) {
@@ -155,6 +145,11 @@ void addEndFields(std::vector<Field>& table) {
     usage.add("dma_bytes", &engine::UsageEvent::dmaBytes, "How many bytes DMAs moved.");
     usage.add("stack_peak", &engine::UsageEvent::stackPeak, "The most bytes of stack in use.");
     usage.add("mean_instructions", &engine::UsageEvent::meanInstructions, "The mean over the tasklets of the launch.");
+    usage.add(
+        "returned", [](const engine::UsageEvent& event) { return event.result.has_value(); }, "`main` has returned.");
+    usage.add(
+        "result", [](const engine::UsageEvent& event) { return event.result.value_or(0); },
+        "What `main` returned; of a launch, the first that is not 0.");
     usage.add("heap_peak", &engine::UsageEvent::heapPeak, "The most bytes of heap in use during the launch.");
 }
 

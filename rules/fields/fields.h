@@ -47,7 +47,8 @@ struct Field {
     std::variant<Getter<std::int64_t>, Getter<std::string>, Getter<engine::Span>, Getter<PlaceRef>> get;
     /// Null if the field can have any value of its type.
     std::function<Possible(const Assumption&)> possible;
-    bool ofSite = false; ///< It depends on the site alone.
+    bool ofSite = false;        ///< It depends on the site alone.
+    bool yieldsToMacro = false; ///< Its name was free in an earlier release, so a project's macro or list may have it.
 };
 
 /// In the order in which the manual lists them.

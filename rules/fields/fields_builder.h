@@ -79,13 +79,16 @@ inline Names spaceNames() {
     return {"wram", "mram"};
 }
 inline Names allocatorNames() {
-    return {"none", "mem_alloc", "buddy", "fsb"};
+    return {"none", "mem_alloc", "buddy", "fsb", "own"};
 }
 
 /// `object.*`, `neighbour.*` and `source.*`.
 void addObjectFields(std::vector<Field>& table);
 /// `access.*`, `dma.*`, `transfer.*`, `stack.*` and the heaps' events.
 void addMemoryFields(std::vector<Field>& table);
+/// `lock.*`, `race.*`, `barrier.*` and `order.*`.
+void addOrderingFields(std::vector<Field>& table);
+/// `wait.*` and `loop.*`.
 void addWaitFields(std::vector<Field>& table);
 /// `host.*` and `rerun.*`.
 void addHostFields(std::vector<Field>& table);

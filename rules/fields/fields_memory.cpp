@@ -1,3 +1,4 @@
+#include "base/text.h"
 #include "rules/fields/fields_builder.h"
 
 namespace dpucheck::rules {
@@ -46,7 +47,9 @@ void addAccessFields(std::vector<Field>& table) {
     access.add("size", &engine::Event::size, "How many bytes it touches.").possible = [](const Assumption& given) {
         if (given.size)
             return Possible::exactly(*given.size);
-        return Possible::between(1, isLoadOrStore(given) ? sizeof(std::uint64_t) : engine::kMaxDmaBytes);
+        return Possible::between(1, !given.ordinary        ? engine::kWramBytes
+                                    : isLoadOrStore(given) ? sizeof(std::uint64_t)
+                                                           : engine::kMaxDmaBytes);
     };
     access.add("dma", &engine::AccessEvent::dma, "It is one side of a DMA.").possible = [](const Assumption& given) {
         return Possible::condition(given.dma.value_or(true), !given.dma.value_or(false));
@@ -60,7 +63,12 @@ void addAccessFields(std::vector<Field>& table) {
     };
     access.add("owner", &engine::AccessEvent::owner, "The tasklet whose stack it touches, else -1.").possible =
         [](const Assumption&) { return Possible::between(engine::kNoTasklet, engine::kMaxTasklets - 1); };
-    unusual("outside", &engine::AccessEvent::outside, "Some byte is outside `object`.");
+    unusual("outside", &engine::AccessEvent::outside,
+            "Some byte is outside `object`, or outside the row or member that the source names.");
+    unusual("mram_pointer", &engine::AccessEvent::mramPointer,
+            "It goes to WRAM, at an address that was derived from one in MRAM.");
+    access.add("value", &engine::AccessEvent::value,
+               "What is loaded or stored; signed if its variable is. 0 for a DMA.");
     unusual("misaligned", &engine::AccessEvent::misaligned, "It is a load or store off its natural alignment.");
     unusual("foreign_stack", &engine::AccessEvent::foreignStack, "It touches the stack of another tasklet.");
     unusual("above_stack", &engine::AccessEvent::aboveStack, "`object` is on a stack, and the access passes its top.");
@@ -93,6 +101,20 @@ void addDmaFields(std::vector<Field>& table) {
             return PlaceRef{engine::kNoSite, event.misalignedBuffer};
         },
         "The declaration of the WRAM variable, if aligning it would align the DMA.");
+    dma.add(
+           "fragile", [](const engine::DmaEvent& event) { return event.fragileBuffer != nullptr; },
+           "The WRAM variable starts at a multiple of 8 although nothing asks for that. Only its first DMA says so.")
+        .possible = neverIfOrdinary;
+    dma.add(
+        "fragile_buffer",
+        [](const engine::DmaEvent& event) {
+            return PlaceRef{engine::kNoSite, event.fragileBuffer};
+        },
+        "The declaration of that variable.");
+    dma.add(
+        "fragile_name",
+        [](const engine::DmaEvent& event) { return event.fragileBuffer ? event.fragileBuffer->name : ""; },
+        "Its name.");
     dma.add("wram_span", &engine::DmaEvent::wramSpan, "The WRAM bytes that were asked for or moved.");
     dma.add("mram_span", &engine::DmaEvent::mramSpan, "The MRAM bytes that were asked for or moved.");
     dma.add("excess", &engine::DmaEvent::excess, "The MRAM bytes outside `object`.");
@@ -107,6 +129,24 @@ void addTransferFields(std::vector<Field>& table) {
     transfer.add("undefined_bytes", &engine::TransferEvent::undefinedBytes,
                  "How many of the bytes fetched nobody wrote.");
     transfer.add("first_undefined", &engine::TransferEvent::firstUndefined, "The address of the first of those.");
+    transfer.add("never_written", &engine::TransferEvent::neverWritten,
+                 "Nobody wrote any of `object`; of the MRAM heap, the DPU wrote no MRAM at all.");
+}
+
+std::string localsInWords(const engine::StackEvent& event) {
+    std::string words;
+    for (const engine::Local* local : event.locals)
+        words += base::concat(words.empty() ? "`" : ", `", local->name, "` in `", local->function, "` (", local->size,
+                              " bytes)");
+    return words;
+}
+
+void addOverlapFields(std::vector<Field>& table) {
+    auto overlap = fieldsOf<engine::OverlapEvent>(table, "overlap.", eventSet(engine::EventKind::Overlap));
+    overlap.add("to", &engine::Event::address, "The address of the destination.");
+    overlap.add("from", &engine::OverlapEvent::source, "That of the source.");
+    overlap.add("size", &engine::Event::size, "How many bytes are copied.");
+    overlap.add("string", &engine::OverlapEvent::isString, "It copies a string.");
 }
 
 void addStackFields(std::vector<Field>& table) {
@@ -120,6 +160,18 @@ void addStackFields(std::vector<Field>& table) {
             return given.capacity ? Possible::exactly(*given.capacity) : Possible::between(0, engine::kWramBytes);
         };
     stack.add("frame", &engine::StackEvent::frame, "The size of the new frame.").possible = anyUnsigned;
+    stack.add("locals", localsInWords,
+              "If it passes the end: in words, the largest arrays and structures in its frames.");
+    stack.add(
+        "largest_local",
+        [](const engine::StackEvent& event) {
+            return PlaceRef{engine::kNoSite, event.locals.empty() ? nullptr : event.locals.front()};
+        },
+        "The declaration of the largest.");
+    stack.add(
+        "largest_size",
+        [](const engine::StackEvent& event) { return event.locals.empty() ? 0 : event.locals.front()->size; },
+        "Its size in bytes; 0 if there is none.");
     stack.add("excess", &engine::StackEvent::excess, "The bytes beyond either end of the stack.");
 }
 
@@ -147,6 +199,7 @@ void addMemoryFields(std::vector<Field>& table) {
     addAccessFields(table);
     addDmaFields(table);
     addTransferFields(table);
+    addOverlapFields(table);
     addStackFields(table);
     addHeapFields(table);
 }

@@ -20,7 +20,8 @@ ObjectPart neighbour(const Facts& facts) {
 
 ObjectPart mramSource(const Facts& facts) {
     const auto& use = static_cast<const engine::UseEvent&>(facts.event);
-    return {facts.vocabulary.program(), use.mramObject, use.mramAddress, use.fetch != engine::kNoSite ? use.size : 0};
+    return {facts.vocabulary.program(), use.mramObject, use.mramAddress,
+            use.fetch != engine::kNoSite || use.source == engine::UseEvent::Source::Unsent ? use.size : 0};
 }
 
 Names kindNames() {
@@ -52,6 +53,10 @@ void addFamily(std::vector<Field>& table, std::string_view prefix, EventSet even
     object.add("offset", &ObjectPart::offset, "How far from its start the bytes in question are.");
     object.add("index", &ObjectPart::index, "Their element in an array; else the offset divided by their size.");
     object.add("owner", its(&engine::Object::owner), "The tasklet on whose stack it is, else -1.");
+    object.add(
+        "runtime", [](const ObjectPart& part) { return part.object.isRuntimes(); },
+        "It is a variable of the DPU runtime.");
+    object.add("part", &ObjectPart::partLayout, "In words, the row or member that an access has left; else empty.");
     object.add("dead", its(&engine::Object::dead), "It was freed, or its function has returned.");
     object.choice("allocator", its(&engine::Object::allocator), allocatorNames(), "The heap that it came from.");
     object.add("description", &ObjectPart::description, "In words: \"`factors`\", \"a 64-byte heap block\".");
@@ -111,7 +116,8 @@ void addObjectFields(std::vector<Field>& table) {
     addFamily(table, "object.",
               eventSet(engine::EventKind::Access, engine::EventKind::Dma, engine::EventKind::Transfer,
                        engine::EventKind::Alloc, engine::EventKind::Free, engine::EventKind::Leak,
-                       engine::EventKind::Use, engine::EventKind::Race, engine::EventKind::Rerun),
+                       engine::EventKind::Use, engine::EventKind::Race, engine::EventKind::Rerun,
+                       engine::EventKind::Overlap),
               ownObject);
     addLimits(table);
     addFamily(table, "neighbour.", eventSet(engine::EventKind::Access), neighbour);

@@ -30,6 +30,8 @@ bool hasEndedBlocker(const WaitEvent& event, const Waiter& waiter) {
 
 /// Lower is nearer the cause. A barrier gathers everyone who is held up elsewhere, so it is the last suspect.
 int suspicion(const WaitEvent& event, const Waiter& waiter) {
+    if (waiter.isParked && event.ended != 0)
+        return 4;
     if (isInCycle(event, waiter) || hasEndedBlocker(event, waiter))
         return 0;
     if (waiter.blocker != engine::kNoTasklet)
@@ -72,6 +74,13 @@ std::string othersInWords(const WaitEvent& event) {
     return text;
 }
 
+std::string restInWords(const engine::LoopEvent& event) {
+    const std::string ended = event.ended == 0 ? "" : taskletsInWords(event.ended, "has ended", "have ended");
+    return event.waiting == 0
+               ? ended
+               : base::concat(ended, ended.empty() ? "" : "; ", taskletsInWords(event.waiting, "waits", "wait"));
+}
+
 } // namespace
 
 void addWaitFields(std::vector<Field>& table) {
@@ -96,12 +105,19 @@ void addWaitFields(std::vector<Field>& table) {
              "with no blocker, at a barrier last; then the rest.");
     own.add("blocker", &Waiter::blocker, "The tasklet that it waits for; -1 if there is no single one.");
     own.code("blocker_site", &Waiter::blockerSite, "Where that tasklet took the lock, or else waits or ended.");
+    own.add("parked", &Waiter::isParked, "It sleeps in a `stop` of the program's own.");
     wait.add("in_cycle", inCycle, "Going from blocker to blocker leads back to it.");
     wait.add("blocker_ended", blockerEnded, "It has a blocker, which has ended or never ran.");
     wait.add("waiting", waiting, "How many tasklets wait, this one included.");
     wait.add("waiting_here", here, "How many of them wait for the same thing at the same place.");
     wait.add("ended", ended, "How many tasklets have ended.");
     wait.add("others", othersInWords, "In words, what the other tasklets are doing.");
+
+    auto loop = fieldsOf<engine::LoopEvent>(table, "loop.", eventSet(engine::EventKind::Loop));
+    loop.add(
+        "tasklets", [](const engine::LoopEvent& event) { return std::popcount(event.looping); },
+        "How many tasklets loop.");
+    loop.add("others", restInWords, "In words, what the other tasklets are doing.");
 }
 
 } // namespace dpucheck::rules

@@ -27,15 +27,41 @@ std::string sized(std::uint32_t size) {
 } // namespace
 
 std::uint32_t ObjectPart::elementSize() const {
-    const engine::Type* type = object.variable ? object.variable->type : nullptr;
+    const engine::Type* type = object.part.type ? object.part.type : object.variable ? object.variable->type : nullptr;
     return type && type->kind == engine::Type::Kind::Array && type->element ? type->element->size : 0;
 }
 
 std::int64_t ObjectPart::index() const {
-    return floorDivide(offset(), elementSize() != 0 ? elementSize() : std::max(size, 1U));
+    return floorDivide(exists() ? offsetInLimit() : 0, elementSize() != 0 ? elementSize() : std::max(size, 1U));
+}
+
+std::string ObjectPart::partName() const {
+    const engine::Object::Part& part = object.part;
+    if (object.variable && object.variable->type) {
+        std::string path = object.variable->name;
+        std::int64_t offset = part.address - object.address;
+        for (const engine::TypePart& step : engine::partsAt(object.variable->type, offset)) {
+            path += !step.member                ? base::concat('[', step.index, ']')
+                    : step.member->name.empty() ? ""
+                                                : "." + step.member->name;
+            if (step.offset == 0 && step.type->size == part.type->size && step.type->element &&
+                step.type->element->size == part.type->element->size)
+                return path;
+        }
+    }
+    return part.member ? part.member->name : "row";
+}
+
+std::string ObjectPart::partLayout() const {
+    if (!object.part.type)
+        return "";
+    return base::concat('`', partName(), "` has ", base::counted(object.part.type->length(), "element"), " of ",
+                        base::counted(elementSize(), "byte"));
 }
 
 std::string ObjectPart::description() const {
+    if (object.part.type)
+        return base::concat('`', partName(), '`');
     if (object.variable)
         return base::concat('`', name(), '`');
     switch (object.kind) {
@@ -55,6 +81,8 @@ std::string ObjectPart::path() const {
         return base::hex(static_cast<std::uint32_t>(address));
     if (size == 0)
         return description();
+    if (object.part.type)
+        return base::concat('`', engine::pathWithin({partName(), object.part.type}, offsetInLimit(), size), '`');
     if (object.variable)
         return base::concat('`', engine::pathWithin(*object.variable, offset(), size), '`');
     return base::concat("byte ", offset(), " of ", description());
@@ -64,9 +92,9 @@ std::string ObjectPart::position() const {
     if (!exists() || size == 0)
         return "";
     const bool byElement = size <= elementSize();
-    if (offset() < 0)
-        return (byElement ? elements(-index()) : base::counted(-offset(), "byte")) + " before the start";
-    const std::int64_t gap = offset() - object.size;
+    if (offsetInLimit() < 0)
+        return (byElement ? elements(-index()) : base::counted(-offsetInLimit(), "byte")) + " before the start";
+    const std::int64_t gap = address - object.limit().end;
     if (gap >= 0 && byElement)
         return elements(gap / elementSize() + 1) + " past the end";
     if (gap >= 0)
@@ -77,7 +105,8 @@ std::string ObjectPart::position() const {
 std::string ObjectPart::layout() const {
     if (!exists())
         return "";
-    const std::uint32_t each = elementSize();
+    const bool isArray = object.variable && object.variable->is(engine::Type::Kind::Array);
+    const std::uint32_t each = isArray ? object.variable->type->element->size : 0;
     const std::string extent =
         each != 0 ? base::concat(base::counted(object.size / each, "element"), " of ", base::counted(each, "byte"))
                   : base::counted(object.size, "byte");
@@ -93,7 +122,7 @@ std::string ObjectPart::element() const {
                                             : base::concat("byte ", offset());
     if (size <= elementSize())
         return base::concat("element ", index());
-    return base::concat("elements ", index(), " to ", floorDivide(offset() + size - 1, elementSize()));
+    return base::concat("elements ", index(), " to ", floorDivide(offsetInLimit() + size - 1, elementSize()));
 }
 
 } // namespace dpucheck::rules

@@ -80,6 +80,7 @@ struct Hit {
     struct Note {
         std::string message;
         Place place;
+        bool showsCallers = false;
     };
 
     std::string rule;

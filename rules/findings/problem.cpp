@@ -146,7 +146,8 @@ Problem stoppedAtLimit(std::string trace, std::uint64_t instructions) {
 
 Problem deadlockHoldsRun(std::string trace) {
     return {Kind::Note, std::move(trace),
-            "this DPU's deadlock keeps the run from ending, so the other DPUs are checked as far as they got",
+            "this DPU's deadlock or endless loop keeps the run from ending, so the other DPUs are checked as far as "
+            "they got",
             Cause::Deadlock};
 }
 
@@ -199,6 +200,13 @@ Problem staleTracesSetAside(std::size_t count, const Problem& first) {
     return {Kind::StaleProgram, "",
             base::concat("Set aside ", base::counted(count, "trace"), " of an older build. ", first.lineInEditor()),
             Cause::OtherBuild};
+}
+
+Problem inlinedAllocator(std::string program, std::string_view function) {
+    return {Kind::Note, std::move(program),
+            base::concat('`', function,
+                         "` under `allocators` was inlined, so those calls are not followed; declare it `__noinline`"),
+            Cause::ConfigWarning};
 }
 
 Problem noDebugInfo(std::string program) {

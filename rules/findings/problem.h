@@ -194,6 +194,7 @@ Problem unusableNamedProgram(std::string program, std::string error);
 Problem namedProgramNeverRan(std::string program);
 /// `first` says why the first of them is set aside.
 Problem staleTracesSetAside(std::size_t count, const Problem& first);
+Problem inlinedAllocator(std::string program, std::string_view function);
 Problem noDebugInfo(std::string program);
 Problem damagedDebugInfo(std::string program, std::string_view error);
 Problem editedSinceRun(std::string source);

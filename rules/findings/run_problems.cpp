@@ -30,10 +30,10 @@ Problem stoppedOnError(std::string host) {
 
 Problem endedAtDeadlock(std::string host, bool isShown) {
     if (isShown)
-        return {Problem::Kind::Note, std::move(host), "the run was ended, since a DPU is deadlocked"};
+        return {Problem::Kind::Note, std::move(host), "the run was ended, since a DPU is deadlocked or loops for ever"};
     return {Problem::Kind::Unchecked, std::move(host),
-            "the run was stopped at a deadlock that is not reported as an error, so the rest was not checked; mend the "
-            "deadlock, or let the rule `deadlock` report it",
+            "the run was stopped at a deadlock or an endless loop that is not reported as an error, so the rest was "
+            "not checked; mend it, or let the rule `deadlock` or `infinite-loop` report it",
             Problem::Cause::Stopped};
 }
 

@@ -79,7 +79,7 @@ std::vector<Hit::Note> notesOf(const Trigger& trigger, const Facts& facts) {
         else if (at.variable)
             notes.push_back({render(note.text, facts), {{}, at.variable}});
         else if (at.site != engine::kNoSite)
-            notes.push_back({render(note.text, facts), {facts.scene.callStack(at.site), nullptr}});
+            notes.push_back({render(note.text, facts), {facts.scene.callStack(at.site), nullptr}, note.showsCallers});
     }
     return notes;
 }

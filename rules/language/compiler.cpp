@@ -24,7 +24,7 @@ bool Compiler::checkName(const YamlNode& name) {
     if (!isIdentifier(name.text))
         mistakes_.add(name,
                       base::concat('`', name.text, "` cannot be used in an expression; use letters, digits and `_`"));
-    else if (findField(name.text) || isKeyword(name.text))
+    else if ((findField(name.text) && !findField(name.text)->yieldsToMacro) || isKeyword(name.text))
         mistakes_.add(name,
                       base::concat('`', name.text, "` already has a meaning in expressions; choose another name"));
     else if (earlier != definitions_.end() && earlier->second.body->file == name.file)

@@ -195,7 +195,7 @@ Parser::Term Parser::forThisEvent(const Term& term) {
 
 Parser::Term Parser::named(const Token& name) {
     const Term where{{}, name.begin, name.end};
-    if (const Field* field = findField(name.text))
+    if (const Field* field = findField(name.text); field && !compiler_.definitions_.contains(name.text))
         return forThisEvent({makeField(*field), name.begin, name.end});
     if (const auto found = compiler_.definitions_.find(name.text); found != compiler_.definitions_.end()) {
         if (found->second.compiling)

@@ -105,5 +105,4 @@ def test_threads_that_cannot_be_had_change_nothing(dpucheck, project):
         os.link(folder / "O2" / TRACE, folder / "O2" / f"trace-{rank:04x}-00")
     result = dpucheck("--oneshot", "-j", 300, cwd=folder,
                       preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (1 << 29, 1 << 29)))
-    assert "factors[5]" in result.stdout
-    assert result.returncode == 1 or result.returncode == 2 and "memory" in result.stderr
+    assert result.returncode == 1 and "in 300 traces" in result.stdout

@@ -13,7 +13,7 @@ namespace {
 namespace wire = simulator::wire;
 
 /// The vendor's simulator has so many ranks, of one DPU each. A rank of the hardware has so many DPUs.
-constexpr std::uint32_t kSimulatedRanks = 64, kFullRank = 64;
+constexpr std::uint32_t kMostRanks = 64, kFullRank = 64;
 /// What all launches that nobody waits for any more may still run.
 constexpr std::int64_t kGraceTurns = 100'000'000;
 constexpr std::size_t kMostRefusals = 16;
@@ -44,8 +44,8 @@ std::vector<wire::DpuHandle> Simulation::allocate(const Channel& owner, std::uin
     std::uint32_t rankSize = statedRankSize(profile);
     std::uint64_t wanted = countsRanks ? std::uint64_t{count} * rankSize : count;
     if (count == static_cast<std::uint32_t>(wire::kAllDpus))
-        wanted = (kSimulatedRanks - std::min<std::size_t>(rankSizes_.size(), kSimulatedRanks)) * rankSize;
-    else if (!countsRanks && count > kSimulatedRanks * rankSize)
+        wanted = (kMostRanks - std::min<std::size_t>(rankSizes_.size(), kMostRanks)) * rankSize;
+    else if (!countsRanks && count > kMostRanks * rankSize)
         rankSize = kFullRank;
     if (wanted == 0 || wanted + owned_.size() > wire::kMostDpus)
         throw simulator::Refusal(

@@ -1,0 +1,31 @@
+#pragma once
+// The values of scalar variables, as far as the replay has seen them.
+
+#include "engine/program/access_path.h"
+
+namespace dpucheck::engine {
+
+struct MachineState;
+struct Tasklet;
+struct Value;
+
+/// The innermost frame of a tasklet that runs the user's code.
+struct UserFrame {
+    Pc pc = 0;
+    Address stackPointer = 0;
+    const Value* registers = nullptr; ///< Null if it has called another, which may have reused them.
+};
+
+std::optional<UserFrame> userFrameOf(const MachineState& state, const Tasklet& tasklet, Pc pc);
+
+struct Scalar {
+    /// In optimised code the last two can be an iteration early or late.
+    enum class Source : std::uint8_t { Memory, Register, Constant };
+
+    std::int64_t number = 0; ///< Extended as its type is; of a float, its bits.
+    Source source = Source::Memory;
+};
+
+std::optional<Scalar> scalarOf(const MachineState& state, const UserFrame& frame, NamedVariable named);
+
+} // namespace dpucheck::engine

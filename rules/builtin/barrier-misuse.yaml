@@ -1,0 +1,19 @@
+# A project's rule of this id replaces it.
+barrier-misuse:
+  event: barrier
+  when: barrier.surplus
+  severity: error
+  message: >-
+    more tasklets meet at {if(barrier.name == "", "a barrier", "barrier `" + barrier.name + "`")} than the {barrier.count} that it counts
+  label: "tasklet {tasklet} could have taken the place of tasklet {barrier.rival}"
+  help: Give `BARRIER_INIT` the number of tasklets that wait there, and have each wait equally often.
+  hides: {rules: [data-race, deadlock]}
+---
+summary: More tasklets meet at a barrier in one phase than it counts.
+explanation: |
+  The barrier then opens for whichever come first, and promises nothing about the others. Teams may take turns at one
+  barrier, if something else orders one team's turn before the next.
+example: |
+  BARRIER_INIT(loaded, 4); // built with NR_TASKLETS=8
+repair: |
+  BARRIER_INIT(loaded, NR_TASKLETS);
