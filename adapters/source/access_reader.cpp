@@ -53,7 +53,8 @@ const Node* AccessReader::expressionOf(engine::Pc pc, const Place& place) const 
     if (place.isExact || !place.names)
         return place.isExact ? expressionAt(*place.token, focusOf(slot)) : nullptr;
     const engine::Scope* user = slot.userScope();
-    return user && user != slot.scopes.data() ? soleCallOn(place.names->file(), user->at.line, user[-1].function) : nullptr;
+    return user && user != slot.scopes.data() ? soleCallOn(place.names->file(), user->at.line, user[-1].function)
+                                              : nullptr;
 }
 
 bool AccessReader::isFirstAccessOfRow(engine::Pc pc) const {
@@ -117,7 +118,9 @@ bool AccessReader::isMoved(engine::Pc pc, const engine::Global& global) {
         return place.names != nullptr;
     const SourceFile& file = place.names->file();
     const std::optional<engine::AccessPath> path = pathOf(*place.names, *expression, pc);
-    const bool isThroughPointer = isLvalue(*expression) && !(path && path->root);
+    const Node* callee = expression->child("function");
+    const bool isMacro = callee && (file.macro(file.code(callee->extent)) || looksLikeMacro(file.code(callee->extent)));
+    const bool isThroughPointer = isMacro || (isLvalue(*expression) && !(path && path->root) && isFirstAccessOfRow(pc));
     return !isThroughPointer &&
            std::ranges::count(withMacros(file, wordsOf(file.code(expression->extent))), global.name) == 0;
 }
@@ -198,7 +201,12 @@ std::optional<AccessReader::Expression> AccessReader::originOfMoved(engine::Pc p
     const Opcode opcode = engine::decode(program_.code[pc].word).opcode;
     if ((opcode != Opcode::Load && opcode != Opcode::Store) || !isMoved(pc, global))
         return std::nullopt;
-    const std::vector<Use> uses = usesWithoutCode(pc, global, offset);
+    std::vector<Use> uses = usesWithoutCode(pc, global, offset);
+    std::erase_if(uses, [](const Use& use) { // Those that only take its address.
+        const std::optional<engine::AccessPath> path = pathOf(*use.names, *use.node, use.neighbour);
+        return !path || !path->root || path->type()->kind == engine::Type::Kind::Array ||
+               use.node->isIn("pointer_expression");
+    });
     const std::size_t here = placeOf(program_.code[pc].userScope()->at).token->extent.begin;
     // Loads are moved up, and stores down.
     const auto best = std::ranges::min_element(uses, {}, [&](const Use& use) {

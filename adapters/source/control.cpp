@@ -96,6 +96,14 @@ bool saysVolatile(const SourceFile& file, Extent extent) {
     });
 }
 
+bool namesVolatileMember(const engine::Program& program, std::string_view name) {
+    return std::ranges::any_of(program.types, [&](const engine::Type& type) {
+        return std::ranges::any_of(type.members, [&](const engine::Type::Member& member) {
+            return member.name == name && member.type->isVolatile;
+        });
+    });
+}
+
 } // namespace
 
 Reach reachOf(const FunctionNames& names, const Node& node, std::size_t from, int tasklet) {
@@ -106,7 +114,7 @@ Reach reachOf(const FunctionNames& names, const Node& node, std::size_t from, in
             reach = std::min(reach, value ? Reach::Never : Reach::Perhaps);
     };
     for (const Node* at = &node; at->parent && at->type != "function_definition"; at = at->parent) {
-        const bool isPassed = from >= at->extent.begin;
+        const bool isPassed = from >= at->extent.begin && from < at->extent.end;
         if (at->role == "consequence" || (at->role == "alternative" && !at->parent->type.starts_with("preproc_")))
             require(at->parent->child("condition"), at->role == "consequence", isPassed);
         else if (isRightOfLogic(*at))
@@ -128,6 +136,8 @@ engine::Sharing sharingOf(const FunctionNames& names, const Node& access, engine
     const Node* root = rootOf(access);
     if (const std::optional<engine::AccessPath> path = pathOf(names, access, pc))
         sharing.isVolatile |= path->isVolatile;
+    else if (const Node* field = access.child("field"))
+        sharing.isVolatile |= namesVolatileMember(names.program(), file.code(field->extent));
     else if (const Node* declarator = root ? declaratorOf(file, *root) : nullptr)
         sharing.isVolatile |= saysVolatile(file, file.line(file.positionOf(declarator->extent.begin).line));
     // A macro may have the whole loop in it, and one from a header may be a `READ_ONCE`.

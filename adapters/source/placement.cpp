@@ -157,10 +157,11 @@ ProgramSources::Spot ProgramSources::spotOfCode(engine::Pc pc, const engine::Sco
     return spot;
 }
 
-std::optional<ProgramSources::Spot> ProgramSources::spotOfMoved(engine::Pc pc, const rules::Hit& hit) const {
+std::optional<ProgramSources::Spot> ProgramSources::spotOfMoved(engine::Pc pc, const rules::Hit& hit,
+                                                                bool isNote) const {
     const engine::Global* global = program_.findGlobal(hit.subject.object);
     const bool isOfAccess = hit.event == engine::EventKind::Access || hit.event == engine::EventKind::Race ||
-                            hit.event == engine::EventKind::Use;
+                            (hit.event == engine::EventKind::Use && isNote);
     const auto origin = global && isOfAccess && hit.subject.offset
                             ? accesses_.originOfMoved(pc, *global, *hit.subject.offset)
                             : std::nullopt;
@@ -187,7 +188,7 @@ ProgramSources::Spot ProgramSources::spotOfPlace(const rules::Place& place, cons
         if (!scope)
             continue;
         const engine::Slot& slot = program_.code[pc];
-        if (std::optional<Spot> moved = level == 0 ? spotOfMoved(pc, of) : std::nullopt)
+        if (std::optional<Spot> moved = level == 0 ? spotOfMoved(pc, of, isNote) : std::nullopt)
             return *moved;
         if (level == 0 && meansFunction(program_, pc, hit) && slot.function->declared.line != 0)
             return spotOfName(slot.function->declared, slot.scopes.back().function);

@@ -58,7 +58,7 @@ private:
     Spot spotOfCode(engine::Pc pc, const engine::Scope& scope, Focus focus) const;
     /// The place of a hit, or of one of its notes.
     Spot spotOfPlace(const rules::Place& place, const rules::Hit& of, bool isNote) const;
-    std::optional<Spot> spotOfMoved(engine::Pc pc, const rules::Hit& hit) const;
+    std::optional<Spot> spotOfMoved(engine::Pc pc, const rules::Hit& hit, bool isNote) const;
     void addCallersOf(const rules::Hit::Note& note, rules::Finding& finding) const;
     void noteChangedRecords() const;
     std::vector<rules::Finding::Frame> stackOf(const rules::Hit& hit) const;

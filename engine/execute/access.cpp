@@ -19,11 +19,15 @@ bool isNullMember(const MachineState& state, const Tasklet& tasklet, Pc pc, cons
         return true;
     if (event.dma || !facts.isUsers || base >= kZeroRegister || tasklet.registers[base].tag >= kInteriorTag)
         return false;
-    if (const AccessPath* path = facts.access;
-        path != nullptr && path->pointer.isLocal && !facts.isOptimised && path->isCertain)
-        if (const auto frame = userFrameOf(state, tasklet, pc))
-            if (const auto pointer = scalarOf(state, *frame, path->pointer))
-                return pointer->number == 0;
+    if (const AccessPath* path = facts.access; path != nullptr && path->pointer.isLocal && path->isCertain) {
+        const std::optional<UserFrame> frame = userFrameOf(state, tasklet, pc);
+        const std::optional<Scalar> pointer = frame ? scalarOf(state, *frame, path->pointer) : std::nullopt;
+        if (pointer && !facts.isOptimised)
+            return pointer->number == 0;
+        if (pointer && pointer->number == 0 && pointer->source == Scalar::Source::Register &&
+            event.address < path->top->size)
+            return true;
+    }
     if (tasklet.registers[base].bits != 0)
         return false;
     if (facts.addsMemberOffset)

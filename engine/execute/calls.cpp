@@ -101,7 +101,8 @@ Roles allocatorRoleOf(Replay& replay, Tasklet& tasklet, Pc pc, Roles callee) {
     return role;
 }
 
-void checkDivisor(Replay& replay, Tasklet& tasklet, Pc pc, Roles callee) {
+void enterDivision(Replay& replay, Tasklet& tasklet, Pc pc, Roles callee) {
+    replay.objects.accountFor(tasklet.registers[0].tag); // A pointer may be kept scaled.
     for (const Value& half : (callee & kDivide) != 0 ? std::span(tasklet.registers).subspan(1, 1)
                                                      : std::span(tasklet.registers).subspan(2, 2))
         if (half.undefined != 0)
@@ -159,7 +160,7 @@ void call(Replay& replay, Tasklet& tasklet, Pc pc) {
     else if ((callee.entryRoles & kAllocatorRoles) != 0)
         allocatorRole = allocatorRoleOf(replay, tasklet, pc, callee.entryRoles);
     else if ((callee.entryRoles & (kDivide | kWideDivide)) != 0)
-        checkDivisor(replay, tasklet, pc, callee.entryRoles);
+        enterDivision(replay, tasklet, pc, callee.entryRoles);
     else if ((callee.entryRoles & kCopyingRoles) != 0 && replay.code->at(pc).isUsers)
         enterCopy(replay, tasklet, pc, callee.entryRoles);
 

@@ -79,17 +79,21 @@ const Value* mergedByXor(const MachineState& state, Pc pc, const Value& left, co
     if (instruction.opcode != Opcode::Xor || left.undefined == 0 || right.undefined == 0 ||
         one.address != other.address || one.cause != other.cause)
         return nullptr;
-    for (Pc back = 1; back <= std::min(pc, kReach); ++back) {
-        const Instruction& earlier = state.code->at(pc - back).instruction;
-        const bool isLeft = earlier.lowDestination() == instruction.left.reg;
-        if (!isLeft && earlier.lowDestination() != instruction.right.reg)
-            continue;
-        const Value &masked = isLeft ? left : right, &whole = isLeft ? right : left;
-        if ((earlier.opcode == Opcode::And || earlier.opcode == Opcode::AndNot || earlier.opcode == Opcode::Extend) &&
-            (masked.undefined & ~whole.undefined) == 0)
-            return &whole;
-    }
-    return nullptr;
+    const bool isLeftMasked = (left.undefined & ~right.undefined) == 0;
+    if (!isLeftMasked && (right.undefined & ~left.undefined) != 0)
+        return nullptr;
+    // In `x ^ x >> 7` they meet other bits.
+    for (const std::uint8_t operand : {instruction.left.reg, instruction.right.reg})
+        for (Pc back = 1; back <= std::min(pc, kReach); ++back) {
+            const Instruction& earlier = state.code->at(pc - back).instruction;
+            if (earlier.lowDestination() != operand)
+                continue;
+            if (earlier.opcode >= Opcode::ShiftLeft && earlier.opcode <= Opcode::Multiply)
+                return nullptr;
+            break;
+        }
+    const bool isAlike = left.undefined == right.undefined;
+    return (isAlike ? (left.origin & kOriginComputed) != 0 : isLeftMasked) ? &right : &left;
 }
 
 Partial flagOf(std::uint32_t flags, std::uint32_t undefinedFlags, std::uint32_t flag) {

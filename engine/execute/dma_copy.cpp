@@ -122,11 +122,13 @@ void copyFromMram(Replay& replay, Tasklet& tasklet, Pc pc, const Move& move, con
 void copyToMram(Replay& replay, Tasklet& tasklet, Pc pc, const Move& move) {
     const Stamp stamp{tasklet.epoch | kEpochBytes, tasklet.site(pc)};
     const Span target = spanOf(Space::Mram, move.mram, move.size);
-    const std::uint8_t changed =
-        move.size == 8 ? replay.fetches.changedBy(replay.wram, tasklet, move.wram, move.mram) : 0xff;
+    // A small record is often fetched, patched and written back.
+    std::array<std::uint8_t, 8> changed{};
+    const bool isPatch = move.size <= 8 * changed.size() && replay.fetches.isWriteBack(tasklet, move);
+    for (Address word = 0; isPatch && word < move.size / 8; ++word)
+        changed[word] = replay.fetches.changedAt(replay.wram, move.wram + 8 * word);
     const Value all = readBuffer(replay, tasklet, pc, move);
     const bool allDefined = all.undefined == 0;
-    replay.fetches.noteWrite(tasklet, stamp, target, changed);
     replay.host.noteMramWrite();
     replay.storedPointers.forget(target);
     if (all.tag != 0)
@@ -134,11 +136,14 @@ void copyToMram(Replay& replay, Tasklet& tasklet, Pc pc, const Move& move) {
     const Address distance = move.mram - move.wram, end = move.wram + move.size;
     for (Address first = move.wram, last = 0; first < end; first = last) {
         const auto content = contentAt(replay, first);
-        for (last = allDefined ? end : first + 8; last < end && contentAt(replay, last) == content;)
+        for (last = allDefined && !isPatch ? end : first + 8;
+             last < end && !isPatch && contentAt(replay, last) == content;)
             last += 8;
         const OriginId origin = content.first == 0 ? 0 : originInMram(replay, tasklet, pc, content.second, first, last);
+        const std::uint8_t bytes = isPatch ? changed[(first - move.wram) / 8] : 0xff;
+        replay.fetches.noteWrite(tasklet, stamp, spanOf(Space::Mram, first + distance, last - first), bytes);
         writeMram(replay, tasklet, stamp, first + distance, last + distance,
-                  {content.first, origin, false, stamp, {}, {}, changed});
+                  {content.first, origin, false, stamp, {}, {}, bytes});
     }
 }
 

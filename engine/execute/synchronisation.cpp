@@ -188,6 +188,10 @@ void schedule(Replay& replay, Tasklet& tasklet, Pc pc) {
         }
         return;
     }
+    if (instruction.opcode == Opcode::Resume && (replay.contexts.rolesAt(tasklet.site(pc)) & kWaitingRoles) == 0) {
+        tasklet.clock.join(target.clock); // That it can be resumed shows that it has done its work.
+        replay.tick(target);
+    }
     target.clock.join(tasklet.clock);
     if ((replay.code->at(pc).roles & kSemaphoreGive) != 0) // A give passes on the earlier ones without knowing of them.
         replay.locks.passOnWaiting(tasklet, target.clock);

@@ -5,9 +5,10 @@
 namespace dpucheck::engine {
 namespace {
 
-/// Probes come after 2^14, 2^15 and so on steps, and take a fixed share of a long run.
-constexpr std::uint64_t kFirstProbe = 1 << 14, kLongestPause = 1 << 24, kShortestProbe = 1 << 12, kShare = 256;
-constexpr std::uint64_t kFirstMramPlace = kWramBytes;
+/// Each pause is as long as the launch so far, up to a limit, so probes take a fixed share of a long run.
+constexpr std::uint64_t kFirstProbe = 12'000, kLongestPause = 1 << 24, kShortestProbe = 2048, kShare = 256;
+/// The first launches can afford a longer first one, which is all that a short trace gets.
+constexpr std::uint64_t kThoroughProbe = 40'000, kThoroughLaunches = 4;
 
 std::uint64_t mixed(std::uint64_t hash, std::uint64_t value) {
     hash = (hash ^ value) * 0x9e3779b97f4a7c15;
@@ -17,8 +18,12 @@ std::uint64_t mixed(std::uint64_t hash, std::uint64_t value) {
 std::uint64_t hashOf(const Tasklet& tasklet) {
     std::uint64_t hash = mixed(tasklet.site(tasklet.nextPc()),
                                std::uint64_t{tasklet.flags & (Tasklet::kCarry | Tasklet::kZero)} << 32 | tasklet.id);
-    for (const Value& value : std::span(tasklet.registers).first(kZeroRegister))
-        hash = mixed(hash, value.bits);
+    for (unsigned index = 0; index < kZeroRegister; index += 2) {
+        const std::uint64_t pair =
+            (std::uint64_t{tasklet.registers[index].bits} << 32 | tasklet.registers[index + 1].bits) *
+            0x9e3779b97f4a7c15;
+        hash = std::rotl(hash, 23) + (pair ^ pair >> 29);
+    }
     return hash;
 }
 
@@ -32,7 +37,8 @@ std::uint64_t hashOfAll(const MachineState& state) {
 
 } // namespace
 
-void LoopProbe::startLaunch() {
+void LoopProbe::startLaunch(std::uint32_t launch) {
+    firstLength_ = launch <= kThoroughLaunches ? kThoroughProbe : 0;
     isProbing_ = false;
     steps_ = 0;
     due_ = nextProbe_ = kFirstProbe;
@@ -44,32 +50,45 @@ void LoopProbe::advance(std::uint64_t steps) {
         return;
     if (steps_ < nextProbe_) {
         isProbing_ = false;
+        wram_ = std::vector<std::uint64_t>();
         due_ = nextProbe_;
         return;
     }
     const std::uint64_t now = steps_, pause = std::min(now, kLongestPause),
-                        length = std::max(kShortestProbe, pause / kShare);
+                        length = std::max({firstLength_, kShortestProbe, pause / kShare});
     *this = {};
     steps_ = now;
     due_ = now + length;
-    nextProbe_ = now + pause;
-    budget_ = static_cast<std::int64_t>(length);
+    nextProbe_ = due_ + pause;
+    wram_.resize(kWramWords);
+    budget_ = static_cast<std::int64_t>(2 * length);
     isProbing_ = true;
 }
 
-std::uint64_t LoopProbe::tokenAt(std::uint64_t place) const {
-    const auto found = tokens_.find(place);
-    return found != tokens_.end() ? found->second : mixed(0, place);
-}
-
-void LoopProbe::write(const Tasklet& tasklet, std::uint64_t place, std::uint64_t token) {
-    const std::uint64_t old = std::exchange(tokens_.try_emplace(place, mixed(0, place)).first->second, token);
-    const std::uint64_t difference = mixed(place, old) ^ mixed(place, token);
+void LoopProbe::write(const Tasklet& tasklet, std::uint64_t place, std::uint64_t& token, std::uint64_t next) {
+    const std::uint64_t difference = mixed(mixed(0, place), std::exchange(token, next)) ^ mixed(mixed(0, place), next);
     memory_ ^= difference;
     if (place - tasklet.stack.base < tasklet.stack.size)
         own_[tasklet.id].stack ^= difference;
     else if (difference != 0)
         changedAt_ = observed_;
+}
+
+void LoopProbe::noteDma(const Tasklet& tasklet, const Move& move) {
+    for (Address offset = 0; offset < move.size && move.wram + offset < kWramBytes; offset += 8) {
+        const Address wram = move.wram + offset, mram = move.mram + offset;
+        std::uint64_t* const halves = &wram_[wram / 4];
+        if (move.toMram) {
+            write(tasklet, std::uint64_t{kWramBytes} + mram, mram_[mram], mixed(mixed(wram, halves[0]), halves[1]));
+            continue;
+        }
+        const auto written = mram_.find(mram);
+        for (const unsigned half : {0, 1})
+            write(tasklet, wram + 4 * half, halves[half],
+                  mixed(mram + half, written != mram_.end() ? written->second : 0) | 0x8000800080008000);
+    }
+    budget_ -= move.size / 4;
+    isProbing_ = budget_ > 0;
 }
 
 void LoopProbe::noteEffects(MachineState& state, const Tasklet& tasklet, Pc pc, bool jumps) {
@@ -83,31 +102,22 @@ void LoopProbe::noteEffects(MachineState& state, const Tasklet& tasklet, Pc pc, 
             (state.code->runtime().isWatched(address, Watch::Kind::Flag) ||
              state.verdicts.sharingAt(*state.code, pc).isVolatile))
             giveUp();
-        else if (address < kWramBytes && state.wram.at(address).isWatched() && tokens_.contains(address))
+        else if (address < kWramBytes && state.wram.at(address).isWatched() && wram_[address / 4] != 0)
             wasContended_ = true;
         break;
     case Opcode::Store:
-        for (unsigned byte = 0; byte < instruction.size; ++byte)
-            write(tasklet, tasklet.addressOf(instruction) + byte, tasklet.dataOf(instruction) >> 8 * byte & 0xff);
+        for (unsigned byte = 0; byte < instruction.size;) {
+            const Address word = (tasklet.addressOf(instruction) + byte) % kWramBytes / 4;
+            std::uint64_t token = wram_[word];
+            for (unsigned shift = 16 * ((tasklet.addressOf(instruction) + byte) % 4);
+                 shift < 64 && byte < instruction.size; shift += 16, ++byte)
+                token = (token & ~(0xffffULL << shift)) | (0x100 | (tasklet.dataOf(instruction) >> 8 * byte & 0xff))
+                                                              << shift;
+            write(tasklet, 4 * word, wram_[word], token);
+        }
         break;
     case Opcode::ReadMram:
-    case Opcode::WriteMram: {
-        const Move move = tasklet.moveOf(instruction);
-        for (Address word = 0; word < move.size; word += 8) {
-            const std::uint64_t place = kFirstMramPlace + move.mram + word;
-            std::uint64_t token = move.toMram ? 0 : tokenAt(place);
-            for (Address byte = move.wram + word; byte < move.wram + word + 8; ++byte)
-                if (move.toMram)
-                    token = mixed(token, tokenAt(byte));
-                else
-                    write(tasklet, byte, mixed(token, byte % 8));
-            if (move.toMram)
-                write(tasklet, place, token);
-        }
-        budget_ -= move.size / 4;
-        isProbing_ = budget_ > 0;
-        break;
-    }
+    case Opcode::WriteMram: noteDma(tasklet, tasklet.moveOf(instruction)); break;
     case Opcode::Acquire:
         // Who gets a lock that changes hands depends on the schedule.
         if (const bool isTry = instruction.target != pc;

@@ -3,6 +3,7 @@
 #include "engine/state/tasklet.h"
 
 #include <unordered_map>
+#include <vector>
 
 namespace dpucheck::engine {
 
@@ -13,7 +14,8 @@ struct MachineState;
 /// machine does. States are compared by 64-bit hashes, at backward jumps, in the manner of Brent.
 class LoopProbe {
 public:
-    void startLaunch();
+    /// `launch` counts from 1.
+    void startLaunch(std::uint32_t launch);
     /// The host has written, so what has been seen proves nothing.
     void giveUp() { isProbing_ = false; }
 
@@ -45,19 +47,21 @@ private:
     };
 
     void noteEffects(MachineState& state, const Tasklet& tasklet, Pc pc, bool jumps);
-    void write(const Tasklet& tasklet, std::uint64_t place, std::uint64_t token);
-    std::uint64_t tokenAt(std::uint64_t place) const;
+    void noteDma(const Tasklet& tasklet, const Move& move);
+    void write(const Tasklet& tasklet, std::uint64_t place, std::uint64_t& token, std::uint64_t next);
     bool eachRecurs(const MachineState& state, const Tasklet& tasklet, std::uint64_t hash);
     bool wholeRecurs(const MachineState& state, const Tasklet& tasklet, std::uint64_t hash);
 
-    std::uint64_t steps_ = 0, due_ = ~0ULL, nextProbe_ = 0;
+    std::uint64_t steps_ = 0, due_ = ~0ULL, nextProbe_ = 0, firstLength_ = 0;
     bool isProbing_ = false, isWhole_ = false;
 
     std::int64_t budget_ = 0;
     /// When each last happened, as `observed_` counts.
     std::uint64_t observed_ = 0, changedAt_ = 0, releasedAt_ = 0;
-    /// What stands for the contents of each WRAM byte and MRAM word that was written, since a trace has no DMA's data.
-    std::unordered_map<std::uint64_t, std::uint64_t> tokens_;
+    /// What stands for the contents of each word, since a trace has no DMA's data. 0 is "as before the probe". In WRAM
+    /// each byte has 16 bits.
+    std::vector<std::uint64_t> wram_;
+    std::unordered_map<Address, std::uint64_t> mram_;
     std::uint64_t memory_ = 0;
     std::array<Own, kMaxTasklets> own_;
     Saved whole_;

@@ -59,17 +59,19 @@ void Fetches::noteWrite(const Tasklet& writer, Stamp stamp, const Span& mram, st
                                            std::min<Address>(fetch.mram + fetch.size, mram.end), stamp, changed});
 }
 
-std::uint8_t Fetches::changedBy(const Wram& wram, const Tasklet& tasklet, Address from, Address to) const {
-    const auto isSource = [&](const Fetch& fetch) {
-        return from - fetch.wram < fetch.size && fetch.mram - fetch.wram == to - from;
-    };
-    if (std::ranges::none_of(open_[tasklet.id], isSource))
-        return 0xff;
+bool Fetches::isWriteBack(const Tasklet& tasklet, const Move& move) const {
+    return std::ranges::any_of(open_[tasklet.id], [&](const Fetch& fetch) {
+        return fetch.mram - fetch.wram == move.mram - move.wram &&
+               contains(spanOf(Space::Wram, fetch.wram, fetch.size), spanOf(Space::Wram, move.wram, move.size));
+    });
+}
+
+std::uint8_t Fetches::changedAt(const Wram& wram, Address address) const {
     const auto changed = [&](Address word) {
         const unsigned stored = touched_[word / 4] >> kStoredShift;
         return wram.at(word).isFetched() ? 0 : stored != 0 ? stored : 15;
     };
-    return changed(from) | changed(from + 4) << 4;
+    return changed(address) | changed(address + 4) << 4;
 }
 
 std::uint8_t Fetches::reliedOn(const Wram& wram, Address address) const {

@@ -11,14 +11,17 @@ namespace dpucheck::engine {
 /// back, since shifting a block within its buffer is no reliance on it.
 class Fetches {
 public:
+    using Touched = char8_t; ///< A store of any other byte type would make the replay loop reload everything.
     /// Where `touched` has the bytes that were stored.
     static constexpr unsigned kStoredShift = 4;
 
     void clear();
     /// By WRAM word: the bytes that narrow loads and stores have touched since it was fetched.
-    std::uint8_t* touched() { return touched_.data(); }
-    /// The bytes of an MRAM word that a write of it changes. It may only put the others back as they were fetched.
-    std::uint8_t changedBy(const Wram& wram, const Tasklet& tasklet, Address from, Address to) const;
+    Touched* touched() { return touched_.data(); }
+    /// Whether the DMA puts a buffer back where it was fetched from.
+    bool isWriteBack(const Tasklet& tasklet, const Move& move) const;
+    /// The bytes of the 8 at `address` that were stored since they were fetched.
+    std::uint8_t changedAt(const Wram& wram, Address address) const;
 
     /// Call before the buffer's cells are overwritten. Returns the races of the fetches that this one closes.
     std::vector<Race> begin(const Wram& wram, Mram& mram, const Tasklets& tasklets, const Tasklet& tasklet, Pc pc,
@@ -52,7 +55,7 @@ private:
 
     std::array<std::vector<Fetch>, kMaxTasklets> open_;
     std::array<Span, kMaxTasklets> reach_; ///< All of a tasklet's open fetches are from within it.
-    base::ZeroedArray<std::uint8_t, kWramWords> touched_;
+    base::ZeroedArray<Touched, kWramWords> touched_;
     base::ZeroedArray<std::uint8_t, kWramBytes / 8> fetchedBy_; ///< The tasklet of the last DMA to each 8 bytes.
 };
 

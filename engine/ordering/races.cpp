@@ -23,8 +23,7 @@ bool isSameEpoch(Stamp one, Stamp other) {
 
 std::optional<Race> Races::noteRead(Cell& cell, const Tasklet& tasklet, Pc pc, Address address, unsigned size) {
     const Stamp stamp{tasklet.epoch | bytesOf(address, size), tasklet.site(pc)};
-    recordRead(reads_[tasklet.firstRead + address / 4], &displaced_[address & ~3U], cell, tasklet,
-               bytesOf(address, size), stamp.site);
+    recordRead(reads_[tasklet.firstRead + address / 4], address, cell, tasklet, bytesOf(address, size), stamp.site);
     cell.addReader(tasklet.bit);
     if (const Stamp* write = racingWrite(cell, tasklet, address, size))
         return Race{{*write, true}, {stamp, false}, spanOf(Space::Wram, address, size)};

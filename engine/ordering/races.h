@@ -36,19 +36,18 @@ public:
     /// Any access to the word that is not ordered before the tasklet's present.
     std::optional<Side> unorderedAccess(const Cell& cell, const Tasklet& tasklet, Address word) const;
     /// Records a read of `bytes` of a word in `last`, and keeps what that said of the word's other bytes.
-    static void recordRead(Stamp& last, Stamp* displaced, const Cell& cell, const Tasklet& tasklet, Epoch bytes,
-                           Site site) {
-        const bool isSameEpoch = (last.epoch ^ tasklet.epoch) <= kEpochBytes;
-        if (const unsigned others = last.epoch & kEpochBytes & ~bytes;
-            !isSameEpoch && others != 0 && (cell.readers() & tasklet.bit) != 0)
-            displaced[std::countr_zero(others)] = last;
-        last = {(isSameEpoch ? last.epoch : tasklet.epoch) | bytes, site};
+    void recordRead(Stamp& last, Address address, const Cell& cell, const Tasklet& tasklet, Epoch bytes, Site site) {
+        if ((last.epoch ^ tasklet.epoch) > kEpochBytes) [[unlikely]] {
+            if (const unsigned others = last.epoch & kEpochBytes & ~bytes;
+                others != 0 && (cell.readers() & tasklet.bit) != 0)
+                displaced_[(address & ~3U) + std::countr_zero(others)] = last;
+            last.epoch = tasklet.epoch;
+        }
+        last = {last.epoch | bytes, site};
     }
 
     /// Each tasklet's last read of each word. Quick paths record the reads that cannot race in place.
     Stamp* reads() { return reads_.data(); }
-    /// Four for each word: reads that a later one of other bytes has pushed out of `reads`.
-    Stamp* displaced() { return displaced_.data(); }
     static constexpr std::uint32_t firstReadOf(unsigned tasklet) { return tasklet * kReadsStride; }
 
 private:
@@ -60,6 +59,7 @@ private:
     void recordWrite(Cell& cell, Stamp stamp, Address address, unsigned size);
 
     base::ZeroedArray<Stamp, kReadsStride * kMaxTasklets> reads_;
+    /// Four for each word: reads that a later one of other bytes has pushed out of `reads_`.
     base::ZeroedArray<Stamp, kWramBytes> displaced_;
     base::ZeroedArray<Stamp, kWramBytes> byteWrites_; ///< Of the cells that are split.
 };

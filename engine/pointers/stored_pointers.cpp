@@ -1,20 +1,11 @@
 #include "engine/pointers/stored_pointers.h"
 
-#include "engine/memory/memory_map.h"
 #include "engine/state/machine_state.h"
 
 namespace dpucheck::engine {
 namespace {
 
 constexpr std::size_t kMostStoredPointers = 4096;
-/// Every zero is tagged, so there the type must tell. That is worth asking only of a copy the size of a record.
-constexpr std::uint32_t kLargestRecord = 64;
-
-bool isDeclaredPointer(const MachineState& state, Address address) {
-    const Object object = objectAt(state, Space::Wram, address);
-    const Type* type = object.variable != nullptr ? scalarAt(object.variable->type, address - object.address) : nullptr;
-    return type != nullptr && type->kind == Type::Kind::Pointer;
-}
 
 /// Integers have tags too, by accident.
 bool pointsIntoItsObject(const MachineState& state, const Value& value) {
@@ -29,15 +20,16 @@ bool pointsIntoItsObject(const MachineState& state, const Value& value) {
 
 } // namespace
 
-void StoredPointers::store(const MachineState& state, const Move& move) {
+void StoredPointers::store(MachineState& state, const Move& move) {
     for (Address offset = 0; offset < move.size && tags_.size() < kMostStoredPointers; offset += 4) {
         const Cell& cell = state.wram.at(move.wram + offset);
         const Tag tag = cell.value.tag;
-        if (tag == 0 || (tag < kInteriorTag && move.size > kLargestRecord))
+        if (tag == 0)
             continue;
-        // One that is not known has only passed through.
-        if (cell.isUnknown() || (pointsIntoItsObject(state, cell.value) &&
-                                 (tag >= kInteriorTag || isDeclaredPointer(state, move.wram + offset))))
+        // One that is not known has only passed through. Every zero has a tag, so there the source must tell.
+        if (cell.isUnknown() ||
+            (pointsIntoItsObject(state, cell.value) &&
+             (tag >= kInteriorTag || state.verdicts.namesMram(*state.code, *state.objects.anchorsOf(tag)[0]))))
             tags_[move.mram + offset] = tag;
     }
 }

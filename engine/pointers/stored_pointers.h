@@ -17,7 +17,7 @@ public:
         if (!tags_.empty())
             tags_.erase(tags_.lower_bound(mram.begin), tags_.lower_bound(mram.end));
     }
-    void store(const MachineState& state, const Move& move);
+    void store(MachineState& state, const Move& move);
     void fetch(MachineState& state, const Move& move) const;
 
 private:

@@ -120,8 +120,7 @@ QUICK bool executeRarer(Replay& replay, Tables tables, Tasklet& tasklet, const O
 /// `Observed` is the slower variant that shows each instruction to the verifier, the history and the probe.
 template <bool Observed>
 const Step* replaySteps(Replay& replay, const Step* step, const Step* end) {
-    const Tables tables{replay.objects.bounds(), replay.wram.cells(), replay.races.reads(), replay.races.displaced(),
-                        replay.fetches.touched()};
+    const Tables tables{replay.objects.bounds(), replay.wram.cells(), replay.races.reads(), &replay};
     const Op* const ops = replay.iram.ops(*replay.code);
     std::uint64_t* const executed = replay.counters.executed();
     for (; step != end && step->kind == 0; ++step) {

@@ -16,8 +16,7 @@ struct Tables {
     const Bounds* bounds;
     Cell* cells;
     Stamp* reads;
-    Stamp* displaced;
-    std::uint8_t* touched;
+    MachineState* state; ///< For what is needed less often.
 };
 
 /// By size, the bits of a word and the bytes of an Epoch.
@@ -126,9 +125,10 @@ QUICK bool quickLoad(Tables tables, Tasklet& tasklet, const Op& op, Pc pc, std::
     if ((cell.value.undefined >> 8 * (address % 4) & kBits[op.size]) != 0) [[unlikely]]
         return false;
     const Epoch bytes = kBytes[op.size] << address % 4;
-    Races::recordRead(tables.reads[tasklet.firstRead + address / 4], &tables.displaced[address & ~3U], cell, tasklet,
-                      bytes, tasklet.site(pc));
-    tables.touched[address / 4] |= bytes;
+    tables.state->races.recordRead(tables.reads[tasklet.firstRead + address / 4], address, cell, tasklet, bytes,
+                                   tasklet.site(pc));
+    if (cell.isFetched())
+        tables.state->fetches.touched()[address / 4] |= bytes;
     cell.addReader(tasklet.bit);
     cell.markLoaded();
     setDefined(tasklet.registers[op.destination], result, 0);
@@ -160,7 +160,7 @@ QUICK bool quickStore(Tables tables, Tasklet& tasklet, const Op& op, Pc pc) {
     cell.value.tag = 0;
     cell.write = {tasklet.epoch | (cell.write.epoch & kEpochBytes) | bytes, tasklet.site(pc)};
     cell.markStored();
-    tables.touched[address / 4] |= bytes << Fetches::kStoredShift;
+    tables.state->fetches.touched()[address / 4] |= bytes << Fetches::kStoredShift;
     return true;
 }
 

@@ -55,7 +55,7 @@ void MachineState::startLaunch() {
     locks.startLaunch();
     lockOrders.startLaunch();
     barriers.startLaunch();
-    loops.startLaunch();
+    loops.startLaunch(scheduler.launch());
     fetches.clear();
     counters.startLaunch(threads());
     if (history)

@@ -1,13 +1,11 @@
 """Fixtures that check a corpus case, or an assembled program, under a given config."""
 import json
-from pathlib import Path
 
 import pytest
 from dpu_assembler import assemble
 from dpu_elf import executable
 from dpu_programs import RUNTIME
 from dpu_simulator import Dpu
-
 
 
 @pytest.fixture

@@ -24,6 +24,11 @@ def locked(body):
     return f"{BUFFERS}; .lock __atomic_bit_mutex_m; .func main 8; {body}; ret"
 
 
+def barriers(count):
+    return f""".tasklets 2; .lock __atomic_bit_barrier_b; .wram b 4 0x0202ff+0x1000000*__atomic_bit_barrier_b
+        .func main 16 d14; move r14, {count}; again: call barrier_wait, b; add r14, r14, -1; jnz r14, again; ret"""
+
+
 # The rule, the start of its message, a program that breaks it, and programs that do not.
 CASES = [
     ("stack-nearly-full", "416 of the stack's 512 bytes", ".func main 416; ret", [".func main 408; ret"]),
@@ -40,6 +45,16 @@ CASES = [
     ("many-small-dmas", "many DMAs of only 8 bytes", reads(100, 8), [reads(99, 8), reads(100, 64)]),
     ("dma-under-mutex", "8-byte DMA while a mutex is held", locked(f"{LOCK}; {READ}; {UNLOCK}"),
      [locked(f"{LOCK}; {UNLOCK}; {READ}")]),
+    ("poison-loaded", "the poison value is loaded from `slot`",
+     ".wram slot 4 0xdeadbeef; .func main 8; lw r0, zero, slot; ret",
+     [".wram slot 4 0xdeadbeee; .func main 8; lw r0, zero, slot; ret"]),
+    ("large-allocation", "a request for 4097 bytes", ".func main 8; call mem_alloc, 4097; ret",
+     [".func main 8; call mem_alloc, 4096; ret"]),
+    ("main-failed", "`main` of program returned -3 in tasklet 0", ".func main 8; move r0, -3; ret",
+     [".func main 8; move r0, 0; ret"]),
+    ("many-barriers", "barrier `b` is passed very often", barriers(100), [barriers(99)]),
+    ("mutex-held-long", "`m` was held for", locked(f"{LOCK}; call dawdle, 2000; {UNLOCK}"),
+     [locked(f"{LOCK}; call dawdle, 20; {UNLOCK}")]),
 ]
 
 

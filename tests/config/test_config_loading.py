@@ -68,3 +68,13 @@ def test_explain_shows_the_whole_condition(dpucheck, factors):
     (factors / ".dpucheck.yaml").write_text(CONFIG + "    min-count: 3\n    unless: [line == 1, line == 2]\n")
     page = dpucheck("--explain", "kernel-call", cwd=factors).stdout
     assert "unless:\n  - line == 1\n  - line == 2\nmin-count: 3\n" in page
+
+
+def test_a_projects_rule_outlives_a_built_in_one_of_its_id(check_with):
+    result = check_with("rules: {lock-order: {event: call, when: call.name == 'main', message: mine}}")
+    assert "warning[lock-order]: mine" in result.stdout
+
+
+def test_a_projects_macro_outlives_a_field_of_its_name(check_with):
+    result = check_with("macros: {program: '7'}\nrules: {out-of-bounds: {message: 'it is {program}'}}")
+    assert "it is 7" in result.stdout

@@ -5,7 +5,7 @@ import pytest
 
 
 def test_an_unclosed_quote_is_refused_on_its_line(check_with):
-    result = check_with('version: 1\nsuppress:\n  - rule: out-of-bounds\n    reason: "old helper\n    function: legacy\n')
+    result = check_with('version: 1\nsuppress:\n  - rule: out-of-bounds\n    reason: "old helper\n    function: f\n')
     assert result.returncode == 2 and ".dpucheck.yaml:4:" in result.stderr
 
 

@@ -17,6 +17,12 @@ def findings_of(dpucheck, case, build, *options):
     return json.loads(done.stdout)["findings"]
 
 
+@pytest.mark.parametrize("case", sorted({case for case, _ in builds_in("hard")}))
+def test_hard_cases_match_labels(dpucheck, corpus, case):
+    done = dpucheck("--test-rules", case, "--verify", cwd=corpus)
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
 def without_records(findings):
     return [{key: value for key, value in finding.items() if key != "first"} for finding in findings]
 

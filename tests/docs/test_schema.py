@@ -60,7 +60,9 @@ def test_the_version_1_sample_uses_every_key():
     tables = (ROOT / "docs" / "rule-reference.md").read_text().split("## Functions")[0]
     keys = set(re.findall(r"^\| `(?:\S+\.)?([\w-]+)`", tables, re.M))
     assert "min-count" in keys
-    assert keys - keys_in(yaml.load(VERSION_1, Loader)) == set()
+    later = yaml.load((ROOT / "tests" / "config" / "version-1-additions.yaml").read_text(), Loader)
+    jsonschema.validate(later, SCHEMA)
+    assert keys - keys_in(yaml.load(VERSION_1, Loader)) - keys_in(later) == set()
 
 
 @pytest.mark.parametrize("config", MANUAL, ids=lambda config: repr(config[:20]))

@@ -93,3 +93,18 @@ def test_heap_block_outlives_a_launch(load, findings, between, expected):
 
 def test_probe_of_a_full_heap_is_exhaustion(findings):
     assert findings(".func main 8; call mem_alloc, 70000; ret", ends="fault") == ["heap-exhausted in main"]
+
+
+@pytest.mark.parametrize("kept", ["lsr r0, r0, 3", "call __udiv32, r0, 12", "xor r0, r0, 0x5555"])
+def test_a_pointer_that_is_kept_in_disguise_is_no_leak(findings, kept):
+    assert findings(f".wram slot 4; .func main 8; call buddy_init, 256; call buddy_alloc, 8; {kept}; "
+                    "sw zero, slot, r0; ret") == []
+
+
+@pytest.mark.parametrize("keep, expected", [("sw zero, last, r0", ["memory-leak in main"]),
+                                            ("lw r1, zero, last; sw r0, 0, r1; sw zero, last, r0", [])])
+def test_a_heap_that_grows_with_each_launch(load, findings, keep, expected):
+    dpu = load(f".wram last 4; .func main 8; call mem_alloc, 8; {keep}; ret")
+    for _ in range(3):
+        dpu.launch()
+    assert findings(dpu) == expected

@@ -64,7 +64,7 @@ def test_carry_of_a_64_bit_sum_spreads_only_upward(findings, half, expected):
 
 @pytest.mark.parametrize("stop, expected", [("stop true, __sys_end", []), ("stop false, 0", ["deadlock in main"])])
 def test_exit_is_a_stop_with_a_target(findings, stop, expected):
-    assert findings(f".tasklets 2; .func main 8; jz id, done; {stop}; done: ret") == expected
+    assert findings(f".tasklets 2; .func main 8; {stop}; ret") == expected
 
 
 @pytest.mark.parametrize("access, expected", [

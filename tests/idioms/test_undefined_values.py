@@ -117,3 +117,11 @@ def test_arithmetic_helper_ignores_undefined_registers_that_are_not_its_argument
 
 def test_performance_counter_is_defined(findings):
     assert findings(".func main 16; lw r0, r22, -16; time r0; decide r0; ret") == []
+
+
+@pytest.mark.parametrize("mix, expected", [
+    ("xor r1, r0, 5; and r1, r1, 15; sw r22, -12, r1; lw r2, r22, -12", []),
+    ("lsr r2, r0, 8", ["uninit-read in main"])])
+def test_undefined_bits_cancel_only_against_themselves(findings, mix, expected):
+    assert findings(f".func main 24; lw r0, r22, -16; {mix}; xor r0, r0, r2; "
+                    "and r0, r0, 15; decide r0; ret") == expected

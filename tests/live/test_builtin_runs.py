@@ -77,7 +77,8 @@ def test_the_hosts_own_verdict_can_be_ignored(run, host):
     run(host("start(1); return 3;"), 2, "--ignore-host-status", "--", "./host")
 
 
-@pytest.mark.parametrize("bound, cause", [(["--max-instructions", 100_000], "stopped"), (["--timeout", 1], "timed-out")])
+@pytest.mark.parametrize("bound, cause", [(["--max-instructions", 100_000], "stopped"),
+                                          (["--timeout", 1], "timed-out")])
 def test_an_endless_launch_is_bounded(run, host, bound, cause):
     assert causes(run(host(LAUNCH, program=ENDLESS), 2, *bound, "--", "./host")[0]) == [cause]
 

@@ -64,7 +64,8 @@ def test_a_program_from_memory_is_checked(run, host):
 
 
 def test_the_log_is_printed(run, host):
-    folder = host("start(1); OK(dpu_launch(set, DPU_SYNCHRONOUS)); DPU_FOREACH(set, dpu, at) dpu_log_read(dpu, stdout);",
+    folder = host("start(1); OK(dpu_launch(set, DPU_SYNCHRONOUS));"
+                  "DPU_FOREACH(set, dpu, at) dpu_log_read(dpu, stdout);",
                   program=".wram format 4 0x6425; .func main 16; sw r22, -12, 65; call printf, format; ret")
     assert "=== DPU#0x0 ===\n65" in run(folder, 0, "--", "./host")[1]
     assert "65" in run(folder, 0, "--launch", "program")[1]
@@ -118,7 +119,8 @@ def test_threads_and_forks_and_scripts(run, host):
         void* work(void* unused) {
             DpuSet set, dpu; uint32_t at, word[2] = {6};
             OK(dpu_alloc(1, NULL, &set)); OK(dpu_load(set, "program", NULL)); OK(dpu_copy_to(set, "input", 0, word, 8));
-            OK(dpu_launch(set, DPU_SYNCHRONOUS)); DPU_FOREACH(set, dpu, at) OK(dpu_copy_from(dpu, "output", 0, word, 8));
+            OK(dpu_launch(set, DPU_SYNCHRONOUS));
+            DPU_FOREACH(set, dpu, at) OK(dpu_copy_from(dpu, "output", 0, word, 8));
             SHOW(word[0]); OK(dpu_free(set)); return NULL; }""")
     assert shown(run(folder, 0, "--", "sh", "-c", "./host && ./host")[1]) == [7] * 10
 
@@ -138,7 +140,8 @@ def test_a_function_that_we_lack_is_named(run, host):
 
 
 def test_only_the_hosts_processes_reach_the_simulator(binary, host):
-    folder = host('start(1); puts(getenv("LD_AUDIT")); fflush(stdout); getchar(); OK(dpu_launch(set, DPU_SYNCHRONOUS));')
+    folder = host('start(1); puts(getenv("LD_AUDIT")); fflush(stdout); getchar();'
+                  'OK(dpu_launch(set, DPU_SYNCHRONOUS));')
     with subprocess.Popen([binary, "--oneshot", "--", "./host"], cwd=folder, stdin=subprocess.PIPE,
                           stderr=subprocess.PIPE, text=True) as process:
         with open(process.stderr.readline().strip(), "rb") as library, socket.socket(socket.AF_UNIX) as stranger:

@@ -1,0 +1,67 @@
+"""Verdicts that rest on the source, shown by changing it in ways that leave each token in its place."""
+import pytest
+from cli_support import places, report
+
+
+def edited(folder, old, new):
+    source = folder / "main.c"
+    assert len(old) == len(new) and old in source.read_text()
+    source.write_text(source.read_text().replace(old, new))
+    return folder
+
+
+def rules(parsed):
+    return {finding["rule"] for finding in parsed["findings"]}
+
+
+@pytest.mark.parametrize("build", ["O0", "O2"])
+def test_a_flag_must_be_volatile(dpucheck, project, build):
+    folder = edited(project("clean-spin-flag-macro", build), "(volatile uint32_t *)", "(         uint32_t *)")
+    assert rules(report(dpucheck, folder)) == {"data-race"}
+
+
+def test_a_hoisted_load_counts_in_the_tasklets_that_use_it(dpucheck, project):
+    folder = edited(project("clean-owner-applies-offset"), "(me() == 0 && value > 50)", "(me() != 0 || value > 50)")
+    finding, = report(dpucheck, folder)["findings"]
+    assert (finding["rule"], finding["related"][0]["location"]["line"]) == ("data-race", 14)
+
+
+@pytest.mark.parametrize("case, message", [
+    ("oob-row-sentinel", "write of `runs[0][16]`, one element past the end"),
+    ("oob-member-queue", "write of `next.vertex[8]`, one element past the end"),
+    ("oob-row-dma", "DMA of 40 bytes into `lines[2]`, running 8 bytes past the end"),
+    ("oob-constant-stats-slot", "write of `counters[6]`, 3 elements past the end"),
+    ("oob-constant-filter-tap", "read of `taps[4]`, one element past the end")])
+@pytest.mark.parametrize("build", ["O0", "O2"])
+def test_the_array_that_was_indexed_is_named(dpucheck, project, case, build, message):
+    assert report(dpucheck, project(case, build))["findings"][0]["message"] == message
+
+
+def test_the_first_bad_element_is_named(dpucheck, project):
+    finding, = report(dpucheck, project("host-short-mram-vector"))["findings"]
+    assert "read from `b[8]` here" in [note["message"] for note in finding["related"]]
+
+
+def test_without_the_source_a_row_is_no_bound(dpucheck, project):
+    folder = project("oob-row-sentinel")
+    (folder / "main.c").unlink()
+    assert places(report(dpucheck, folder, status=0)) == []
+
+
+@pytest.mark.parametrize("old, new, words", [
+    ("uint32_t length;\n", "uint16_t length;\n", "`length` was compiled as `uint32_t`"),
+    ("uint32_t length;\n}", "uint32_t length, spare;\n}", "the member `spare` was not compiled")])
+def test_a_structure_that_no_longer_matches(dpucheck, project, old, new, words):
+    folder = project("oob-into-its-descriptor")
+    (folder / "main.c").write_text((folder / "main.c").read_text().replace(old, new, 1))
+    problem, = report(dpucheck, folder)["problems"]
+    assert problem["cause"] == "edited-source" and words in problem["message"]
+
+
+def test_a_note_can_show_its_callers(dpucheck, project):
+    folder = project("clean-mram-own-half-word", "O0")
+    (folder / ".dpucheck.yaml").write_text(
+        "rules: {shown: {event: dma, when: function == 'store', message: m,"
+        " notes: [{at: site, text: before, callers: true}]}}")
+    notes = [note["message"] for finding in report(dpucheck, folder)["findings"] for note in finding["related"]]
+    assert "before: `store` is called here" in notes
