@@ -25,7 +25,7 @@ include(cmake/layers.cmake)
 
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers $<$<BOOL:${DPUCHECK_WERROR}>:-Werror>)
 
-# base <- engine <- rules and simulator <- adapters <- check <- server, and check <- live <- cli
+# base <- engine <- rules and simulator <- adapters <- check <- live, debug and server <- cli and dap
 add_subdirectory(base)
 add_subdirectory(engine)
 add_subdirectory(simulator)

@@ -27,16 +27,21 @@ public:
     const Element& operator[](std::size_t index) const { return elements_[index]; }
     Element* data() { return elements_; }
     const Element* data() const { return elements_; }
+    /// The bytes that it took when it was copied.
+    std::size_t footprint() const { return copied_; }
     void clear() { map(elements_, MAP_FIXED); }
 
 private:
     void copyUsedPages(const ZeroedArray& other) {
         static constexpr std::array<char, 4096> kZeros{};
+        copied_ = 0;
         const auto* from = reinterpret_cast<const char*>(other.elements_);
         for (std::size_t at = 0; at < Count * sizeof(Element); at += kZeros.size()) {
             const std::size_t size = std::min(kZeros.size(), Count * sizeof(Element) - at);
-            if (std::memcmp(from + at, kZeros.data(), size) != 0)
-                std::memcpy(reinterpret_cast<char*>(elements_) + at, from + at, size);
+            if (std::memcmp(from + at, kZeros.data(), size) == 0)
+                continue;
+            std::memcpy(reinterpret_cast<char*>(elements_) + at, from + at, size);
+            copied_ += size;
         }
     }
 
@@ -50,6 +55,7 @@ private:
     }
 
     Element* elements_;
+    std::size_t copied_ = 0;
 };
 
 } // namespace dpucheck::base

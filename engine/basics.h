@@ -71,6 +71,9 @@ constexpr std::int64_t roundedUpTo8(std::int64_t number) {
     return (number + 7) & ~std::int64_t{7};
 }
 
+/// About what an entry of a map takes.
+constexpr std::size_t kBytesOfEntry = 64;
+
 /// A time in a trace: the index of a record, and its index among the execute records.
 struct Moment {
     std::uint64_t record = 0;

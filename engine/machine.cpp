@@ -97,14 +97,32 @@ void Machine::transfer(Space space, Address address, std::uint32_t size, bool to
         throw base::Error(base::concat("a host copy of ", size, " bytes at ", base::hex(address), " leaves ",
                                        space == Space::Wram ? "WRAM" : "MRAM", "; the trace is damaged"));
     const bool loading = replay.activities.includes(Activity::LoadProgram);
+    replay.beginAt(record);
     // Other activities save memory and put it back, which defines nothing.
     if (toDpu && (!inActivity() || loading))
         writeFromHost(replay, span, !loading);
     else if (toDpu && replay.verifier)
         replay.verifier->forget(span);
-    replay.beginAt(record);
     if (!inActivity() && replay.code)
         reportTransfer(replay, span, toDpu);
+}
+
+void Machine::supply(Space space, Address address, std::span<const std::byte> bytes) {
+    if (space == Space::Mram && replay_->contents)
+        return replay_->contents->supply(address, bytes);
+    for (Address at = address; space == Space::Wram && at < std::min<std::size_t>(address + bytes.size(), kWramBytes);
+         ++at) {
+        replay_->wram.at(at).learn(at, std::to_integer<std::uint32_t>(bytes[at - address]), 0xff);
+        replay_->wram.at(at).markKnown();
+    }
+}
+
+void Machine::setWatcher(Watcher* watcher) {
+    replay_->setWatcher(watcher);
+}
+
+const MachineState& Machine::current() const {
+    return *replay_;
 }
 
 void Machine::setPc(std::uint32_t thread, std::uint32_t slot) {

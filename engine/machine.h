@@ -12,11 +12,26 @@
 namespace dpucheck::engine {
 
 struct MachineState;
+struct Tasklet;
 class Replay;
 
+/// Is shown each thing that changes a machine, before it does.
+class Watcher {
+public:
+    virtual ~Watcher() = default;
+    virtual void beforeStep(const MachineState& state, const Tasklet& tasklet, Pc pc, const Step& step,
+                            std::uint64_t record) = 0;
+    /// `isInput` is false for the program's own initial data.
+    virtual void beforeHostWrite(const Span& span, bool isInput, std::uint64_t record) = 0;
+};
+
 struct ReplayOptions {
-    bool verify = false;                      ///< Throw if a load does not return what the replayed stores put there.
-    unsigned history = 0;                     ///< How many source lines to remember for each tasklet.
+    /// Which bytes of MRAM to keep: none, those that the trace shows, or with `Machine::supply` all.
+    enum class Contents : std::uint8_t { None, Seen, Complete };
+
+    bool verify = false;  ///< Throw if a load does not return what the replayed stores put there.
+    unsigned history = 0; ///< How many source lines to remember for each tasklet.
+    Contents contents = Contents::None;
     std::span<const OwnAllocator> allocators; ///< They outlive the machine.
 };
 
@@ -41,6 +56,8 @@ public:
     void load(const Program& program, const SourceEvidence* evidence);
     /// A copy by the host, with adjacent words merged.
     void transfer(Space space, Address address, std::uint32_t size, bool toDpu, std::uint64_t record);
+    /// The data of a copy that the host has just made.
+    void supply(Space space, Address address, std::span<const std::byte> bytes);
     /// Also the host's boot, with slot 0. On thread 0, outside the debugger's helpers, that starts a launch.
     void setPc(std::uint32_t thread, std::uint32_t slot);
     void setRegister(std::uint32_t thread, std::uint32_t index, std::uint32_t value);
@@ -62,6 +79,9 @@ public:
     /// Of the program now loaded; take it before the next load.
     Usage usage() const;
 
+    /// It may be null. One slows the replay down.
+    void setWatcher(Watcher* watcher);
+    const MachineState& current() const;
     /// All that the records so far have made, apart from what the observer keeps.
     std::shared_ptr<const MachineState> save() const;
     /// Goes back, or forward, to what this machine or another one saved. The observer is not told.

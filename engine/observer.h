@@ -29,6 +29,8 @@ struct HistoryLine {
         bool dma = false;
         bool defined = true;
         std::uint64_t value = 0;
+        std::string name;           ///< Of bytes in no variable: how the source reaches them, if that is known.
+        const Type* type = nullptr; ///< Likewise.
     };
 
     Pc pc = 0;                   ///< Has a user scope.

@@ -4,6 +4,7 @@
 #include "cli/authoring/test_rules.h"
 #include "cli/console.h"
 #include "cli/oneshot.h"
+#include "dap/adapter.h"
 #include "server/server.h"
 
 #include <csignal>
@@ -23,6 +24,7 @@ int run(const cli::Arguments& arguments) {
     switch (arguments.command) {
     case cli::Arguments::Command::Print: cli::printOutput(arguments.text); return cli::kPassed;
     case cli::Arguments::Command::Serve: return server::serve(endpointOf(arguments));
+    case cli::Arguments::Command::Debug: dap::serve(endpointOf(arguments)); return cli::kPassed;
     case cli::Arguments::Command::Merge:
     case cli::Arguments::Command::Oneshot: return cli::runOneshot(arguments);
     case cli::Arguments::Command::Init: return cli::runInit();

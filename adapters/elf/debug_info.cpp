@@ -193,6 +193,8 @@ private:
 
     void setScopes(std::size_t pc) {
         engine::SourcePoint at = rows_[pc];
+        program_.code[pc].hasLine =
+            at.line != 0 || (innermost_[pc] && innermost_[pc]->runtime && innermost_[pc]->caller);
         for (Body* body = innermost_[pc]; body; at = body->calledAt, body = body->caller) {
             // Code that was merged or moved has no line, or one of the header that it came from.
             if (at.line == 0 || (!body->runtime && runtime_.contains(lines_.fileOf(at))))

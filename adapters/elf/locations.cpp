@@ -50,6 +50,11 @@ void addResidence(engine::Local& local, std::span<const engine::PcRange> ranges,
 }
 
 void addLocation(engine::Local& local, DwarfOps ops, std::span<const engine::PcRange> ranges) {
+    for (const engine::PcRange& range : ranges) {
+        local.locations.push_back({range});
+        for (const Dwarf_Op& op : ops)
+            local.locations.back().operations.push_back({op.atom, op.number});
+    }
     if (ops.size() > 1 && ops.back().atom == DW_OP_piece && ops.back().number == local.size)
         ops = ops.first(ops.size() - 1);
     if (ops.empty())
@@ -103,7 +108,9 @@ std::optional<StaticLocation> staticLocation(Dwarf_Die& variable) {
 void readLocation(Dwarf_Die& variable, engine::Local& local) {
     Dwarf_Attribute attribute;
     if (Dwarf_Sword value = 0; dwarf_formsdata(dwarf_attr(&variable, DW_AT_const_value, &attribute), &value) == 0)
-        addResidence(local, local.scope, true, value);
+        addLocation(local,
+                    std::array{Dwarf_Op{DW_OP_consts, static_cast<Dwarf_Word>(value)}, Dwarf_Op{DW_OP_stack_value}},
+                    local.scope);
     if (!dwarf_attr(&variable, DW_AT_location, &attribute))
         return;
     if (const auto ops = singleExpression(&attribute)) {

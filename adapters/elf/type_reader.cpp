@@ -69,6 +69,7 @@ const Type* TypeReader::convert(Dwarf_Die& die, unsigned depth) {
     case DW_TAG_typedef: {
         Type* type = variantOf(die, depth);
         type->name = dieName(die);
+        type->declared = lines_.declaration(die);
         type->alignment = std::max<std::uint32_t>(type->alignment, dieNumber(die, DW_AT_alignment).value_or(0));
         return type;
     }

@@ -91,6 +91,7 @@ engine::SourceAccess AccessReader::read(engine::Pc pc) {
                                        (writes || !isOnlyWritten(*expression));
     path->isCertain =
         isItsKind && (isTarget || !writes) && !isBitField && path->type()->kind < engine::Type::Kind::Array && isSole();
+    path->text = place.names->file().code(expression->extent);
     return {std::move(path)};
 }
 

@@ -3,6 +3,7 @@
 #include "adapters/source/program_sources.h"
 
 #include "adapters/source/fit.h"
+#include "adapters/source/mentions.h"
 #include "base/text.h"
 
 #include <algorithm>
@@ -122,6 +123,33 @@ const std::vector<IgnoreComment>& ProgramSources::ignoreComments() const {
         }
     });
     return ignoreComments_;
+}
+
+bool ProgramSources::isDeclaredWith(const engine::SourcePoint& declared, std::string_view name,
+                                    std::string_view qualifier) const {
+    const SourceFile* file =
+        declared.line != 0 && declared.file < program_.files.size() ? source(declared.file, false).file.get() : nullptr;
+    if (!file)
+        return false;
+    for (const std::string_view word : wordsOf(file->code(file->line(declared.line)))) {
+        const std::size_t end = word.data() - file->code().data();
+        const Node* node = word == name ? file->tokenAt(end) : nullptr;
+        if (!node || node->role != "declarator")
+            continue;
+        while (node->parent && !node->type.ends_with("declaration") && node->type != "type_definition")
+            node = node->parent;
+        // The parser has not seen the qualifiers, so they may stand before what it calls the start.
+        const std::size_t begin = file->code().substr(0, node->extent.begin).find_last_of(";,({}") + 1;
+        return std::ranges::count(withMacros(*file, wordsOf(file->code({begin, end}))), qualifier) != 0;
+    }
+    return false;
+}
+
+std::string_view ProgramSources::macroNamed(std::string_view name) const {
+    for (const std::uint32_t file : userFilesOf(program_))
+        if (const Source& from = source(file, false); from.file && !from.file->fixedMacro(name).empty())
+            return from.file->fixedMacro(name);
+    return "";
 }
 
 rules::Profile::OfFile ProgramSources::profileOf(std::uint32_t file) const {

@@ -27,6 +27,10 @@ public:
     rules::Finding place(const rules::Hit& hit) const;
     /// How findings name `program.files[file]`.
     const std::string& displayPath(std::uint32_t file) const { return source(file).name; }
+    /// Whether the declaration of `name` there has that qualifier, which the executable does not record.
+    bool isDeclaredWith(const engine::SourcePoint& declared, std::string_view name, std::string_view qualifier) const;
+    /// As SourceFile::fixedMacro, in the first of the user's files that has it.
+    std::string_view macroNamed(std::string_view name) const;
     /// The text and the fit that a profile has of it.
     rules::Profile::OfFile profileOf(std::uint32_t file) const;
     /// All of the user's files that can be found.

@@ -21,7 +21,8 @@ struct NoteHead {
 static_assert(sizeof(NoteHead) == 40);
 
 /// Returns how many bytes it took, which is 0 if the note is not whole yet.
-std::size_t takeNote(std::string_view bytes, const std::function<void(HostNote, std::span<const std::byte>)>& take) {
+std::size_t takeNote(std::string_view bytes, std::uint64_t offset,
+                     const std::function<void(HostNote, StoredData)>& take) {
     NoteHead head;
     if (bytes.size() < sizeof head)
         return 0;
@@ -40,7 +41,7 @@ std::size_t takeNote(std::string_view bytes, const std::function<void(HostNote, 
           span,
           head.seed,
           std::string(bytes.substr(failure, head.failureBytes))},
-         std::as_bytes(std::span(bytes.substr(data, head.dataBytes))));
+         {offset + data, head.dataBytes});
     return data + head.dataBytes;
 }
 
@@ -68,17 +69,18 @@ std::filesystem::path hostNotesOf(const std::filesystem::path& trace) {
     return trace.native() + ".host";
 }
 
-void readHostNotes(const std::filesystem::path& trace,
-                   const std::function<void(HostNote, std::span<const std::byte>)>& take) try {
+void readHostNotes(const std::filesystem::path& trace, const std::function<void(HostNote, StoredData)>& take) try {
     if (std::error_code ignored; !std::filesystem::is_regular_file(hostNotesOf(trace), ignored))
         return;
     std::string pending;
+    std::uint64_t offset = 0;
     readTraceFile(hostNotesOf(trace), false, [&](std::span<const std::byte> bytes, std::uint64_t) {
         pending.append(reinterpret_cast<const char*>(bytes.data()), bytes.size());
         std::size_t done = 0;
-        while (const std::size_t taken = takeNote(std::string_view(pending).substr(done), take))
+        while (const std::size_t taken = takeNote(std::string_view(pending).substr(done), offset + done, take))
             done += taken;
         pending.erase(0, done);
+        offset += done;
         return true;
     });
     if (!pending.empty())

@@ -33,8 +33,13 @@ void writeHostNote(TraceWriter& writer, const HostNote& note, std::span<const st
 /// "trace-0000-00.zst.host" for "trace-0000-00.zst".
 std::filesystem::path hostNotesOf(const std::filesystem::path& trace);
 
+/// Where the data of a note is, among the uncompressed bytes of its file.
+struct StoredData {
+    std::uint64_t offset = 0;
+    std::uint32_t size = 0;
+};
+
 /// Reads those of a trace, if it has any. Throws Error.
-void readHostNotes(const std::filesystem::path& trace,
-                   const std::function<void(HostNote, std::span<const std::byte> data)>& take);
+void readHostNotes(const std::filesystem::path& trace, const std::function<void(HostNote, StoredData)>& take);
 
 } // namespace dpucheck::adapters

@@ -209,7 +209,7 @@ void TraceDecoder::readPrelude(Record record) {
         activities_.clear();
         path_.clear();
         firstOfPair_.reset();
-        machine_ = &client_.allocate(chip_);
+        machine_ = &client_->allocate(chip_);
         break;
     default: break;
     }
@@ -235,7 +235,7 @@ void TraceDecoder::readEvent(Record record) {
     activities_.pop_back();
     machine_->end();
     if (activity == engine::Activity::LoadProgram)
-        client_.load(loading_);
+        client_->load(loading_);
 }
 
 void TraceDecoder::readIramWrite(Record record) {

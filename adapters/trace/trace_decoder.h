@@ -26,7 +26,13 @@ public:
         virtual void load(const LoadedCode& code) = 0;
     };
 
-    explicit TraceDecoder(Client& client) : client_(client) {}
+    explicit TraceDecoder(Client& client) : client_(&client) {}
+
+    /// Lets a copy go on with another client, whose machine is in the same state.
+    void handOver(Client& client, engine::Machine* machine) {
+        client_ = &client;
+        machine_ = machine_ ? machine : nullptr;
+    }
 
     /// Takes bytes cut anywhere. Throws Error, which names the record; nothing may be fed after that.
     void feed(std::span<const std::byte> bytes);
@@ -62,7 +68,7 @@ private:
     void readHostInstruction(Record record);
     void sendCopy();
 
-    Client& client_;
+    Client* client_;
     engine::Machine* machine_ = nullptr; ///< Null until a prelude has ended.
     std::uint64_t index_ = 0;
     std::array<std::byte, kRecordBytes> partial_{};

@@ -26,6 +26,7 @@ public:
     /// kNoSite for start-up code.
     Site callerOf(Site site) const { return nodes_[contextOf(site)].call; }
     Pc userPc(Site site) const;
+    std::size_t footprint() const { return nodes_.size() * (sizeof(Node) + kBytesOfEntry); }
 
 private:
     struct Node {

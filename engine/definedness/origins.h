@@ -31,6 +31,7 @@ struct ValueOrigin {
 class Origins {
 public:
     void load() { *this = {}; }
+    std::size_t footprint() const { return origins_.size() * (sizeof(ValueOrigin) + 2 * kBytesOfEntry); }
 
     const ValueOrigin& operator[](OriginId id) const { return origins_[id & kOriginIndex]; }
 

@@ -115,8 +115,10 @@ Value loadPart(Replay& replay, Tasklet& tasklet, Pc pc, Address address, unsigne
     noteRead(replay, tasklet, pc, address, size);
     if (cell.isWatched())
         afterWatchedLoad(replay, tasklet, pc, spanOf(Space::Wram, address, size));
-    if (size < 4)
+    if (size < 4 && cell.isFetchedOrUnknown()) {
         replay.fetches.touched()[address / 4] |= ((1 << size) - 1) << address % 4;
+        cell.learn(address, bigEndian ? reversed(bits, size) : bits, maskOf(size));
+    }
     cell.markLoaded();
 
     Value value{bits, cell.value.undefined >> 8 * (address % 4) & maskOf(size)};

@@ -79,7 +79,7 @@ void openFrame(Replay& replay, Tasklet& tasklet, const CallFrame& frame) {
     // What lies past the stack is someone else's, and keeps its state.
     const std::int64_t end = std::min<std::int64_t>(top, stack.end);
     for (std::int64_t word = std::max<std::int64_t>(frame.base, stack.begin); word < end; word += 4)
-        replay.wram.at(word).value = {0, ~0U};
+        replay.wram.at(word).value = {replay.wram.at(word).value.bits, ~0U};
 
     replay.counters.countCall(pcOf(frame.entry), static_cast<std::int32_t>(top - tasklet.stack.base));
     noteStackUse(replay, tasklet, replay.stacks.blameForTop(tasklet), top, frame.size);

@@ -191,6 +191,8 @@ void dma(Replay& replay, Tasklet& tasklet, Pc pc) {
         copyToMram(replay, tasklet, pc, move);
     else
         copyFromMram(replay, tasklet, pc, move, event.object, event.excess);
+    if (replay.contents)
+        replay.contents->move(replay, move);
 }
 
 } // namespace dpucheck::engine

@@ -1,5 +1,7 @@
 #include "engine/inspect/history.h"
 
+#include "base/text.h"
+#include "engine/inspect/scalars.h"
 #include "engine/state/machine_state.h"
 
 #include <algorithm>
@@ -48,6 +50,8 @@ void History::observe(const MachineState& state, const Tasklet& tasklet, Pc pc, 
     if (instruction.opcode == Opcode::ReadMram || instruction.opcode == Opcode::WriteMram) {
         const Move move = tasklet.moveOf(instruction);
         effect = {objectAt(state, Space::Mram, move.mram), move.mram, move.size, move.toMram, true, true, 0};
+        if (move.mram >= state.program().mramHeapStart)
+            effect.name = base::concat(kMramHeapName, '+', move.mram - state.program().mramHeapStart);
     } else if ((instruction.opcode == Opcode::Load || instruction.opcode == Opcode::Store) && user == pc) {
         const Address address = tasklet.addressOf(instruction);
         if (address % instruction.size != 0 || address >= state.chip.wramBytes)
@@ -62,6 +66,10 @@ void History::observe(const MachineState& state, const Tasklet& tasklet, Pc pc, 
                   result};
         if (effect.object.kind == Object::Kind::Stack && effect.object.variable == nullptr)
             return; // A spill.
+        if (effect.object.variable == nullptr)
+            effect.name = nameInSource(state, tasklet, pc, address);
+        if (!effect.name.empty())
+            effect.type = state.code->at(pc).access->type();
         if (effect.write) {
             const Value* data = &tasklet.registers[instruction.right.reg];
             effect.value = tasklet.dataOf(instruction);

@@ -1,5 +1,6 @@
 #include "engine/inspect/scalars.h"
 
+#include "base/text.h"
 #include "engine/state/machine_state.h"
 
 namespace dpucheck::engine {
@@ -51,6 +52,23 @@ std::optional<Scalar> scalarOf(const MachineState& state, const UserFrame& frame
             return Scalar{numberOf(*type, frame.registers[residence.value].bits), Scalar::Source::Register};
     }
     return std::nullopt;
+}
+
+std::string nameInSource(const MachineState& state, const Tasklet& tasklet, Pc pc, Address address) {
+    const AccessPath* path = state.code->at(pc).access;
+    if (path == nullptr || path->root || path->type()->size != state.code->at(pc).instruction.size)
+        return "";
+    const std::optional<UserFrame> frame = path->pointer ? userFrameOf(state, tasklet, pc) : std::nullopt;
+    const std::optional<Scalar> pointer = frame ? scalarOf(state, *frame, path->pointer) : std::nullopt;
+    const std::int64_t offset = pointer ? address - pointer->number : -1;
+    if (offset < 0 || (state.code->at(pc).isOptimised && !path->steps.front().isConstant &&
+                       pointer->source == Scalar::Source::Constant))
+        return path->isCertain ? path->text : "";
+    const Type array{Type::Kind::Array, kWramBytes, path->top};
+    const std::string& name = path->pointer.variable->name;
+    const std::string whole = pathWithin({name, &array}, offset, path->type()->size);
+    const std::string first = name + "[0].";
+    return whole.starts_with(first) ? base::concat(name, "->", whole.substr(first.size())) : whole;
 }
 
 } // namespace dpucheck::engine

@@ -20,7 +20,7 @@ std::pair<std::uint32_t, Address> Mram::runAt(Address begin, Address end) const 
     end = std::min(end, (begin / kPageBytes + 1) * kPageBytes);
     if (page.words == 0)
         return {page.uniform, end};
-    const std::uint32_t* word = &storage_[page.words - 1][begin % kPageBytes / 8];
+    const std::uint32_t* word = &(*storage_.find(page.words - 1))[begin % kPageBytes / 8];
     const std::uint32_t id = *word;
     while (begin < end && *word++ == id)
         begin += 8;
@@ -50,10 +50,10 @@ void Mram::replace(Address begin, Address end, std::uint32_t old, const MramStat
         page.uniform = id;
     } else {
         if (page.words == 0) {
-            storage_.emplace_back().fill(page.uniform);
+            storage_.edit(storage_.size()).fill(page.uniform);
             page.words = storage_.size();
         }
-        std::fill_n(&storage_[page.words - 1][begin % kPageBytes / 8], count, id);
+        std::fill_n(&storage_.edit(page.words - 1)[begin % kPageBytes / 8], count, id);
     }
     states_[id].words += count;
     if (old == 0)

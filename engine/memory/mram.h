@@ -3,11 +3,11 @@
 // The shadow of MRAM. DMAs treat long runs of words alike, so a word holds only the number of a shared,
 // reference-counted state, and a page whose words all agree holds one number. Untouched MRAM costs nothing.
 
+#include "base/shared_pages.h"
 #include "base/zeroed_array.h"
 #include "engine/memory/value.h"
 #include "engine/ordering/clock.h"
 
-#include <deque>
 #include <unordered_map>
 #include <vector>
 
@@ -55,6 +55,9 @@ public:
 
     /// Drops who accessed each word, and where its undefined bits came from.
     void forgetHistory();
+    std::size_t footprint() const {
+        return pages_.footprint() + storage_.footprint() + states_.size() * (2 * sizeof(Shared) + kBytesOfEntry);
+    }
 
 private:
     static constexpr unsigned kPageBytes = 4096, kPageWords = kPageBytes / 8;
@@ -78,7 +81,7 @@ private:
     std::uint32_t intern(const MramState& state);
 
     base::ZeroedArray<Page, kMramBytes / kPageBytes> pages_;
-    std::deque<Words> storage_;
+    base::SharedPages<Words> storage_;
     std::vector<Shared> states_; ///< The first is "untouched", and is never counted.
     std::vector<std::uint32_t> unused_;
     std::unordered_map<MramState, std::uint32_t, Hash> ids_;

@@ -24,7 +24,8 @@ public:
     bool isUnknown() const { return (state_ & kUnknown) != 0; }
     /// It holds what a DMA brought from MRAM.
     bool isFetched() const { return (state_ & kFetched) != 0; }
-    /// And it was loaded since.
+    bool isFetchedOrUnknown() const { return (state_ & (kFetched | kUnknown)) != 0; }
+    /// It was fetched, and loaded since.
     bool isReliedOn() const { return (state_ & (kFetched | kLoaded)) == (kFetched | kLoaded); }
     bool isSharedBeyond(std::uint32_t tasklet) const { return (state_ & (kReaders | kSplit) & ~tasklet) != 0; }
     bool isPlainToRead() const { return (state_ & (kSplit | kWatched)) == 0; }
@@ -36,6 +37,11 @@ public:
     void dropReader(std::uint32_t tasklet) { state_ &= ~tasklet; }
     void setSplit(bool split) { state_ = (state_ & ~kSplit) | (split ? kSplit : 0); }
     void markWatched() { state_ |= kWatched; }
+    /// A narrow load has shown these bits of it.
+    void learn(Address address, std::uint32_t bits, std::uint32_t mask) {
+        const unsigned shift = 8 * (address % 4);
+        value.bits = (value.bits & ~(mask << shift)) | (bits & mask) << shift;
+    }
     void markKnown() { state_ &= ~kUnknown; }
     void markLoaded() { state_ |= (state_ & kFetched) << 1; }
     /// Some of its bytes were stored.
@@ -70,6 +76,7 @@ class Wram {
 public:
     void load(const Code& code);
     void forgetOrdering();
+    std::size_t footprint() const { return cells_.footprint(); }
 
     Cell* cells() { return cells_.data(); }
     const Cell* cells() const { return cells_.data(); }

@@ -16,8 +16,9 @@ public:
     static constexpr unsigned kStoredShift = 4;
 
     void clear();
-    /// By WRAM word: the bytes that narrow loads and stores have touched since it was fetched.
+    /// By WRAM word: the bytes that narrow loads and stores have touched since it was fetched, or sent by the host.
     Touched* touched() { return touched_.data(); }
+    const Touched* touched() const { return touched_.data(); }
     /// Whether the DMA puts a buffer back where it was fetched from.
     bool isWriteBack(const Tasklet& tasklet, const Move& move) const;
     /// The bytes of the 8 at `address` that were stored since they were fetched.

@@ -27,6 +27,7 @@ public:
         reads_.clear();
         displaced_.clear();
     }
+    std::size_t footprint() const { return reads_.footprint() + displaced_.footprint() + byteWrites_.footprint(); }
     /// The bytes are handed out anew.
     void forget(const Span& span);
 

@@ -45,6 +45,7 @@ public:
     static constexpr std::uint32_t kEveryone = ~0U;
 
     void load();
+    std::size_t footprint() const { return bounds_.footprint() + tracked_.size() * sizeof(Tracked); }
 
     const Bounds* bounds() const { return bounds_.data(); }
     const Bounds& boundsOf(Tag tag) const { return bounds_[indexOf(tag)]; }

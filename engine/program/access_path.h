@@ -40,6 +40,7 @@ struct AccessPath {
     bool throughMember = false; ///< The pointer is a member or an element.
     const Type* top = nullptr;  ///< Of the root, or of what the pointer points at.
     std::vector<Step> steps;
+    std::string text; ///< As the source has it.
     bool isVolatile = false;
     /// The instruction is known to be this access. The optimiser lends places to others, and merges branches.
     bool isCertain = false;

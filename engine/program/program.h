@@ -44,6 +44,16 @@ struct Local : Variable {
         std::int64_t value = 0; ///< The constant, or the number of the register.
     };
 
+    struct Operation {
+        unsigned atom = 0;
+        std::uint64_t number = 0;
+    };
+    /// Where any value is, as a DWARF expression.
+    struct Location {
+        PcRange range;
+        std::vector<Operation> operations;
+    };
+
     std::string_view function; ///< The one that declares it.
     std::vector<PcRange> scope;
     /// Its place in the frame, counted from r22 after the prologue.
@@ -51,6 +61,7 @@ struct Local : Variable {
     /// The frame holds its value all through its scope, not just at some instructions.
     bool alwaysInFrame = false;
     std::vector<Residence> residences;
+    std::vector<Location> locations;
 
     bool isInScope(Pc pc) const {
         return std::ranges::any_of(scope, [&](PcRange range) { return range.contains(pc); });
@@ -82,6 +93,7 @@ struct Slot {
     const Function* function = nullptr; ///< Null for code outside every function symbol.
     /// Innermost inlined call first, `function` last. Without debug information: `function` alone, at line 0.
     std::vector<Scope> scopes;
+    bool hasLine = false;   ///< Otherwise its scopes have the line of the code before.
     bool startsRow = false; ///< Of the line table. Otherwise it may only have inherited its place.
 
     /// The innermost scope that is the user's own code, if any.

@@ -80,6 +80,14 @@ std::int64_t numberOf(const Type& scalar, std::uint64_t bits) {
                                              : static_cast<std::int64_t>(bits << spare >> spare);
 }
 
+std::string letterAsC(std::uint8_t letter, char quote) {
+    if (letter == '\n' || letter == '\t')
+        return letter == '\n' ? "\\n" : "\\t";
+    if (letter < ' ' || letter > '~')
+        return base::concat('\\', letter / 64, letter / 8 % 8, letter % 8);
+    return base::concat(letter == quote || letter == '\\' ? "\\" : "", static_cast<char>(letter));
+}
+
 std::string valueAsC(const Type* type, std::uint64_t bits, unsigned size) {
     const unsigned spare = 64 - 8 * size;
     const Type::Kind kind = type != nullptr && type->size == size ? type->kind : Type::Kind::Signed;
@@ -91,6 +99,15 @@ std::string valueAsC(const Type* type, std::uint64_t bits, unsigned size) {
                 ? std::to_chars(text.begin(), text.end(), std::bit_cast<float>(static_cast<std::uint32_t>(bits))).ptr
                 : std::to_chars(text.begin(), text.end(), std::bit_cast<double>(bits)).ptr;
         return {text.data(), end};
+    }
+    if (type != nullptr && type->size == size) {
+        for (const auto& [name, value] : type->enumerators)
+            if (static_cast<std::uint64_t>(value) << spare >> spare == bits)
+                return name;
+        if (type->style == Type::Style::Boolean && bits <= 1)
+            return bits != 0 ? "true" : "false";
+        if (type->style == Type::Style::Character)
+            return base::concat(numberOf(*type, bits), " '", letterAsC(bits, '\''), '\'');
     }
     if (kind == Type::Kind::Pointer)
         return base::hex(bits);

@@ -36,6 +36,7 @@ struct Type {
     bool isUsers = false; ///< A `plain()` structure with members, that the user's source defines.
     std::uint32_t alignment = 0;
     std::vector<std::pair<std::string, std::int64_t>> enumerators;
+    SourcePoint declared;         ///< Of a typedef.
     const Type* bare = nullptr;   ///< Of a copy: its original.
     const Type* target = nullptr; ///< Of a `plain()` pointer.
 
@@ -67,6 +68,8 @@ const Type* innermostElement(const Type* type);
 
 /// The low bytes of `bits`, extended as the type is.
 std::int64_t numberOf(const Type& scalar, std::uint64_t bits);
+/// A byte as it stands between these quotes.
+std::string letterAsC(std::uint8_t letter, char quote);
 /// A value of the type, as C would show it. Without a type, as a signed integer.
 std::string valueAsC(const Type* type, std::uint64_t bits, unsigned size);
 

@@ -109,8 +109,11 @@ void writeFromHost(Replay& replay, const Span& span, bool isInput) {
     if (replay.verifier)
         replay.verifier->forget(span);
     replay.loops.giveUp();
+    if (Watcher* watcher = replay.watcher())
+        watcher->beforeHostWrite(span, isInput, replay.record());
     if (span.space == Space::Wram) {
-        replay.wram.forEachWord(span.begin, span.end, [](Cell& cell, std::uint32_t mask) {
+        replay.wram.forEachWord(span.begin, span.end, [&](Cell& cell, std::uint32_t mask) {
+            replay.fetches.touched()[&cell - replay.wram.cells()] = 0;
             cell.value.undefined &= ~mask;
             cell.value.tag = 0;
             cell.markSentByHost();
@@ -118,6 +121,8 @@ void writeFromHost(Replay& replay, const Span& span, bool isInput) {
         return;
     }
     replay.storedPointers.forget(span);
+    if (replay.contents)
+        replay.contents->forget(span);
     forEachMramPart(span, [&](Address begin, Address end, std::uint64_t mask) {
         replay.mram.update(begin, end, [&](Address, Address, const MramState& state) {
             const std::uint64_t undefined = state.undefined & ~mask;

@@ -117,7 +117,7 @@ QUICK bool executeRarer(Replay& replay, Tables tables, Tasklet& tasklet, const O
     return false;
 }
 
-/// `Observed` is the slower variant that shows each instruction to the verifier, the history and the probe.
+/// `Observed` is the slower variant that shows each instruction to whatever watches.
 template <bool Observed>
 const Step* replaySteps(Replay& replay, const Step* step, const Step* end) {
     const Tables tables{replay.objects.bounds(), replay.wram.cells(), replay.races.reads(), &replay};
@@ -132,6 +132,8 @@ const Step* replaySteps(Replay& replay, const Step* step, const Step* end) {
         const Op& op = ops[pc];
         if constexpr (Observed) {
             replay.moveTo(step);
+            if (replay.watcher() != nullptr && op.kind < Op::Kind::Foreign)
+                replay.watcher()->beforeStep(replay, tasklet, pc, *step, replay.record());
             if (replay.verifier && op.kind < Op::Kind::Foreign)
                 replay.verifier->observe(replay, tasklet, pc, step->result());
             if (replay.history && op.kind < Op::Kind::Foreign)
@@ -170,7 +172,8 @@ const Step* replaySteps(Replay& replay, const Step* step, const Step* end) {
 
 const Step* replayProgram(Replay& replay, const Step* step, const Step* end) {
     while (step != end && step->kind == 0) {
-        const bool observed = replay.verifier || replay.history || replay.loops.isProbing();
+        const bool observed =
+            replay.verifier || replay.history || replay.watcher() != nullptr || replay.loops.isProbing();
         const Step* const pause = step + std::min<std::uint64_t>(end - step, replay.loops.stepsToGo());
         const Step* const next =
             observed ? replaySteps<true>(replay, step, pause) : replaySteps<false>(replay, step, pause);

@@ -127,8 +127,10 @@ QUICK bool quickLoad(Tables tables, Tasklet& tasklet, const Op& op, Pc pc, std::
     const Epoch bytes = kBytes[op.size] << address % 4;
     tables.state->races.recordRead(tables.reads[tasklet.firstRead + address / 4], address, cell, tasklet, bytes,
                                    tasklet.site(pc));
-    if (cell.isFetched())
+    if (cell.isFetchedOrUnknown()) {
         tables.state->fetches.touched()[address / 4] |= bytes;
+        cell.learn(address, result, kBits[op.size]);
+    }
     cell.addReader(tasklet.bit);
     cell.markLoaded();
     setDefined(tasklet.registers[op.destination], result, 0);

@@ -12,6 +12,8 @@ public:
         : MachineState(sizes, options), observer_(observer) {}
 
     Observer& observer() const { return observer_; }
+    Watcher* watcher() const { return watcher_; }
+    void setWatcher(Watcher* watcher) { watcher_ = watcher; }
 
     /// The records from the one with this index on are about to be replayed; `first` is null unless they are steps.
     void beginAt(std::uint64_t record, const Step* first = nullptr) {
@@ -38,6 +40,7 @@ public:
 
 private:
     Observer& observer_;
+    Watcher* watcher_ = nullptr;
     const Step* first_ = nullptr;
     const Step* current_ = nullptr;
     std::uint64_t firstRecord_ = 0;

@@ -3,7 +3,6 @@
 #include "engine/replay/launch.h"
 
 namespace dpucheck::engine {
-namespace {
 
 Waiter waiterOf(const MachineState& state, const Tasklet& tasklet) {
     using Kind = Waiter::Kind;
@@ -39,8 +38,6 @@ Waiter waiterOf(const MachineState& state, const Tasklet& tasklet) {
     }
     return waiter;
 }
-
-} // namespace
 
 bool reportWaits(Replay& replay) {
     std::vector<Waiter> waiters;

@@ -12,6 +12,7 @@ public:
 
     /// By pc, up to kParked; the replay loop counts in place.
     std::uint64_t* executed() { return executed_.data(); }
+    const std::uint64_t* executed() const { return executed_.data(); }
     void countDma(const Tasklet& tasklet, Pc userPc, std::uint32_t bytes);
     /// `stackUsed` includes the new frame.
     void countCall(Pc entry, std::int64_t stackUsed);

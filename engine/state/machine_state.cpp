@@ -9,6 +9,8 @@ MachineState::MachineState(const Chip& sizes, const ReplayOptions& options)
     : chip(sizes), allocators_(options.allocators) {
     for (std::uint32_t id = 0; id < tasklets.size(); ++id)
         tasklets[id].setUp(id);
+    if (options.contents != ReplayOptions::Contents::None)
+        contents.emplace(options.contents == ReplayOptions::Contents::Complete);
     if (options.verify)
         verifier.emplace();
     if (options.history != 0)
@@ -67,6 +69,12 @@ void MachineState::boot(Tasklet& tasklet) {
     arithmetic.boot(tasklet);
     tasklet.boot();
     scheduler.run(tasklet);
+}
+
+std::size_t MachineState::footprint() const {
+    constexpr std::size_t kSmallParts = 512 << 10;
+    return sizeof *this + kSmallParts + contexts.footprint() + objects.footprint() + wram.footprint() +
+           mram.footprint() + origins.footprint() + races.footprint() + (contents ? contents->footprint() : 0);
 }
 
 Tasklet& MachineState::executing(std::uint32_t thread) {

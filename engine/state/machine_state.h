@@ -10,6 +10,7 @@
 #include "engine/inspect/verifier.h"
 #include "engine/loops/loop_probe.h"
 #include "engine/machine.h"
+#include "engine/memory/contents.h"
 #include "engine/memory/memory_map.h"
 #include "engine/ordering/barriers.h"
 #include "engine/ordering/fetches.h"
@@ -44,6 +45,8 @@ struct MachineState {
         }
     }
 
+    /// About how many bytes a copy takes.
+    std::size_t footprint() const;
     const Program& program() const { return code->program(); }
     std::span<Tasklet> threads() { return {tasklets.data(), chip.threads}; }
     std::span<const Tasklet> threads() const { return {tasklets.data(), chip.threads}; }
@@ -78,6 +81,7 @@ struct MachineState {
     Counters counters;
     HostExchange host;
     LoopProbe loops;
+    std::optional<Contents> contents;
     std::optional<Verifier> verifier;
     std::optional<History> history;
 

@@ -8,6 +8,7 @@
 #include "base/memory_file.h"
 #include "check/find_traces.h"
 #include "check/trace_names.h"
+#include "engine/machine.h"
 #include "rules/config/config.h"
 #include "rules/findings/report.h"
 
@@ -27,6 +28,7 @@ struct CheckOptions {
     bool verify = false;
     bool profile = false; ///< Fill Report::profile.
     unsigned history = 0; ///< How many source lines to show before each finding.
+    engine::ReplayOptions::Contents contents = engine::ReplayOptions::Contents::None;
     unsigned jobs = 1;
     std::uint64_t maxInstructions = 0; ///< For each DPU; 0 is no limit.
     adapters::Baseline baseline;

@@ -158,10 +158,12 @@ engine::Machine& TraceReplay::allocate(const engine::Chip& chip) {
     }
     unload();
     machine_.reset();
-    machine_ = std::make_unique<engine::Machine>(
-        chip,
-        engine::ReplayOptions{.verify = options_.verify, .history = options_.history, .allocators = config_.allocators},
-        judge_);
+    machine_ = std::make_unique<engine::Machine>(chip,
+                                                 engine::ReplayOptions{.verify = options_.verify,
+                                                                       .history = options_.history,
+                                                                       .contents = options_.contents,
+                                                                       .allocators = config_.allocators},
+                                                 judge_);
     return *machine_;
 }
 
@@ -183,6 +185,14 @@ void TraceReplay::load(const adapters::LoadedCode& code) {
     unload();
     machine_->load(*executable.program, &executable.sources);
     loaded_ = &executable;
+}
+
+std::vector<const Executable*> TraceReplay::executables() const {
+    std::vector<const Executable*> all;
+    all.reserve(executables_.size());
+    for (const auto& [program, executable] : executables_)
+        all.push_back(executable);
+    return all;
 }
 
 void TraceReplay::noteWhatRan() {

@@ -25,6 +25,12 @@ public:
     void stop();
     bool failed() const { return failure_.has_value(); }
 
+    // For taking checkpoints. The pointers are null until there is such a thing.
+    engine::Machine* machine() { return machine_.get(); }
+    const adapters::TraceDecoder& decoder() const { return decoder_; }
+    const Executable* loaded() const { return loaded_; }
+    std::vector<const Executable*> executables() const;
+
 private:
     engine::Machine& allocate(const engine::Chip& chip) override;
     void load(const adapters::LoadedCode& code) override;

@@ -25,7 +25,7 @@ constexpr const char* kReporting = "Reporting";
 constexpr const char* kProfiling = "What the run did";
 constexpr const char* kLikeDpugrind = "As in dpugrind";
 constexpr const char* kAuthoring = "Writing rules";
-constexpr const char* kServing = "Language server";
+constexpr const char* kServing = "For editors";
 constexpr double kLongestTimeout = 1e9;
 /// In the order of Arguments::Format.
 constexpr std::array<std::string_view, 7> kFormatNames = {"text",     "json",   "sarif", "github",
@@ -77,6 +77,7 @@ public:
         checkInput();
         checkRunning();
         checkProfiling();
+        checkWhy();
         for (const std::string& entry : pathMap_) {
             const std::size_t equals = entry.find('=');
             if (equals == 0 || equals == std::string::npos || equals + 1 == entry.size())
@@ -174,6 +175,7 @@ private:
         checkingFlag("--stats", result_.stats, "Show the work of functions, tasklets and locks, and the use of WRAM");
         checking("--coverage", result_.coverage, "FILE", "Write how often each line ran to this file, in lcov format");
         checking("--history", history_, "N", "Show the last N source lines that ran before each finding");
+        checking("--why", result_.why, "PLACE", "In place of the report, show where the last value of PLACE came from");
     }
 
     void addDpugrind() {
@@ -327,6 +329,20 @@ private:
             refuse("--history is shown in the formats text and json");
     }
 
+    void checkWhy() {
+        if (!result_.why)
+            return;
+        if (result_.runsProgram() || std::ranges::count(result_.traces, "-") != 0)
+            refuse(
+                "--why reads a run backward, so it needs a kept one: run with --keep-traces FOLDER, then name FOLDER");
+        if (result_.format > Arguments::Format::Json)
+            refuse("--why has the formats text and json");
+        for (const char* name :
+             {"-w", "--stats", "--coverage", "--history", "--baseline", "--write-baseline", "--max-instructions"})
+            if (app_.count(name) != 0)
+                refuse(base::concat("--why excludes ", name));
+    }
+
     void addServing() {
         const CLI::callback_t setPort = [this](const std::vector<std::string>& values) {
             // An editor may write `--socket --port=N`.
@@ -350,6 +366,8 @@ private:
         socket_->option_text("PORT")->group(kServing);
         for (const auto& [option, command] : commands_)
             option->excludes(stdio, pipe, socket_, port);
+        CLI::Option* dap = app_.add_flag("--dap")->description("Be a debug adapter, for a run that was kept");
+        commands_.emplace_back(dap->option_text(" ")->group(kServing), Arguments::Command::Debug);
         app_.add_option("--clientProcessId")->group("");
     }
 

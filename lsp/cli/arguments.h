@@ -11,7 +11,7 @@ enum ExitStatus : std::uint8_t { kPassed = 0, kFindings = 1, kUnchecked = 2 };
 
 /// The command line, checked. Paths are as typed.
 struct Arguments {
-    enum class Command : std::uint8_t { Print, Serve, Oneshot, Merge, Init, ListRules, Explain, TestRules };
+    enum class Command : std::uint8_t { Print, Serve, Debug, Oneshot, Merge, Init, ListRules, Explain, TestRules };
     enum class Format : std::uint8_t { Text, Json, Sarif, Github, Dpugrind, Gitlab, Junit };
 
     Command command = Command::Serve;
@@ -41,6 +41,7 @@ struct Arguments {
     bool stats = false;
     std::optional<std::string> coverage;
     unsigned history = 0;
+    std::optional<std::string> why;
 
     // A run that is checked as it happens. With `host` or `launch`, never both, there are no `traces`.
     std::vector<std::string> host; ///< The words after `--`.

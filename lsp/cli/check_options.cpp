@@ -17,4 +17,12 @@ std::optional<rules::Severity> failingSeverity(const Arguments& arguments, const
     return arguments.failOn ? rules::severityNamed(*arguments.failOn) : config.failOn;
 }
 
+ExitStatus statusOf(const rules::Report& report, const Arguments& arguments, const rules::Config& config) {
+    if (!report.complete())
+        return report.stoppedOnError() ? kFindings : kUnchecked;
+    const std::optional<rules::Severity> limit = failingSeverity(arguments, config);
+    const auto fails = [&](const rules::Finding& finding) { return limit && finding.severity >= *limit; };
+    return std::ranges::any_of(report.findings, fails) ? kFindings : kPassed;
+}
+
 } // namespace dpucheck::cli

@@ -11,4 +11,6 @@ check::CheckOptions replayOptionsOf(const Arguments& arguments, const rules::Con
 /// The lowest that gives status 1, if any does.
 std::optional<rules::Severity> failingSeverity(const Arguments& arguments, const rules::Config& config);
 
+ExitStatus statusOf(const rules::Report& report, const Arguments& arguments, const rules::Config& config);
+
 } // namespace dpucheck::cli

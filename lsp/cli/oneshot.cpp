@@ -14,6 +14,7 @@
 #include "cli/progress_bar.h"
 #include "cli/run_host.h"
 #include "cli/watch.h"
+#include "cli/why_command.h"
 
 #include <algorithm>
 
@@ -57,14 +58,6 @@ rules::Report check(const Arguments& arguments, const std::shared_ptr<const rule
     return {.problems = {{.message = base::messageOf(error)}}};
 }
 
-ExitStatus statusOf(const rules::Report& report, const Arguments& arguments, const rules::Config& config) {
-    if (!report.complete())
-        return report.stoppedOnError() ? kFindings : kUnchecked;
-    const std::optional<rules::Severity> limit = failingSeverity(arguments, config);
-    const auto fails = [&](const rules::Finding& finding) { return limit && finding.severity >= *limit; };
-    return std::ranges::any_of(report.findings, fails) ? kFindings : kPassed;
-}
-
 ExitStatus writeBaseline(const rules::Report& report, const std::string& file) {
     if (!report.complete())
         throw base::Error(base::concat(
@@ -94,6 +87,8 @@ ExitStatus runOneshot(const Arguments& arguments) {
         return kUnchecked;
     }
     const std::shared_ptr<const rules::Config> config = withDpugrindOptions(loaded.config, arguments);
+    if (arguments.why)
+        return runWhy(arguments, config);
     rules::Report report = check(arguments, config);
     if (config->onlyTasklet) { // A suppression may be there for the other tasklets.
         report.silencers.clear();

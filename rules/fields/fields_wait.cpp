@@ -57,10 +57,7 @@ std::string taskletsInWords(std::uint32_t tasklets, std::string_view ofOne, std:
 
 /// The same for those who wait together.
 std::pair<engine::Pc, std::string> waitingPlaceOf(const Waiter& waiter) {
-    constexpr std::array kPlaces{"for mutex", "at barrier", "on semaphore", "in a handshake", "to be resumed"};
-    const std::string name = inWords(waiter.name);
-    return {waiter.userPc,
-            base::concat(kPlaces.at(static_cast<std::size_t>(waiter.kind)), name.empty() ? "" : " `" + name + "`")};
+    return {waiter.userPc, inWords(waiter)};
 }
 
 std::string othersInWords(const WaitEvent& event) {

@@ -23,6 +23,11 @@ std::string faultCodeInWords(std::int32_t code) {
 
 std::string placeOf(const engine::HistoryLine::Effect& effect) {
     const engine::Variable* variable = effect.object.variable;
+    if (!effect.name.empty())
+        return effect.name;
+    if (effect.object.kind == engine::Object::Kind::Heap)
+        return base::concat("byte ", effect.address - effect.object.address, " of the block at ",
+                            base::hex(effect.object.address));
     if (variable == nullptr)
         return base::concat(effect.dma ? "MRAM " : "*", base::hex(effect.address));
     // A DMA is named by the element at which it starts, not by that element's first member.
@@ -36,7 +41,7 @@ std::string effectInWords(const engine::HistoryLine::Effect& effect) {
         return base::concat("DMA of ", effect.size, " bytes ", effect.write ? "to " : "from ", placeOf(effect));
     const engine::Variable* variable = effect.object.variable;
     const engine::Type* type =
-        variable != nullptr ? engine::scalarAt(variable->type, effect.address - effect.object.address) : nullptr;
+        variable != nullptr ? engine::scalarAt(variable->type, effect.address - effect.object.address) : effect.type;
     return base::concat(effect.write ? "store " : "load ", placeOf(effect), " = ",
                         effect.defined ? engine::valueAsC(type, effect.value, effect.size) : "undefined");
 }
@@ -45,6 +50,12 @@ std::string effectInWords(const engine::HistoryLine::Effect& effect) {
 
 std::string inWords(const engine::LockName& name) {
     return name.bit ? base::concat("atomic bit ", *name.bit) : name.symbol;
+}
+
+std::string inWords(const engine::Waiter& waiter) {
+    constexpr std::array kPlaces{"for mutex", "at barrier", "on semaphore", "in a handshake", "to be resumed"};
+    const std::string name = inWords(waiter.name);
+    return base::concat(kPlaces.at(static_cast<std::size_t>(waiter.kind)), name.empty() ? "" : " `" + name + "`");
 }
 
 std::string inWords(const engine::FaultEvent& fault) {

@@ -39,8 +39,11 @@ struct Occurrence {
     std::uint32_t launch = 0;
     std::uint64_t record = 0;
     std::uint64_t executeIndex = 0;
-    std::optional<std::uint64_t> seed; ///< Of the schedule, unless that was queue order.
-    std::string trace;                 ///< Its path. A stored report does not keep it.
+    std::optional<std::uint64_t> seed;     ///< Of the schedule, unless that was queue order.
+    std::string trace;                     ///< Its path. A stored report keeps neither this nor what follows.
+    engine::Pc pc = 0;                     ///< The instruction, which may have run before `record`.
+    int otherTasklet = engine::kNoTasklet; ///< Of a race.
+    engine::Pc otherPc = 0;
 };
 
 /// The bytes that a finding is about.

@@ -108,6 +108,11 @@ Hit describeHit(const Rule& rule, const Trigger& trigger, Severity severity, con
     }
     hit.minCount = rule.minCount;
     hit.first = {facts.vocabulary.dpu(), event.tasklet, scene.launch(), scene.record(), scene.executeIndex()};
+    hit.first.pc = engine::pcOf(event.site);
+    if (event.kind == engine::EventKind::Race) {
+        hit.first.otherTasklet = static_cast<const engine::RaceEvent&>(event).otherTasklet;
+        hit.first.otherPc = engine::pcOf(static_cast<const engine::RaceEvent&>(event).other);
+    }
     return hit;
 }
 

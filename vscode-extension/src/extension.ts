@@ -1,8 +1,9 @@
 import * as vscode from "vscode";
 import { type LanguageClient, State } from "vscode-languageclient/node";
 import { createClient } from "./client";
+import { registerDebugging } from "./debugging";
 import { FindingsView } from "./findingsView";
-import { FINDINGS, STATUS, type Status } from "./protocol";
+import { type Finding, FINDINGS, STATUS, type Status } from "./protocol";
 import { SHOW_OUTPUT, StatusBar } from "./status";
 import { registerTasks } from "./tasks";
 
@@ -11,7 +12,8 @@ let client: LanguageClient | undefined;
 export async function activate(context: vscode.ExtensionContext): Promise<void> {
   const output = vscode.window.createOutputChannel("dpucheck");
   const statusBar = new StatusBar();
-  const findings = new FindingsView(async () => (client?.isRunning() ? client.sendRequest(FINDINGS) : []));
+  const fetchFindings = async (): Promise<Finding[]> => (client?.isRunning() ? client.sendRequest(FINDINGS) : []);
+  const findings = new FindingsView(fetchFindings);
 
   const show = (status: Status, isStopped = false): void => {
     statusBar.show(status);
@@ -53,6 +55,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     statusBar,
     findings,
     registerTasks(context),
+    registerDebugging(context, fetchFindings),
     vscode.commands.registerCommand("dpucheck.restart", restart),
     vscode.commands.registerCommand(SHOW_OUTPUT, () => {
       output.show();

@@ -5,8 +5,12 @@ import type { Location } from "vscode-languageclient/node";
 import type { Finding, Frame } from "./protocol";
 
 export interface Row
-  extends Pick<vscode.TreeItem, "id" | "label" | "description" | "tooltip" | "iconPath" | "command" | "collapsibleState"> {
+  extends Pick<
+    vscode.TreeItem,
+    "id" | "label" | "description" | "tooltip" | "iconPath" | "command" | "collapsibleState" | "contextValue"
+  > {
   children?: Row[];
+  finding?: Finding;
 }
 
 const SEVERITIES = ["error", "warning", "info", "hint"] as const;
@@ -65,7 +69,9 @@ function findingRow(finding: Finding, id: string): Row {
     tooltip: [finding.message, label + times, finding.help].join("\n").trim(),
     iconPath: finding.stale ? new vscode.ThemeIcon("history") : iconOf(finding.severity),
     collapsibleState: children.length > 0 ? Collapsed : undefined,
+    contextValue: finding.debug ? "debuggable" : undefined,
     children,
+    finding,
   };
 }
 

@@ -14,6 +14,13 @@ export interface Frame {
   location: Location | null;
 }
 
+/** The arguments of `launch` that open the debugger at a finding. */
+export interface DebugStart {
+  trace: string;
+  record: number;
+  cwd: string;
+}
+
 export interface Finding {
   rule: string;
   severity: "error" | "warning" | "info" | "hint";
@@ -22,6 +29,7 @@ export interface Finding {
   location: Location;
   stale: boolean;
   count: number;
+  debug: DebugStart | null;
   stack: Frame[];
   related: { kind: "note" | "declaration" | "caller"; message: string; location: Location }[];
 }

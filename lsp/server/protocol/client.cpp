@@ -220,6 +220,11 @@ Json findingsToJson(const std::vector<Diagnostic>& diagnostics) {
                             {"count", diagnostic.count},
                             {"tasklets", diagnostic.tasklets},
                             {"dpus", diagnostic.dpus},
+                            {"debug", diagnostic.count == 0 || diagnostic.first.trace.empty()
+                                          ? Json()
+                                          : Json{{"trace", diagnostic.first.trace},
+                                                 {"record", diagnostic.first.record},
+                                                 {"cwd", diagnostic.project}}},
                             {"stack", std::move(stack)},
                             {"related", std::move(places)}});
     }

@@ -1,0 +1,70 @@
+#include "dap/adapter.h"
+
+#include "dap/session.h"
+#include "server/protocol/transport.h"
+
+#include <condition_variable>
+#include <thread>
+
+namespace dpucheck::dap {
+namespace {
+
+/// Requests are served one by one, away from the thread that reads them, so that one can interrupt another.
+class Adapter {
+public:
+    explicit Adapter(const server::Endpoint& endpoint) : transport_(endpoint) {}
+
+    void run() {
+        const std::jthread worker([this](const std::stop_token& ending) { work(ending); });
+        transport_.run([this](const server::Frame& frame) { receive(frame); });
+        interrupt_.request_stop();
+        leave_.request_stop();
+    }
+
+private:
+    void receive(const server::Frame& frame) {
+        Json request = Json::parse(frame.body, nullptr, false);
+        const Json& command = server::member(request, {"command"});
+        const bool leaves = command == "disconnect" || command == "terminate";
+        if (leaves || command == "pause")
+            std::exchange(interrupt_, {}).request_stop();
+        if (leaves)
+            leave_.request_stop();
+        const std::lock_guard lock(mutex_);
+        pending_.emplace_back(std::move(request), interrupt_.get_token());
+        arrived_.notify_one();
+    }
+
+    void work(const std::stop_token& ending) {
+        Session session(
+            [this](const Json& message) {
+                transport_.post([this, body = message.dump(-1, ' ', false, Json::error_handler_t::replace)] {
+                    transport_.send(body);
+                });
+            },
+            leave_.get_token());
+        for (std::unique_lock lock(mutex_);
+             arrived_.wait(lock, ending, [this] { return !pending_.empty(); }) && !ending.stop_requested();
+             lock.lock()) {
+            const auto [request, interrupt] = std::move(pending_.front());
+            pending_.pop_front();
+            lock.unlock();
+            if (!session.serve(request, interrupt))
+                return transport_.post([this] { transport_.close(); });
+        }
+    }
+
+    server::Transport transport_;
+    std::stop_source interrupt_, leave_;
+    std::mutex mutex_;
+    std::condition_variable_any arrived_;
+    std::deque<std::pair<Json, std::stop_token>> pending_;
+};
+
+} // namespace
+
+void serve(const server::Endpoint& endpoint) {
+    Adapter(endpoint).run();
+}
+
+} // namespace dpucheck::dap

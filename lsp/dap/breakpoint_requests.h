@@ -1,0 +1,28 @@
+#pragma once
+
+#include "dap/inspection.h"
+
+namespace dpucheck::dap {
+
+/// Answers the requests that set breakpoints. One that cannot be set is returned unverified, with the reason.
+class BreakpointRequests {
+public:
+    BreakpointRequests(Target& target, int lineOrigin) : target_(target), lineOrigin_(lineOrigin) {}
+
+    Json setLines(const Json& arguments);
+    Json setFunctions(const Json& arguments);
+    Json describeData(const Json& arguments, Inspection& inspection);
+    Json setData(const Json& arguments);
+
+private:
+    /// `make` may add to the answer, and throws Error.
+    Json replace(const std::string& group, const Json& wishes,
+                 const std::function<debug::Breakpoint(const Json& wish, Json& answer)>& make);
+
+    Target& target_;
+    int lineOrigin_;
+    int lastId_ = 0;
+    std::map<std::string, debug::Watch> watches_;
+};
+
+} // namespace dpucheck::dap

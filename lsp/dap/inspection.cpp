@@ -1,0 +1,254 @@
+#include "dap/inspection.h"
+
+#include "base/text.h"
+#include "debug/values/display.h"
+#include "engine/replay/waits.h"
+#include "rules/fields/words.h"
+
+namespace dpucheck::dap {
+namespace {
+
+constexpr std::int64_t kMostElements = 10'000, kMostBytes = 1 << 20;
+
+/// The expression for a part of `whole`.
+std::string pathTo(const debug::NamedDatum& whole, const std::string& part) {
+    const bool isPostfix = std::ranges::all_of(whole.name, [](unsigned char letter) {
+        return std::isalnum(letter) != 0 || std::string_view("_.[]->").find(letter) != std::string_view::npos;
+    });
+    const std::string base = isPostfix ? whole.name : '(' + whole.name + ')';
+    return part == "*" ? '*' + base
+           : part.starts_with('[')
+               ? base + part
+               : base::concat(base, whole.datum.type->kind == engine::Type::Kind::Pointer ? "->" : ".", part);
+}
+
+std::string base64Of(std::span<const std::uint8_t> bytes) {
+    constexpr std::string_view kDigits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    std::string text;
+    for (std::size_t bit = 0; bit < 8 * bytes.size(); bit += 6)
+        text +=
+            kDigits[(bytes[bit / 8] << 8 | (bit / 8 + 1 < bytes.size() ? bytes[bit / 8 + 1] : 0)) >> (10 - bit % 8) &
+                    63];
+    return text.append(-text.size() % 4, '=');
+}
+
+} // namespace
+
+int threadOf(int tasklet) {
+    return tasklet == engine::kNoTasklet ? kHostThread : tasklet + 1;
+}
+
+int taskletOf(int thread) {
+    return thread < 1 || thread > static_cast<int>(engine::kMaxTasklets) ? engine::kNoTasklet : thread - 1;
+}
+
+debug::View Inspection::view() {
+    const std::optional<debug::View> now = target_.debugger().view();
+    if (!now)
+        throw base::Error("no program is loaded yet");
+    return *now;
+}
+
+Json Inspection::threads() {
+    Json threads = Json::array();
+    const int stopped = target_.debugger().stop().tasklet;
+    if (const std::optional<debug::View> now = target_.debugger().view())
+        for (const engine::Tasklet& tasklet : now->state.threads()) {
+            const engine::Scheduler& scheduler = now->state.scheduler;
+            if (!scheduler.isAlive(tasklet) && tasklet.id != stopped)
+                continue;
+            const bool waits = scheduler.isAlive(tasklet) &&
+                               (!scheduler.isRunning(tasklet) || scheduler.lockSpunOnBy(tasklet) != engine::kNoLock);
+            threads.push_back(
+                {{"id", threadOf(tasklet.id)},
+                 {"name",
+                  base::concat("tasklet ", tasklet.id,
+                               waits ? ", waiting " + rules::inWords(engine::waiterOf(now->state, tasklet)) : "")}});
+        }
+    if (stopped == engine::kNoTasklet)
+        threads.push_back({{"id", kHostThread}, {"name", "host"}});
+    return {{"threads", threads}};
+}
+
+void Inspection::place(Json& frame, const rules::Location& location) {
+    frame["line"] = frame["column"] = 0;
+    if (location.line == 0)
+        return;
+    frame["source"] = target_.sourceOf(location.file, location.text);
+    frame["line"] = location.line - 1 + lineOrigin_;
+    frame["column"] = std::max(location.column, 1U) - 1 + columnOrigin_;
+}
+
+Json Inspection::jsonOfFrame(const debug::Frame& frame, bool isTop) {
+    frames_.emplace_back(frame);
+    Json json{{"id", frames_.size()},
+              {"name", frame.scope ? std::string(frame.scope->function) : base::hex(engine::elfAddressOf(frame.pc))}};
+    rules::Location location;
+    if (const engine::SourcePoint at = frame.scope && !frame.scope->runtime ? frame.scope->at : engine::SourcePoint();
+        at.line != 0) {
+        const adapters::ProgramSources& sources = view().executable.sources;
+        location = {.file = sources.displayPath(at.file),
+                    .line = at.line,
+                    .column = at.column,
+                    .text = sources.profileOf(at.file).text};
+    }
+    // A finding knows its expression even where the optimiser has moved the instruction.
+    if (const debug::Stop& stop = target_.debugger().stop(); isTop && frame.tasklet == stop.tasklet)
+        for (const rules::Finding* finding : stop.findings)
+            if (finding->first.tasklet == frame.tasklet && !finding->stack.empty() &&
+                finding->stack.front().function == json["name"] && finding->location.line != 0)
+                location = finding->location;
+    place(json, location);
+    return json;
+}
+
+Json Inspection::hostFrame() {
+    const debug::Stop& stop = target_.debugger().stop();
+    const bool hasEnded = stop.reason == debug::Stop::Reason::End;
+    Json json{{"id", 1}, {"name", hasEnded ? "the end of the run" : "the host"}};
+    const rules::Location line =
+        hasEnded ? rules::Location() : target_.timeline().hostLineAt(stop.record - (stop.isAhead ? 2 : 1));
+    place(json, line.line != 0 || stop.findings.empty() ? line : stop.findings.front()->location);
+    return json;
+}
+
+Json Inspection::stackTrace(const Json& arguments) {
+    const int tasklet = taskletOf(arguments.at("threadId"));
+    if (tasklet == engine::kNoTasklet)
+        return {{"stackFrames", arguments.value("startFrame", 0) == 0 ? Json::array({hostFrame()}) : Json::array()},
+                {"totalFrames", 1}};
+    const std::vector<debug::Frame> frames = target_.debugger().frames(tasklet);
+    const std::size_t first = arguments.value("startFrame", 0U), levels = arguments.value("levels", 0U);
+    Json list = Json::array();
+    for (std::size_t index = first; index < frames.size() && (levels == 0 || index < first + levels); ++index)
+        list.push_back(jsonOfFrame(frames[index], index == 0));
+    return {{"stackFrames", list}, {"totalFrames", frames.size()}};
+}
+
+const std::optional<debug::Frame>& Inspection::frameOf(const Json& arguments) const {
+    const std::size_t id = arguments.value("frameId", 1U);
+    if (id == 0 || id > frames_.size())
+        throw base::Error("that frame is gone, since the run has moved");
+    return frames_[id - 1];
+}
+
+const Inspection::Container& Inspection::containerOf(const Json& arguments) const {
+    const std::size_t reference = arguments.at("variablesReference");
+    if (reference == 0 || reference > containers_.size())
+        throw base::Error("those variables are gone, since the run has moved");
+    return containers_[reference - 1];
+}
+
+std::size_t Inspection::add(Container container) {
+    containers_.push_back(std::move(container));
+    return containers_.size();
+}
+
+Json Inspection::scopes(const Json& arguments) {
+    const std::optional<debug::Frame>& frame = frameOf(arguments);
+    Json scopes = Json::array();
+    const auto offer = [&](const char* name, const char* hint, std::vector<debug::NamedDatum> variables) {
+        scopes.push_back({{"name", name},
+                          {"presentationHint", hint},
+                          {"expensive", false},
+                          {"variablesReference", add({.listed = std::move(variables),
+                                                      .tasklet = frame ? frame->tasklet : engine::kNoTasklet})}});
+    };
+    if (frame)
+        offer("Locals", "locals", debug::localsOf(view(), *frame));
+    offer("Globals", "globals", debug::globalsOf(view()));
+    if (frame)
+        offer("Registers", "registers", debug::registersOf(view(), *frame));
+    return {{"scopes", scopes}};
+}
+
+Json Inspection::describe(const debug::NamedDatum& variable, int tasklet, const char* valueKey) {
+    const debug::Datum& datum = variable.datum;
+    const bool isArray = datum.type->kind == engine::Type::Kind::Array;
+    Json json{{valueKey, debug::textOf(view(), datum)},
+              {"type", debug::typeNameOf(datum)},
+              {"variablesReference", isArray || !debug::childrenOf(view(), datum).empty()
+                                         ? add({.whole = variable, .tasklet = tasklet})
+                                         : 0}};
+    if (isArray)
+        json["indexedVariables"] = datum.type->length();
+    const std::optional<std::uint64_t> address =
+        datum.type->kind == engine::Type::Kind::Pointer ? debug::bitsOf(view(), datum) : std::nullopt;
+    if (const debug::Home home = address ? debug::targetOf(datum, *address).home : datum.home;
+        home.kind != debug::Home::Kind::None)
+        json["memoryReference"] =
+            base::hex(home.address + (home.kind == debug::Home::Kind::Mram ? engine::kMramBase : 0));
+    return json;
+}
+
+Json Inspection::variables(const Json& arguments) {
+    const Container& container = containerOf(arguments);
+    const std::string filter = arguments.value("filter", "");
+    std::vector<debug::NamedDatum> parts;
+    if (container.whole && container.whole->datum.type->kind == engine::Type::Kind::Array) {
+        const std::int64_t first = arguments.value("start", 0U), count = arguments.value("count", 0U);
+        const std::int64_t end =
+            std::min<std::int64_t>(container.whole->datum.type->length(),
+                                   first + (count != 0 ? std::min(count, kMostElements) : kMostElements));
+        for (std::int64_t index = first; index < end && filter != "named"; ++index)
+            parts.push_back({base::concat('[', index, ']'), debug::elementOf(container.whole->datum, index)});
+    } else if (filter != "indexed") {
+        parts = container.whole ? debug::childrenOf(view(), container.whole->datum) : container.listed;
+    }
+    Json list = Json::array();
+    for (const debug::NamedDatum& part : parts) {
+        const std::string path = container.whole ? pathTo(*container.whole, part.name) : part.name;
+        list.push_back(describe({path, part.datum}, container.tasklet, "value"));
+        list.back().update({{"name", part.name}, {"evaluateName", path}});
+    }
+    return {{"variables", list}};
+}
+
+Inspection::Named Inspection::lookUp(const Json& arguments, const std::string& name) {
+    if (arguments.value("variablesReference", 0) == 0) {
+        const std::optional<debug::Frame>& frame = frameOf(arguments);
+        return {{name, debug::Expression(name).evaluate(view(), frame ? &*frame : nullptr)},
+                frame ? frame->tasklet : engine::kNoTasklet};
+    }
+    const Container& container = containerOf(arguments);
+    if (container.whole && container.whole->datum.type->kind == engine::Type::Kind::Array && name.starts_with('['))
+        return {{pathTo(*container.whole, name),
+                 debug::elementOf(container.whole->datum, std::strtol(name.c_str() + 1, nullptr, 10))},
+                container.tasklet};
+    const std::vector<debug::NamedDatum> parts =
+        container.whole ? debug::childrenOf(view(), container.whole->datum) : container.listed;
+    const auto part =
+        std::find_if(parts.rbegin(), parts.rend(), [&](const debug::NamedDatum& one) { return one.name == name; });
+    if (part == parts.rend())
+        throw base::Error(base::concat("there is no `", name, "` there"));
+    return {{container.whole ? pathTo(*container.whole, name) : name, part->datum}, container.tasklet};
+}
+
+Json Inspection::evaluate(const Json& arguments) {
+    const Named named = lookUp(arguments, arguments.at("expression"));
+    return describe(named, named.tasklet, "result");
+}
+
+Json Inspection::readMemory(const Json& arguments) {
+    const std::string reference = arguments.at("memoryReference");
+    const std::int64_t address = static_cast<std::uint32_t>(std::strtoul(reference.c_str(), nullptr, 0)) +
+                                 std::int64_t{arguments.value("offset", 0)};
+    const std::int64_t count = std::clamp<std::int64_t>(arguments.at("count"), 0, kMostBytes);
+    const debug::View now = view();
+    const auto bitsAt = [&](std::int64_t at) {
+        const bool inMram = at >= engine::kMramBase;
+        const debug::Byte byte =
+            debug::byteAt(now, {inMram ? debug::Home::Kind::Mram : debug::Home::Kind::Wram,
+                                static_cast<engine::Address>(at - (inMram ? engine::kMramBase : 0))});
+        return byte.state == debug::Byte::State::Known ? std::optional(byte.bits) : std::nullopt;
+    };
+    std::vector<std::uint8_t> bytes;
+    for (std::optional<std::uint8_t> bits; std::ssize(bytes) < count && (bits = bitsAt(address + std::ssize(bytes)));)
+        bytes.push_back(*bits);
+    std::int64_t unreadable = 0;
+    while (std::ssize(bytes) + unreadable < count && !bitsAt(address + std::ssize(bytes) + unreadable))
+        ++unreadable;
+    return {{"address", base::hex(address)}, {"data", base64Of(bytes)}, {"unreadableBytes", unreadable}};
+}
+
+} // namespace dpucheck::dap

@@ -1,0 +1,2 @@
+dpucheck_layer(debug)
+target_link_libraries(dpucheck_debug PUBLIC dpucheck_check nlohmann_json::nlohmann_json)

@@ -1,0 +1,141 @@
+#include "debug/why/why.h"
+
+#include "adapters/report/phrases.h"
+#include "base/text.h"
+#include "debug/values/display.h"
+#include "debug/values/expression.h"
+#include "debug/values/operators.h"
+#include "engine/memory/memory_map.h"
+
+#include <numeric>
+
+namespace dpucheck::debug {
+namespace {
+
+/// The scalar at the start of the bytes; without a type, up to four of them as an integer.
+Datum firstScalarIn(const View& view, const engine::Span& bytes) {
+    const engine::Object object = engine::objectAt(view.state, bytes.space, bytes.begin);
+    const std::vector<engine::TypePart> parts =
+        object.variable ? engine::partsAt(object.variable->type, bytes.begin - object.address)
+                        : std::vector<engine::TypePart>();
+    const engine::Type* type = !parts.empty() ? parts.back().type : object.variable ? object.variable->type : nullptr;
+    const std::int64_t size = bytes.end - bytes.begin,
+                       offset = !parts.empty() ? parts.back().offset : bytes.begin - object.address;
+    // Buffers of bytes hold wider values as often as not.
+    const bool isTyped = type && type->isScalar() && (type->size > 1 || size < 4);
+    return {.type = isTyped ? type
+                            : view.types.integer(size >= 4   ? 4
+                                                 : size >= 2 ? 2
+                                                             : 1,
+                                                 true),
+            .home = {bytes.space == engine::Space::Mram ? Home::Kind::Mram : Home::Kind::Wram,
+                     static_cast<engine::Address>(bytes.begin - (isTyped ? offset : 0))}};
+}
+
+/// A local that lives in the register goes by its name.
+NamedDatum resultOf(const View& view, const Contribution& computation) {
+    const engine::Instruction& instruction = view.state.code->at(computation.pc).instruction;
+    const unsigned number = instruction.lowDestination();
+    if (const std::vector<Frame> frames = framesOf(view, computation.tasklet); !frames.empty())
+        for (NamedDatum& local : localsOf(view, frames.front()))
+            if (!local.datum.bytes.empty() && local.datum.bytes[0].home.kind == Home::Kind::Register &&
+                local.datum.bytes[0].home.address == number)
+                return local;
+    if (number == engine::kNoRegister)
+        return {};
+    const std::array<Byte, 4> bytes =
+        bytesOf(view.state.tasklets.at(computation.tasklet).registers.at(number), {Home::Kind::Register, number});
+    return {"", {.type = view.types.integer(4, true), .bytes = {bytes.begin(), bytes.end()}}};
+}
+
+std::string messageOf(const Why::Link& link) {
+    using enum Contribution::Kind;
+    const Contribution& done = link.contribution;
+    const std::string result = link.subject.empty() ? link.value : base::concat(link.subject, " = ", link.value);
+    const std::string actor = base::concat("tasklet ", done.tasklet),
+                      used = base::counted(done.used.end - done.used.begin, "byte");
+    switch (done.kind) {
+    case Store: return base::concat(actor, " stored ", result);
+    case Compute:
+        return base::concat(actor, done.inputs.empty() ? " set " : " computed ", result.empty() ? "a carry" : result);
+    case Fetch:
+    case WriteBack:
+        return base::concat(actor, done.kind == Fetch ? " fetched " : " wrote back ", done.read.end - done.read.begin,
+                            " bytes from ", link.source, " to ", link.target, ", so ", result);
+    case Host: return base::concat("the host copied ", used, " that matter, starting with ", result);
+    case Initial: return base::concat("the program's initial data has ", result);
+    case Undefined: break;
+    }
+    return base::concat("nobody had written ", used, " at ", link.target);
+}
+
+Why::Link linkOf(Timeline& timeline, TypeShelf& types, const Contribution& done) {
+    Why::Link link{done};
+    if (done.scope && done.scope->at.line != 0) {
+        const adapters::ProgramSources& sources = done.executable->sources;
+        link.location = {.file = sources.displayPath(done.scope->at.file),
+                         .line = done.scope->at.line,
+                         .text = sources.profileOf(done.scope->at.file).text};
+    } else if (done.kind == Contribution::Kind::Host) {
+        link.location = timeline.hostLineAt(done.record - 1);
+    }
+    timeline.seek(done.record + (done.kind == Contribution::Kind::Undefined ? 0 : 1));
+    if (timeline.state()) {
+        const View view{*timeline.state(), *timeline.executable(), types};
+        NamedDatum first = done.used.empty() ? resultOf(view, done) : NamedDatum{"", firstScalarIn(view, done.used)};
+        link.subject = done.used.empty() ? first.name : nameOf(view, first.datum.span());
+        link.value = first.datum.type ? textOf(view, first.datum) : "";
+        const bool isDma = done.kind == Contribution::Kind::Fetch || done.kind == Contribution::Kind::WriteBack;
+        link.target = isDma ? nameOf(view, done.written) : link.subject;
+        link.source = isDma ? nameOf(view, done.read) : "";
+    }
+    link.message = messageOf(link);
+    return link;
+}
+
+} // namespace
+
+Why explain(Timeline& timeline, std::string place, const Datum& datum, int tasklet, const std::stop_token& stop) {
+    TypeShelf types;
+    const View view{*timeline.state(), *timeline.executable(), types};
+    Why why{std::move(place), textOf(view, datum), timeline.position()};
+    std::vector<Home> bytes;
+    if (const engine::Span span = datum.span(); datum.isInMemory()) {
+        if (span.end > (span.space == engine::Space::Mram ? view.state.chip.mramBytes : view.state.chip.wramBytes))
+            throw base::Error(base::concat('`', why.place, "` is outside memory"));
+        for (engine::Address address = span.begin; address < span.end; ++address)
+            bytes.push_back({datum.home.kind, address});
+    }
+    for (const Byte& byte : datum.bytes)
+        if (byte.home.kind != Home::Kind::None)
+            bytes.push_back(byte.home);
+    if (bytes.empty())
+        throw base::Error(
+            base::concat('`', why.place, "` is kept neither in memory nor in a register, so it has no history"));
+
+    const Slice slice = sliceOf(timeline, why.record, bytes, tasklet, stop);
+    why.roots = slice.roots;
+    why.links.resize(slice.contributions.size());
+    // Playing forward is the cheap way round.
+    std::vector<std::size_t> order(why.links.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::sort(order, {}, [&](std::size_t index) { return slice.contributions[index].record; });
+    for (const std::size_t index : order)
+        why.links[index] = linkOf(timeline, types, slice.contributions[index]);
+    return why;
+}
+
+Why explainLast(Timeline& timeline, const std::string& place) {
+    const Expression expression(place);
+    timeline.seek(timeline.end());
+    TypeShelf types;
+    const View view{*timeline.state(), *timeline.executable(), types};
+    Datum datum = expression.evaluate(view, nullptr);
+    if (!datum.isInMemory() && datum.type->kind == engine::Type::Kind::Pointer) {
+        datum = targetOf(datum, integerIn(view, datum));
+        datum.type = datum.type ? datum.type : types.integer(4, true);
+    }
+    return explain(timeline, place, datum, engine::kNoTasklet);
+}
+
+} // namespace dpucheck::debug

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "debug/why/slice.h"
+
+#include <nlohmann/json_fwd.hpp>
+
+namespace dpucheck::debug {
+
+/// Where a value came from.
+struct Why {
+    struct Link {
+        Contribution contribution;
+        rules::Location location;
+        std::string target, source; ///< In C; `source` only for a DMA.
+        std::string subject, value; ///< The first thing of `target` that mattered, and what it held afterwards.
+        std::string message;
+    };
+
+    std::string place, value;
+    std::uint64_t record = 0;
+    std::vector<Link> links; ///< The latest first.
+    std::set<std::size_t> roots;
+};
+
+/// Of `datum`, which was read at the timeline's position by `tasklet`, if by any. Throws Error.
+Why explain(Timeline& timeline, std::string place, const Datum& datum, int tasklet, const std::stop_token& stop = {});
+/// Of an lvalue over globals, or an address in MRAM, at the end of the run. Throws Error.
+Why explainLast(Timeline& timeline, const std::string& place);
+
+std::string textOf(const Why& why);
+nlohmann::ordered_json jsonOf(const Why& why);
+
+} // namespace dpucheck::debug
