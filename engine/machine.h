@@ -22,7 +22,7 @@ public:
     virtual void beforeStep(const MachineState& state, const Tasklet& tasklet, Pc pc, const Step& step,
                             std::uint64_t record) = 0;
     /// `isInput` is false for the program's own initial data.
-    virtual void beforeHostWrite(const Span& span, bool isInput, std::uint64_t record) = 0;
+    virtual void beforeHostWrite(const Span& span, bool isInput) = 0;
 };
 
 struct ReplayOptions {

@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 import tarfile
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
@@ -61,14 +62,29 @@ def dpucheck(binary):
     return run
 
 
-@pytest.fixture(scope="session")
-def vsix(binary, tmp_path_factory):
-    """The packaged extension."""
-    extension, path = TESTS.parent / "vscode-extension", tmp_path_factory.mktemp("vsix") / "dpucheck.vsix"
+@contextmanager
+def holding(extension):
+    """Other workers build in the same folder."""
     with open(extension / "package.mjs") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)  # Other workers build in the same folder.
-        if not (extension / "node_modules" / "playwright-core").exists():
-            subprocess.run(["npm", "ci", "--ignore-scripts"], cwd=extension, check=True)
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        yield
+
+
+@pytest.fixture(scope="session")
+def extension():
+    """The extension's folder, with its dependencies."""
+    folder = TESTS.parent / "vscode-extension"
+    with holding(folder):
+        if not (folder / "node_modules/@vscode/debugadapter-testsupport").exists():
+            subprocess.run(["npm", "ci", "--ignore-scripts"], cwd=folder, check=True)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def vsix(binary, extension, tmp_path_factory):
+    """The packaged extension."""
+    path = tmp_path_factory.mktemp("vsix") / "dpucheck.vsix"
+    with holding(extension):
         subprocess.run(["npm", "run", "package", "--", path], cwd=extension, check=True,
                        env={**os.environ, "DPUCHECK": str(binary)})
     return path

@@ -64,6 +64,8 @@ struct Instruction {
 
     /// It computes one 32-bit value from its sources.
     bool isComputation() const { return opcode >= Opcode::Add && opcode <= Opcode::Time; }
+    /// It may go on elsewhere than at the next slot. One that never jumps is encoded with the target 0.
+    bool branches() const { return opcode == Opcode::Call || (conditionUse == Use::Jump && target != 0); }
     /// The register that gets the 32-bit value, or the low half.
     std::uint8_t lowDestination() const { return pair && destination != kNoRegister ? destination + 1 : destination; }
 };

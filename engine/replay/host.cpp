@@ -110,7 +110,7 @@ void writeFromHost(Replay& replay, const Span& span, bool isInput) {
         replay.verifier->forget(span);
     replay.loops.giveUp();
     if (Watcher* watcher = replay.watcher())
-        watcher->beforeHostWrite(span, isInput, replay.record());
+        watcher->beforeHostWrite(span, isInput);
     if (span.space == Space::Wram) {
         replay.wram.forEachWord(span.begin, span.end, [&](Cell& cell, std::uint32_t mask) {
             replay.fetches.touched()[&cell - replay.wram.cells()] = 0;

@@ -107,7 +107,7 @@ Json Inspection::hostFrame() {
     const bool hasEnded = stop.reason == debug::Stop::Reason::End;
     Json json{{"id", 1}, {"name", hasEnded ? "the end of the run" : "the host"}};
     const rules::Location line =
-        hasEnded ? rules::Location() : target_.timeline().hostLineAt(stop.record - (stop.isAhead ? 2 : 1));
+        hasEnded ? rules::Location() : target_.timeline().hostLineAt(stop.record - (stop.isAhead ? 1 : 0));
     place(json, line.line != 0 || stop.findings.empty() ? line : stop.findings.front()->location);
     return json;
 }

@@ -6,6 +6,7 @@ import tempfile
 from pathlib import Path
 
 import cores
+import debugger
 import editor
 import growth
 import idle_rules
@@ -19,7 +20,7 @@ from workbench import Workbench
 
 SECTIONS = {"speed": speed.ratios, "memory": memory.peaks, "growth": growth.ratios, "cores": cores.ratios,
             "simulator": simulator.figures, "live": live.overhead, "large": large_inputs.costs,
-            "rules": idle_rules.cost, "editor": editor.latencies}
+            "rules": idle_rules.cost, "editor": editor.latencies, "debugger": debugger.figures}
 
 
 def main() -> None:

@@ -105,3 +105,13 @@ def test_a_whole_day(play, project, corpus, recorder, tmp_path):
         {**SETTINGS, "security.workspace.trust.enabled": False, "dpucheck.run.timeout": 200}))
     play("day.mjs", folder, repaired=corpus / "hard/clean-fixed-oob-biased-letter")
     assert json.loads((folder / ".dpucheck/traces/run.json").read_text())["state"] == "cancelled"
+
+
+def test_from_a_squiggle_back_to_its_cause(play, project, recorder, tmp_path):
+    folder = project("null-lookup-result", "O0")
+    next(folder.glob("O0/trace-*")).unlink()
+    shutil.copy(recorder, folder / "host")
+    project("race-missing-barrier").rename(folder / "sums")
+    (tmp_path / "home/User/settings.json").write_text(json.dumps(
+        {**SETTINGS, "window.title": "accounts", "security.workspace.trust.enabled": False}))
+    play("debugging.mjs", folder)

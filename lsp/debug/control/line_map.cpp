@@ -24,8 +24,7 @@ std::vector<engine::Pc> successorsOf(const engine::Instruction& instruction, eng
 engine::Pc bodyOf(const engine::Program& program, const engine::Function& function) {
     for (engine::Pc pc = function.code.begin; pc < function.code.end; ++pc) {
         const engine::Slot& slot = program.code[pc];
-        if ((slot.hasLine && slot.scopes.front().at.column != 0) ||
-            successorsOf(engine::decode(slot.word), pc) != std::vector{static_cast<engine::Pc>(pc + 1)})
+        if ((slot.hasLine && slot.scopes.front().at.column != 0) || engine::decode(slot.word).branches())
             return pc;
     }
     return function.code.begin;

@@ -21,7 +21,8 @@ struct Scout final : Tape::Player {
 };
 
 struct Matcher final : engine::Watcher {
-    Matcher(const Search& wanted, bool takesLast) : search(wanted), goesOn(takesLast) {}
+    Matcher(const Timeline& played, const Search& wanted, bool takesLast)
+        : timeline(played), search(wanted), goesOn(takesLast) {}
     void beforeStep(const engine::MachineState& state, const engine::Tasklet& tasklet, engine::Pc pc,
                     const engine::Step& step, std::uint64_t record) override {
         // Of the tries for a lock, only the one that gets it counts.
@@ -31,11 +32,12 @@ struct Matcher final : engine::Watcher {
         if ((goesOn || !found) && search.step && search.step(state, tasklet, pc))
             found = {Found::Outcome::Match, record, tasklet.id};
     }
-    void beforeHostWrite(const engine::Span& span, bool /*isInput*/, std::uint64_t record) override {
+    void beforeHostWrite(const engine::Span& span, bool /*isInput*/) override {
         if ((goesOn || !found) && search.hostWrite && search.hostWrite(span))
-            found = {Found::Outcome::Match, record};
+            found = {Found::Outcome::Match, timeline.position()};
     }
 
+    const Timeline& timeline;
     const Search& search;
     bool goesOn;
     Found found;
@@ -159,7 +161,7 @@ Found Timeline::findFirst(const Search& search, std::uint64_t from, std::uint64_
             from = limit;
             continue;
         }
-        Matcher matcher(search, false);
+        Matcher matcher(*this, search, false);
         const std::uint64_t next = std::min(limit, from + window);
         watch(std::exchange(from, next), next, matcher);
         if (matcher.found)
@@ -179,7 +181,7 @@ Found Timeline::findLast(const Search& search, std::uint64_t from, std::uint64_t
             to = limit;
             continue;
         }
-        Matcher matcher(search, true);
+        Matcher matcher(*this, search, true);
         const std::uint64_t begin = std::max(limit, (to - 1) - (to - 1) % window);
         watch(begin, std::exchange(to, begin), matcher);
         if (matcher.found)

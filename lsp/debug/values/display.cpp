@@ -79,6 +79,8 @@ std::string pointerText(const View& view, const Datum& pointer, std::uint64_t ad
                                         : base::hex(address);
     }
     const Datum target = targetOf(pointer, address);
+    if (target.home.address >= engine::kMramBytes)
+        return base::hex(address);
     const bool inMram = target.home.kind == Home::Kind::Mram;
     std::string text = base::concat(base::hex(address), inMram ? " in MRAM" : "");
     if (address == 0 && !inMram)
@@ -96,11 +98,11 @@ std::string pointerText(const View& view, const Datum& pointer, std::uint64_t ad
     return object.variable || inMram ? base::concat(text, " <", nameOf(view, bytes), '>') : text;
 }
 
-void append(const View& view, const Datum& datum, std::string& text) {
+void append(const View& view, const Datum& datum, std::string& text, bool isBrief = true) {
     const Type& type = *datum.type;
     if (type.isScalar()) {
         const std::optional<std::uint64_t> bits = bitsOf(view, datum);
-        text += !bits                              ? lackOf(view, datum, !text.empty())
+        text += !bits                              ? lackOf(view, datum, isBrief)
                 : type.kind == Type::Kind::Pointer ? pointerText(view, datum, *bits)
                                                    : engine::valueAsC(&type, *bits, std::clamp(type.size, 1U, 8U));
         return;
@@ -142,9 +144,9 @@ std::string spelling(const Type* type, unsigned depth = 0) {
 
 } // namespace
 
-std::string textOf(const View& view, const Datum& datum) {
+std::string textOf(const View& view, const Datum& datum, bool isBrief) {
     std::string text;
-    append(view, datum, text);
+    append(view, datum, text, isBrief);
     return text;
 }
 

@@ -5,8 +5,9 @@
 
 namespace dpucheck::debug {
 
-/// On one line; long ones are cut short. One that is undefined, optimised out or not in the trace says so.
-std::string textOf(const View& view, const Datum& datum);
+/// On one line; long ones are cut short. One that is undefined, optimised out or not in the trace says so,
+/// and unless `isBrief` an undefined scalar says where it came from.
+std::string textOf(const View& view, const Datum& datum, bool isBrief = false);
 std::string typeNameOf(const Datum& datum);
 /// "rows[1][3]", "DPU_MRAM_HEAP_POINTER+64", "byte 8 of the block from main.c:12".
 std::string nameOf(const View& view, const engine::Span& bytes);

@@ -31,7 +31,7 @@ void unwind(const View& view, const engine::CallFrame& call, engine::Pc pc, Fram
             pointer = call.stackPointer;
         else if (instruction.destination < engine::kZeroRegister)
             settled |= (instruction.pair ? 3U : 1U) << instruction.destination;
-        if (instruction.opcode == engine::Opcode::Call || instruction.conditionUse == engine::Instruction::Use::Jump)
+        if (instruction.branches())
             break;
     }
 }

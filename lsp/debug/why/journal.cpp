@@ -58,8 +58,8 @@ void Journal::beforeStep(const engine::MachineState& state, const engine::Taskle
             }
 }
 
-void Journal::beforeHostWrite(const engine::Span& span, bool isInput, std::uint64_t record) {
-    entries_.push_back({.offset = static_cast<std::uint32_t>(record - first_),
+void Journal::beforeHostWrite(const engine::Span& span, bool isInput) {
+    entries_.push_back({.offset = static_cast<std::uint32_t>(timeline_.position() - first_),
                         .to = static_cast<engine::Address>(span.begin),
                         .size = static_cast<std::uint32_t>(span.end - span.begin),
                         .actor = isInput ? kHost : kLoader,

@@ -40,7 +40,7 @@ public:
 private:
     void beforeStep(const engine::MachineState& state, const engine::Tasklet& tasklet, engine::Pc pc,
                     const engine::Step& step, std::uint64_t record) override;
-    void beforeHostWrite(const engine::Span& span, bool isInput, std::uint64_t record) override;
+    void beforeHostWrite(const engine::Span& span, bool isInput) override;
 
     Timeline& timeline_;
     std::uint64_t first_ = 0;

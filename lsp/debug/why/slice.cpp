@@ -1,5 +1,6 @@
 #include "debug/why/slice.h"
 
+#include "base/text.h"
 #include "debug/why/demand.h"
 #include "debug/why/journal.h"
 
@@ -33,7 +34,7 @@ unsigned movedBy(const engine::Instruction& instruction) {
 /// Reads a run backward, and hands what is asked of each result on to what it was made from.
 class Slicer {
 public:
-    explicit Slicer(Timeline& timeline) : timeline_(timeline), journal_(timeline) {}
+    explicit Slicer(Timeline& timeline) : timeline_(timeline), journal_(timeline), asked_(timeline.executable()) {}
 
     Slice run(std::uint64_t record, std::span<const Home> bytes, int tasklet, const std::stop_token& stop) {
         ask(record, bytes, tasklet);
@@ -146,11 +147,12 @@ private:
         if (askers == 0)
             return;
         const bool isHost = entry.actor == Journal::kHost;
-        // A copy takes effect once the record after it has shown where it ends.
         const std::uint64_t record = journal_.recordOf(entry);
-        const rules::Location line = isHost ? timeline_.hostLineAt(record - 1) : rules::Location();
+        const rules::Location line = isHost ? timeline_.hostLineAt(record) : rules::Location();
         const Kind kind = isHost ? Kind::Host : Kind::Initial;
-        Node& node = nodes_[nodeFor({kind, nullptr, line.file, line.line != 0 ? line.line : entry.to},
+        const engine::Global* global = (talliedFor_ ? talliedFor_ : asked_)->program->globalAt(used.space, used.begin);
+        const std::string source = base::concat(line.file, ' ', global ? global->name : "");
+        Node& node = nodes_[nodeFor({kind, nullptr, source, line.line != 0 ? line.line : entry.to},
                                     {.kind = kind, .record = record, .used = used})];
         ++node.contribution.times;
         node.askers = demand_.join(node.askers, askers);
@@ -269,6 +271,7 @@ private:
 
     Timeline& timeline_;
     Journal journal_;
+    const check::Executable* asked_;
     Demand demand_;
     std::vector<Node> nodes_;
     std::map<Key, std::size_t> indices_;

@@ -1,6 +1,5 @@
 #include "debug/why/why.h"
 
-#include "adapters/report/phrases.h"
 #include "base/text.h"
 #include "debug/values/display.h"
 #include "debug/values/expression.h"
@@ -45,13 +44,13 @@ NamedDatum resultOf(const View& view, const Contribution& computation) {
         return {};
     const std::array<Byte, 4> bytes =
         bytesOf(view.state.tasklets.at(computation.tasklet).registers.at(number), {Home::Kind::Register, number});
-    return {"", {.type = view.types.integer(4, true), .bytes = {bytes.begin(), bytes.end()}}};
+    return {base::concat('r', number), {.type = view.types.integer(4, true), .bytes = {bytes.begin(), bytes.end()}}};
 }
 
 std::string messageOf(const Why::Link& link) {
     using enum Contribution::Kind;
     const Contribution& done = link.contribution;
-    const std::string result = link.subject.empty() ? link.value : base::concat(link.subject, " = ", link.value);
+    const std::string result = link.value.empty() ? link.subject : base::concat(link.subject, " = ", link.value);
     const std::string actor = base::concat("tasklet ", done.tasklet),
                       used = base::counted(done.used.end - done.used.begin, "byte");
     switch (done.kind) {
@@ -61,15 +60,25 @@ std::string messageOf(const Why::Link& link) {
     case Fetch:
     case WriteBack:
         return base::concat(actor, done.kind == Fetch ? " fetched " : " wrote back ", done.read.end - done.read.begin,
-                            " bytes from ", link.source, " to ", link.target, ", so ", result);
+                            " bytes from ", link.source, " to ", link.target,
+                            link.subject == link.target ? ", starting with " + link.value : ", so " + result);
     case Host: return base::concat("the host copied ", used, " that matter, starting with ", result);
     case Initial: return base::concat("the program's initial data has ", result);
     case Undefined: break;
     }
-    return base::concat("nobody had written ", used, " at ", link.target);
+    return base::concat("nobody had written ", link.target, " (", used, ')');
 }
 
-Why::Link linkOf(Timeline& timeline, TypeShelf& types, const Contribution& done) {
+/// When its result can be read: the loader's needs the program to be complete.
+std::uint64_t momentAfter(Timeline& timeline, const Contribution& done, std::uint64_t last) {
+    if (done.kind == Contribution::Kind::Initial)
+        return timeline
+            .findFirst({.step = [](const auto&, const auto&, engine::Pc) { return true; }}, done.record, last)
+            .record;
+    return done.record + (done.kind == Contribution::Kind::Undefined ? 0 : 1);
+}
+
+Why::Link linkOf(Timeline& timeline, TypeShelf& types, const Contribution& done, std::uint64_t last) {
     Why::Link link{done};
     if (done.scope && done.scope->at.line != 0) {
         const adapters::ProgramSources& sources = done.executable->sources;
@@ -77,14 +86,15 @@ Why::Link linkOf(Timeline& timeline, TypeShelf& types, const Contribution& done)
                          .line = done.scope->at.line,
                          .text = sources.profileOf(done.scope->at.file).text};
     } else if (done.kind == Contribution::Kind::Host) {
-        link.location = timeline.hostLineAt(done.record - 1);
+        link.location = timeline.hostLineAt(done.record);
+        link.location.column = 0;
     }
-    timeline.seek(done.record + (done.kind == Contribution::Kind::Undefined ? 0 : 1));
+    timeline.seek(momentAfter(timeline, done, last));
     if (timeline.state()) {
         const View view{*timeline.state(), *timeline.executable(), types};
         NamedDatum first = done.used.empty() ? resultOf(view, done) : NamedDatum{"", firstScalarIn(view, done.used)};
         link.subject = done.used.empty() ? first.name : nameOf(view, first.datum.span());
-        link.value = first.datum.type ? textOf(view, first.datum) : "";
+        link.value = first.datum.type ? textOf(view, first.datum, true) : "";
         const bool isDma = done.kind == Contribution::Kind::Fetch || done.kind == Contribution::Kind::WriteBack;
         link.target = isDma ? nameOf(view, done.written) : link.subject;
         link.source = isDma ? nameOf(view, done.read) : "";
@@ -121,7 +131,7 @@ Why explain(Timeline& timeline, std::string place, const Datum& datum, int taskl
     std::iota(order.begin(), order.end(), 0);
     std::ranges::sort(order, {}, [&](std::size_t index) { return slice.contributions[index].record; });
     for (const std::size_t index : order)
-        why.links[index] = linkOf(timeline, types, slice.contributions[index]);
+        why.links[index] = linkOf(timeline, types, slice.contributions[index], why.record);
     return why;
 }
 

@@ -1,0 +1,86 @@
+"""The debugger and `--why`, on runs of 100 million instructions."""
+from __future__ import annotations
+
+import json
+import re
+import statistics
+import subprocess
+import time
+from pathlib import Path
+from typing import Any
+
+from measure import comparison, run, run_for_peak, side_by_side, time_comparison
+from simulator import STREAMING, with_input
+from workbench import Workbench, build_host, row
+
+from lsp_client import frame, read_message
+
+# The last launch takes one read too many, which is the run's only mistake.
+RUNS = {
+    "compute": ("fill query 0 32 4; fill reads 0 8192 4; set read_count 256" + "; launch" * 20 +
+                "; set read_count 257; launch", "distances[7]", 1),
+    "streaming": (STREAMING.format(1, 65536, 210, 131072), "DPU_MRAM_HEAP_POINTER+262400", 0),
+}
+
+
+class Adapter:
+    def __init__(self, binary: Path, folder: Path) -> None:
+        self.process = subprocess.Popen([binary, "--dap"], cwd=folder, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+
+    def send(self, command: str, **arguments: Any) -> None:
+        assert self.process.stdin
+        self.process.stdin.write(frame({"seq": 1, "type": "request", "command": command, "arguments": arguments}))
+        self.process.stdin.flush()
+
+    def go(self, command: str, **arguments: Any) -> Any:
+        """Returns the stop that the request leads to."""
+        assert self.process.stdout
+        self.send(command, **arguments)
+        while message := read_message(self.process.stdout):
+            assert message.get("success", True), message
+            if message.get("event") == "stopped":
+                return message["body"]
+        raise SystemExit("the adapter has ended")
+
+    def end(self) -> float:
+        """Returns its peak in MB."""
+        peak = re.findall(r"VmHWM:\s*(\d+)", Path(f"/proc/{self.process.pid}/status").read_text())[0]
+        self.process.communicate()
+        return int(peak) / 1024
+
+
+def session(bench: Workbench, folder: Path) -> tuple[float, list[float], float]:
+    """The seconds to the last finding, those of steps back from there, and the peak in MB."""
+    start = time.perf_counter()
+    adapter = Adapter(bench.binary, folder)
+    adapter.send("launch", trace="run")
+    stop = adapter.go("configurationDone")
+    while (further := adapter.go("continue"))["reason"] == "exception":
+        stop = further
+    reached = time.perf_counter() - start
+    assert stop["reason"] == "exception"
+    stop, steps = adapter.go("reverseContinue"), []
+    for _ in range(1000):
+        start = time.perf_counter()
+        stop = adapter.go("stepBack", threadId=stop["threadId"])
+        steps.append(time.perf_counter() - start)
+    return reached, steps, adapter.end()
+
+
+def figures(bench: Workbench) -> None:
+    host = build_host(bench.unpack("record.c", "debugged-host"), "2020.3", "-O2")
+    for kernel, (commands, place, status) in RUNS.items():
+        folder, arguments = with_input(bench, kernel, "long.txt", commands)
+        run(bench.check(folder, "--keep-traces", "run", "--format", "json", "--output", "long.json", "--", str(host),
+                        *arguments, status=status))
+        size = f"{kernel}, {json.loads((folder / 'long.json').read_text())['instructions'] / 1e6:.0f} M instructions"
+        why = bench.check(folder, "run", "--why", place, status=status)
+        plain, asked = side_by_side([bench.check(folder, "run", status=status), why], 3)
+        row(f"`--why` against a plain check, {size}",
+            f"{time_comparison(asked.wall, plain.wall)}, {run_for_peak(why)[1]:.0f} MB", "at most 5×, under 500 MB")
+        if status:
+            reached, steps, peak = sorted(session(bench, folder) for _ in range(3))[1]
+            row(f"The debugger at the last finding against a plain check, {size}",
+                f"{comparison(reached * 1000, plain.wall * 1000, 'ms')}, {peak:.0f} MB", "at most 1.5×, under 500 MB")
+            row("A step back from there, of 1,000",
+                f"median {statistics.median(steps) * 1000:.1f} ms, worst {max(steps) * 1000:.1f} ms", "under 100 ms")

@@ -1,0 +1,67 @@
+// From a squiggle back to its cause. tests/editors/test_vscode.py starts it.
+import process from "node:process";
+import { Workbench } from "./workbench.mjs";
+
+const code = await Workbench.open(JSON.parse(process.argv[2]));
+const { page } = code;
+const row = (text) => code.rows.filter({ hasText: text });
+const variable = (name) => page.locator(".debug-variables .monaco-list-row").filter({ has: page.getByText(new RegExp(`^${name}\\W*$`)) });
+const tool = (label) => page.locator(`.debug-toolbar [aria-label^="${label}"]`);
+const stoppedAt = (line) => page.locator(".debug-call-stack .monaco-list-row.selected", { hasText: new RegExp(`main.c\\D*${line}\\b`) }).waitFor();
+
+async function chooseInMenu(target, title) {
+  await target.click({ button: "right" });
+  // A menu ignores clicks for a moment after it opens.
+  await page.getByRole("menuitem", { name: title }).click({ delay: 300 });
+}
+
+async function stopDebugging() {
+  await tool("Stop").click();
+  await tool("Stop").waitFor({ state: "hidden" });
+}
+
+try {
+  await code.step("debug-at-finding", async () => {
+    await page.locator(".explorer-item", { hasText: "main.c" }).click();
+    await code.command("dpucheck: Run on the Simulator");
+    await code.answer("Host command", "./host O0/program.elf main.c");
+    await code.statusItem("dpucheck: 2 findings").waitFor();
+    await page.locator(".editor-instance .view-line", { hasText: "a->balance" }).getByText("balance").click();
+    await page.keyboard.press("Control+.");
+    await page.locator(".action-widget .monaco-list-row", { hasText: "Debug this finding" }).waitFor();
+    await page.locator(".action-widget .monaco-list-row", { hasText: "Debug this finding" }).click({ force: true, delay: 300 });
+    await page.locator(".exception-widget", { hasText: "null-dereference" }).waitFor();
+    await variable("a").getByText("0x0").waitFor();
+  });
+
+  await code.step("debug-why", async () => {
+    await chooseInMenu(variable("a"), "Why This Value?");
+    await page.locator(".repl", { hasText: "main.c:22" }).waitFor();
+  });
+
+  await code.step("debug-at-cause", async () => {
+    await chooseInMenu(variable("a"), "Break on Value Change");
+    await page.locator(".debug-breakpoints .monaco-list-row").filter({ has: page.getByText("a", { exact: true }) }).waitFor();
+    await tool("Reverse").click();
+    await page.locator(".repl", { hasText: "`a` is written by tasklet 0 at main.c:27" }).waitFor();
+    await stoppedAt(27);
+    await stopDebugging();
+  });
+
+  await code.step("debug-last-run", async () => {
+    await code.command("dpucheck: Debug the Last Run");
+    await stoppedAt(26);
+    await stopDebugging();
+  });
+
+  await code.step("debug-race", async () => {
+    await code.statusItem("dpucheck: 2 findings").click();
+    await row("partial").hover();
+    await code.sidebar.locator('[aria-label="Debug This Finding"]:visible').click();
+    await page.locator(".exception-widget", { hasText: "data-race" }).waitFor();
+    await tool("Go to the Other Side").click();
+    await page.locator(".exception-widget", { hasText: "the other side" }).waitFor();
+  });
+} finally {
+  await code.close();
+}
