@@ -10,7 +10,7 @@
 namespace dpucheck::adapters {
 namespace {
 
-constexpr std::size_t kSeekBlockBytes = std::size_t{128} * 1024;
+constexpr std::size_t kSeekBlockBytes = std::size_t{128} * 1024, kFramesAhead = 8;
 
 void readAt(int file, std::uint64_t offset, std::size_t most, std::vector<std::byte>& into) {
     into.resize(most);
@@ -30,51 +30,64 @@ std::string roomyFolder() {
 
 SeekableTrace::SeekableTrace(const std::filesystem::path& file)
     : stream_(file), file_(open(file.c_str(), O_RDONLY | O_CLOEXEC), "cannot open the trace"),
-      frames_(stream_.isCompressed() ? 1 : 0) {}
+      frames_(stream_.isCompressed() ? 1 : 0), context_(ZSTD_createDCtx(), ZSTD_freeDCtx) {}
 
 std::span<const std::byte> SeekableTrace::at(std::uint64_t offset) {
-    if (offset - blockBegin_ >= block_.size() && (frames_.empty() || !readFrame(offset))) {
-        frames_.clear();
-        readPlain(offset);
+    if (!block_.has(offset)) {
+        const bool goesOn = offset == block_.end();
+        std::optional<Block> next = ahead_.valid() ? ahead_.get() : std::nullopt;
+        if (!frames_.empty() && !(next && next->has(offset)))
+            next = readFrames(offset, 1);
+        if (!next)
+            frames_.clear();
+        block_ = next ? std::move(*next) : readPlain(offset);
+        if (goesOn && !frames_.empty() && block_.has(offset))
+            ahead_ = std::async(&SeekableTrace::readFrames, this, block_.end(), kFramesAhead);
     }
-    return std::span(block_).subspan(std::min<std::uint64_t>(offset - blockBegin_, block_.size()));
+    return std::span(block_.bytes).subspan(std::min<std::uint64_t>(offset - block_.begin, block_.bytes.size()));
 }
 
-bool SeekableTrace::readFrame(std::uint64_t offset) {
-    thread_local const std::unique_ptr<ZSTD_DCtx, std::size_t (*)(ZSTD_DCtx*)> context(ZSTD_createDCtx(),
-                                                                                       ZSTD_freeDCtx);
+std::optional<SeekableTrace::Block> SeekableTrace::readFrames(std::uint64_t offset, std::size_t count) {
+    Block block{offset};
+    block.bytes.reserve(count * kSeekBlockBytes);
+    std::vector<std::byte> packed;
     std::size_t index = std::ranges::upper_bound(frames_, offset, {}, &Frame::begin) - frames_.begin() - 1;
-    for (; context; ++index) {
+    for (; count != 0; ++index) {
         // Most frames are much like the one before.
         const std::size_t likely = index + 1 < frames_.size() ? frames_[index + 1].stored - frames_[index].stored
                                    : index > 0                ? 2 * (frames_[index].stored - frames_[index - 1].stored)
                                                               : 1;
-        readAt(file_.get(), frames_[index].stored, likely, packed_);
-        if (ZSTD_isError(ZSTD_findFrameCompressedSize(packed_.data(), packed_.size())))
-            readAt(file_.get(), frames_[index].stored, ZSTD_compressBound(kSeekBlockBytes), packed_);
-        const std::size_t stored = ZSTD_findFrameCompressedSize(packed_.data(), packed_.size());
-        const std::uint64_t size = packed_.empty() ? 0 : ZSTD_getFrameContentSize(packed_.data(), packed_.size());
-        blockBegin_ = frames_[index].begin;
-        block_.resize(size <= kSeekBlockBytes ? size : 0);
-        if (packed_.empty())
-            return true;
-        if (ZSTD_isError(stored) ||
-            ZSTD_decompressDCtx(context.get(), block_.data(), block_.size(), packed_.data(), stored) != size)
-            return false;
+        readAt(file_.get(), frames_[index].stored, likely, packed);
+        if (ZSTD_isError(ZSTD_findFrameCompressedSize(packed.data(), packed.size())))
+            readAt(file_.get(), frames_[index].stored, ZSTD_compressBound(kSeekBlockBytes), packed);
+        if (packed.empty())
+            break;
+        const std::size_t stored = ZSTD_findFrameCompressedSize(packed.data(), packed.size());
+        const std::uint64_t size = ZSTD_getFrameContentSize(packed.data(), packed.size());
+        if (!block.has(offset))
+            block.bytes.clear();
+        const std::size_t before = block.bytes.size();
+        block.begin = frames_[index].begin - before;
+        block.bytes.resize(before + (size <= kSeekBlockBytes ? size : 0));
+        if (!context_ || ZSTD_isError(stored) ||
+            ZSTD_decompressDCtx(context_.get(), block.bytes.data() + before, block.bytes.size() - before, packed.data(),
+                                stored) != size) {
+            block.bytes.resize(before);
+            return before != 0 ? std::optional(std::move(block)) : std::nullopt;
+        }
         if (index + 1 == frames_.size())
-            frames_.push_back({frames_[index].stored + stored, blockBegin_ + size});
-        if (offset - blockBegin_ < size)
-            return true;
+            frames_.push_back({frames_[index].stored + stored, block.end()});
+        count -= block.has(offset) ? 1 : 0;
     }
-    return false;
+    return block;
 }
 
-void SeekableTrace::readPlain(std::uint64_t offset) {
-    block_.clear();
+SeekableTrace::Block SeekableTrace::readPlain(std::uint64_t offset) {
     if (stream_.isCompressed())
         unpackPast(offset);
-    blockBegin_ = offset;
-    readAt(stream_.isCompressed() ? unpacked_.get() : file_.get(), offset, kSeekBlockBytes, block_);
+    Block block{offset};
+    readAt(stream_.isCompressed() ? unpacked_.get() : file_.get(), offset, kSeekBlockBytes, block.bytes);
+    return block;
 }
 
 void SeekableTrace::unpackPast(std::uint64_t offset) {

@@ -2,7 +2,10 @@
 
 #include "adapters/trace/trace_stream.h"
 
+#include <future>
 #include <optional>
+
+struct ZSTD_DCtx_s;
 
 namespace dpucheck::adapters {
 
@@ -21,17 +24,26 @@ private:
         std::uint64_t begin = 0;  ///< and in the trace.
     };
 
-    /// Each fills `block_`. The first is false if the file has a frame that is too large.
-    bool readFrame(std::uint64_t offset);
-    void readPlain(std::uint64_t offset);
+    struct Block {
+        std::uint64_t begin = 0;
+        std::vector<std::byte> bytes;
+
+        std::uint64_t end() const { return begin + bytes.size(); }
+        bool has(std::uint64_t offset) const { return offset - begin < bytes.size(); }
+    };
+
+    /// The frame with that offset and up to `count` in all. Nothing if the first is too large, or damaged.
+    std::optional<Block> readFrames(std::uint64_t offset, std::size_t count);
+    Block readPlain(std::uint64_t offset);
     void unpackPast(std::uint64_t offset);
 
     TraceStream stream_;
     base::OwnedDescriptor file_, unpacked_;
     std::uint64_t unpackedBytes_ = 0;
     std::vector<Frame> frames_; ///< Those seen so far, and the next. Empty unless it is read by frames.
-    std::vector<std::byte> packed_, block_;
-    std::uint64_t blockBegin_ = 0;
+    std::shared_ptr<ZSTD_DCtx_s> context_;
+    Block block_;
+    std::future<std::optional<Block>> ahead_; ///< While it is under way, the frames and the context are its own.
 };
 
 } // namespace dpucheck::adapters

@@ -28,7 +28,8 @@ void checkCopy(Replay& replay, Tasklet& tasklet, Pc pc, Roles callee, const std:
     OverlapEvent event;
     event.object = objectAt(replay, Space::Wram, to.begin);
     // Otherwise they overlap only because one has left its object.
-    if (event.object.kind != Object::Kind::None && !(contains(event.object.span(), to) && contains(event.object.span(), from)))
+    if (event.object.kind != Object::Kind::None &&
+        !(contains(event.object.span(), to) && contains(event.object.span(), from)))
         return;
     event.address = to.begin;
     event.size = to.end - to.begin;

@@ -17,7 +17,7 @@ from lsp_client import frame, read_message
 
 # The last launch takes one read too many, which is the run's only mistake.
 RUNS = {
-    "compute": ("fill query 0 32 4; fill reads 0 8192 4; set read_count 256" + "; launch" * 20 +
+    "compute": ("fill query 0 32 4; fill reads 0 8192 4; set read_count 256" + "; launch" * 22 +
                 "; set read_count 257; launch", "distances[7]", 1),
     "streaming": (STREAMING.format(1, 65536, 210, 131072), "DPU_MRAM_HEAP_POINTER+262400", 0),
 }
@@ -73,7 +73,8 @@ def figures(bench: Workbench) -> None:
         folder, arguments = with_input(bench, kernel, "long.txt", commands)
         run(bench.check(folder, "--keep-traces", "run", "--format", "json", "--output", "long.json", "--", str(host),
                         *arguments, status=status))
-        size = f"{kernel}, {json.loads((folder / 'long.json').read_text())['instructions'] / 1e6:.0f} M instructions"
+        summary = json.loads((folder / "long.json").read_text())["summary"]
+        size = f"{kernel}, {summary['instructions'] / 1e6:.0f} M instructions"
         why = bench.check(folder, "run", "--why", place, status=status)
         plain, asked = side_by_side([bench.check(folder, "run", status=status), why], 3)
         row(f"`--why` against a plain check, {size}",

@@ -23,6 +23,7 @@ async function stopDebugging() {
 try {
   await code.step("debug-at-finding", async () => {
     await page.locator(".explorer-item", { hasText: "main.c" }).click();
+    await code.statusItem("dpucheck: 1 finding").waitFor();
     await code.command("dpucheck: Run on the Simulator");
     await code.answer("Host command", "./host O0/program.elf main.c");
     await code.statusItem("dpucheck: 2 findings").waitFor();

@@ -165,7 +165,8 @@ std::string nameOf(const View& view, const engine::Span& bytes) {
                                   element && size < object.size ? std::min<std::int64_t>(size, element->size) : size);
     }
     if (object.kind == engine::Object::Kind::Heap && object.born != engine::kNoSite)
-        return base::concat("byte ", offset, " of the block from ", view.lineOf(object.born));
+        return base::concat(offset == 0 && bytes.end - bytes.begin > 8 ? "" : base::concat("byte ", offset, " of "),
+                            "the block from ", view.lineOf(object.born));
     if (bytes.space == engine::Space::Mram && bytes.begin >= view.program().mramHeapStart)
         return base::concat(engine::kMramHeapName, '+', bytes.begin - view.program().mramHeapStart);
     return base::concat(bytes.space == engine::Space::Mram ? "MRAM " : "WRAM ", base::hex(bytes.begin));

@@ -62,7 +62,7 @@ std::string messageOf(const Why::Link& link) {
         return base::concat(actor, done.kind == Fetch ? " fetched " : " wrote back ", done.read.end - done.read.begin,
                             " bytes from ", link.source, " to ", link.target,
                             link.subject == link.target ? ", starting with " + link.value : ", so " + result);
-    case Host: return base::concat("the host copied ", used, " that matter, starting with ", result);
+    case Host: return base::concat("the host copied ", result, link.hasMore ? ", and more that was used" : "");
     case Initial: return base::concat("the program's initial data has ", result);
     case Undefined: break;
     }
@@ -94,6 +94,7 @@ Why::Link linkOf(Timeline& timeline, TypeShelf& types, const Contribution& done,
         const View view{*timeline.state(), *timeline.executable(), types};
         NamedDatum first = done.used.empty() ? resultOf(view, done) : NamedDatum{"", firstScalarIn(view, done.used)};
         link.subject = done.used.empty() ? first.name : nameOf(view, first.datum.span());
+        link.hasMore = !done.used.empty() && done.used.end > first.datum.span().end;
         link.value = first.datum.type ? textOf(view, first.datum, true) : "";
         const bool isDma = done.kind == Contribution::Kind::Fetch || done.kind == Contribution::Kind::WriteBack;
         link.target = isDma ? nameOf(view, done.written) : link.subject;

@@ -13,6 +13,7 @@ struct Why {
         rules::Location location;
         std::string target, source; ///< In C; `source` only for a DMA.
         std::string subject, value; ///< The first thing of `target` that mattered, and what it held afterwards.
+        bool hasMore = false;       ///< Further bytes mattered.
         std::string message;
     };
 
