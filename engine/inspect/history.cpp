@@ -50,7 +50,7 @@ void History::observe(const MachineState& state, const Tasklet& tasklet, Pc pc, 
     if (instruction.opcode == Opcode::ReadMram || instruction.opcode == Opcode::WriteMram) {
         const Move move = tasklet.moveOf(instruction);
         effect = {objectAt(state, Space::Mram, move.mram), move.mram, move.size, move.toMram, true, true, 0};
-        if (move.mram >= state.program().mramHeapStart)
+        if (move.mram >= state.program().mramHeapStart && move.mram < state.chip.mramBytes)
             effect.name = base::concat(kMramHeapName, '+', move.mram - state.program().mramHeapStart);
     } else if ((instruction.opcode == Opcode::Load || instruction.opcode == Opcode::Store) && user == pc) {
         const Address address = tasklet.addressOf(instruction);

@@ -16,13 +16,6 @@ async function seeStaleFinding() {
   await page.locator(".editor-instance .squiggly-info").waitFor({ state: "attached" });
 }
 
-async function goToLine(line) {
-  await page.locator(".editor-instance .view-lines").click();
-  await page.keyboard.press("Control+G");
-  await code.input.locator("input[type=text]").fill(`:${line}`);
-  await page.keyboard.press("Enter");
-}
-
 try {
   await code.step("day-run", async () => {
     await page.locator(".explorer-item", { hasText: "main.c" }).click();
@@ -35,7 +28,7 @@ try {
   });
 
   await code.step("day-edit", async () => {
-    await goToLine("12:16");
+    await code.goToLine("12:16");
     await page.keyboard.insertText("1 + ");
     await page.keyboard.press("Control+Home");
     await page.keyboard.insertText("/* One */\n/* two */\n/* three */\n");

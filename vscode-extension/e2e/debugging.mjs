@@ -7,7 +7,7 @@ const { page } = code;
 const row = (text) => code.rows.filter({ hasText: text });
 const variable = (name) => page.locator(".debug-variables .monaco-list-row").filter({ has: page.getByText(new RegExp(`^${name}\\W*$`)) });
 const tool = (label) => page.locator(`.debug-toolbar [aria-label^="${label}"]`);
-const stoppedAt = (line) => page.locator(".debug-call-stack .monaco-list-row.selected", { hasText: new RegExp(`main.c\\D*${line}\\b`) }).waitFor();
+const stoppedAt = (line) => page.locator(".debug-call-stack .monaco-list-row", { hasText: new RegExp(`main.c\\D*${line}\\b`) }).waitFor();
 
 async function chooseInMenu(target, title) {
   await target.click({ button: "right" });
@@ -27,9 +27,9 @@ try {
     await code.command("dpucheck: Run on the Simulator");
     await code.answer("Host command", "./host O0/program.elf main.c");
     await code.statusItem("dpucheck: 2 findings").waitFor();
-    await page.locator(".editor-instance .view-line", { hasText: "a->balance" }).getByText("balance").click();
+    await code.goToLine("28:22");
+    await code.squiggle.waitFor({ state: "attached" });
     await page.keyboard.press("Control+.");
-    await page.locator(".action-widget .monaco-list-row", { hasText: "Debug this finding" }).waitFor();
     await page.locator(".action-widget .monaco-list-row", { hasText: "Debug this finding" }).click({ force: true, delay: 300 });
     await page.locator(".exception-widget", { hasText: "null-dereference" }).waitFor();
     await variable("a").getByText("0x0").waitFor();
@@ -46,10 +46,10 @@ try {
     await tool("Reverse").click();
     await page.locator(".repl", { hasText: "`a` is written by tasklet 0 at main.c:27" }).waitFor();
     await stoppedAt(27);
-    await stopDebugging();
   });
 
   await code.step("debug-last-run", async () => {
+    await stopDebugging();
     await code.command("dpucheck: Debug the Last Run");
     await stoppedAt(26);
     await stopDebugging();

@@ -70,6 +70,13 @@ export class Workbench {
     await this.input.waitFor({ state: "hidden" });
   }
 
+  async goToLine(line) {
+    await this.page.locator(".editor-instance .view-lines").click();
+    await this.page.keyboard.press("Control+G");
+    await this.input.locator("input[type=text]").fill(`:${line}`);
+    await this.page.keyboard.press("Enter");
+  }
+
   async dragPanelTo(top) {
     const { x, y, width } = await this.page.locator(".part.panel").boundingBox();
     await this.page.mouse.move(x + width / 2, y);

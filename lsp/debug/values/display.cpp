@@ -167,6 +167,9 @@ std::string nameOf(const View& view, const engine::Span& bytes) {
     if (object.kind == engine::Object::Kind::Heap && object.born != engine::kNoSite)
         return base::concat(offset == 0 && bytes.end - bytes.begin > 8 ? "" : base::concat("byte ", offset, " of "),
                             "the block from ", view.lineOf(object.born));
+    if (std::ranges::any_of(view.state.threads(),
+                            [&](const engine::Tasklet& owner) { return owner.stackSpan().overlaps(bytes); }))
+        return "the stack at " + base::hex(bytes.begin);
     if (bytes.space == engine::Space::Mram && bytes.begin >= view.program().mramHeapStart)
         return base::concat(engine::kMramHeapName, '+', bytes.begin - view.program().mramHeapStart);
     return base::concat(bytes.space == engine::Space::Mram ? "MRAM " : "WRAM ", base::hex(bytes.begin));

@@ -220,6 +220,14 @@ private:
             demand_.askRegister(tasklet, instruction.left.reg + 1, instruction.opcode == Opcode::MovePair ? low : high);
             return;
         }
+        // The compiler sets up a constant wherever it likes, and often gives it no line of its own.
+        const bool isConstant = instruction.left.reg >= engine::kZeroRegister &&
+                                instruction.right.reg >= engine::kZeroRegister &&
+                                instruction.opcode != Opcode::AddCarry && instruction.opcode != Opcode::SubCarry;
+        const engine::Slot& slot = journal_.programOf(entry).code->program().code[entry.pc];
+        if (isConstant && !isHelper && !(slot.hasLine && slot.startsRow) &&
+            demand_.membersOf(askers).back() != kQuestion)
+            return;
         if (askers != 0 && (movedBy(instruction) == engine::kNoRegister ||
                             instruction.conditionUse == engine::Instruction::Use::Set)) {
             askers = credit(entry, Kind::Compute, askers, {}, !isHelper || operation == 0);
