@@ -71,7 +71,7 @@ engine::SourceAccess AccessReader::read(engine::Pc pc) {
     const engine::Slot& slot = program_.code[pc];
     const Place place = slot.userScope() ? placeOf(slot.userScope()->at) : Place{};
     const Node* expression = expressionOf(pc, place);
-    if (!expression || (!isLvalue(*expression) && expression->type != "call_expression"))
+    if (!place.names || !expression || (!isLvalue(*expression) && expression->type != "call_expression"))
         return {};
     const auto isSole = [&] { return !slot.function->isOptimised() || !hasRival(place.names->file(), *expression); };
     if (std::optional<engine::CopyPaths> copy = copyPathsOf(*place.names, *expression, pc))

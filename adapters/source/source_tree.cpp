@@ -66,7 +66,7 @@ rules::Location SourceTree::locate(const rules::HostLine& line, const KeptSource
     }
     const SourceFile* file = source->file.get();
     const Extent code = file ? file->codeOfLine(line.line) : Extent();
-    if (code.empty())
+    if (!file || code.empty())
         return {source->name, line.line};
     return {source->name,
             line.line,

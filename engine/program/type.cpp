@@ -85,7 +85,7 @@ std::string letterAsC(std::uint8_t letter, char quote) {
         return letter == '\n' ? "\\n" : "\\t";
     if (letter < ' ' || letter > '~')
         return base::concat('\\', letter / 64, letter / 8 % 8, letter % 8);
-    return base::concat(letter == quote || letter == '\\' ? "\\" : "", static_cast<char>(letter));
+    return base::concat(static_cast<char>(letter) == quote || letter == '\\' ? "\\" : "", static_cast<char>(letter));
 }
 
 std::string valueAsC(const Type* type, std::uint64_t bits, unsigned size) {

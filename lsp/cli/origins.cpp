@@ -49,8 +49,7 @@ fs::path projectOfShard(const rules::Report& shard, const adapters::ReportOrigin
     std::error_code ignored;
     if (!origin.inRepository.empty()) {
         const fs::path top = repositoryAround(project);
-        const fs::path there =
-            ((top.empty() ? project : top) / origin.inRepository / "").lexically_normal().parent_path();
+        fs::path there = ((top.empty() ? project : top) / origin.inRepository / "").lexically_normal().parent_path();
         if (fs::is_directory(there, ignored) && (holdsSourcesOf(shard, there) || !holdsSourcesOf(shard, project)))
             return there;
     }
