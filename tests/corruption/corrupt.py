@@ -4,6 +4,7 @@ import io
 import lzma
 import os
 import random
+import re
 import shutil
 import subprocess
 import sys
@@ -69,6 +70,9 @@ def check_one(binary, builds, scratch, seed, prefix):
     (folder / "program.elf").write_bytes(program)
     (folder / "trace-0000-00").write_bytes(trace)
     command = [*prefix, binary, "--oneshot", "--format", dice.choice(["text", "json"])]
+    if dice.random() < 0.2:  # The debugger reads more of the executable, and replays the trace backward.
+        names = re.findall(r"^__(?:host|mram\w*) \w+ (\w+)", (folder / "main.c").read_text(), re.MULTILINE)
+        command += ["--why", dice.choice(names or ["*(int *)0x100"])]
     try:
         done = subprocess.run(command, cwd=folder, capture_output=True, timeout=SECONDS)
     except subprocess.TimeoutExpired:

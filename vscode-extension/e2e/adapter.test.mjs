@@ -123,6 +123,8 @@ for (const build of ["O0", "O2"]) {
     });
     await assert.rejects(adapter.value("seed = 1"), /change|effect/);
     await assert.rejects(adapter.value("seed / 0"), /zero/);
+    await assert.rejects(adapter.value("1 << 40"), /undefined/);
+    await assert.rejects(adapter.value("sizeof(int[4])"), /array/);
 
     const globals = await adapter.variables(await adapter.scope("Globals"));
     is((await adapter.variables(globals.head.variablesReference)).tint.evaluateName, "head->tint");

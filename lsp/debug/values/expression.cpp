@@ -147,6 +147,8 @@ private:
 
     /// Null for `void`.
     const Type* typeNamed(std::string_view spelt) const {
+        if (spelt.find('[') != std::string_view::npos)
+            throw base::Error("the type of an array cannot be spelt out here; use a pointer or a typedef");
         std::string name;
         for (const std::string_view word : adapters::wordsOf(spelt))
             if (word != "const" && word != "volatile" && !adapters::isQualifier(word))

@@ -148,6 +148,8 @@ Datum combined(const View& view, std::string_view sign, const Datum& leftOperand
     const auto x = static_cast<std::uint64_t>(a), y = static_cast<std::uint64_t>(b);
     if (const std::optional<bool> holds = isSigned ? compared(sign, a, b) : compared(sign, x, y))
         return datumOf(view.types.integer(4, true), *holds ? 1 : 0);
+    if ((sign == "<<" || sign == ">>") && y >= 8 * type->size)
+        throw base::Error(base::concat("C leaves a shift of ", 8 * type->size, " bits by ", second, " undefined"));
     switch (sign.front()) {
     case '+': return datumOf(type, x + y);
     case '-': return datumOf(type, x - y);
@@ -155,8 +157,8 @@ Datum combined(const View& view, std::string_view sign, const Datum& leftOperand
     case '&': return datumOf(type, x & y);
     case '|': return datumOf(type, x | y);
     case '^': return datumOf(type, x ^ y);
-    case '<': return datumOf(type, x << y % 64);
-    case '>': return datumOf(type, isSigned ? a >> y % 64 : x >> y % 64);
+    case '<': return datumOf(type, x << y);
+    case '>': return datumOf(type, isSigned ? a >> y : x >> y);
     default: return datumOf(type, quotientOf(sign == "%", a, b, isSigned));
     }
 }
