@@ -161,6 +161,16 @@ std::size_t interpret(Processor& processor, Order& order, std::span<Step> steps)
             order.mayYield();
             break;
         case Opcode::Acquire:
+            // Waiting for a lock is most of what some programs do, and changes nothing.
+            if (processor.locks[bitNamed(a + b)] && operation.target == tasklet.pc &&
+                operation.conditionUse == Operation::Use::Jump && (flags & kZeroFlag) == 0 &&
+                operation.condition.holds(outcomeOf(1), a, flags)) {
+                order.mayYield();
+                tasklet.justWritten = 0;
+                record(*step, result, id | Step::kJump);
+                continue;
+            }
+            [[fallthrough]];
         case Opcode::Release:
             x = outcomeOf(processor.locks[bitNamed(a + b)] ? 1 : 0);
             processor.locks[bitNamed(a + b)] = operation.opcode == Opcode::Acquire;

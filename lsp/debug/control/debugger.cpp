@@ -40,8 +40,7 @@ Stop Debugger::stopAtRecord(Stop::Reason reason, std::uint64_t record) {
 }
 
 void Debugger::enter() {
-    std::optional<Stop> first = search(goalOf(Motion::Into, engine::kNoTasklet), engine::kMaxTasklets,
-                                       Direction::Forward, 0, timeline_.end(), {});
+    std::optional<Stop> first = nearestLine(Direction::Forward, 0, timeline_.end(), {});
     Stop stop = first ? *first : stopAtRecord(Stop::Reason::Entry, timeline_.end());
     stop.reason = Stop::Reason::Entry;
     arrive(std::move(stop));
@@ -93,11 +92,15 @@ Debugger::Goal Debugger::goalOf(Motion motion, int tasklet) {
     };
 }
 
-/// With `tasklet` kMaxTasklets, any may reach the goal and breakpoints do not count.
-std::optional<Stop> Debugger::search(const Goal& goal, int tasklet, Direction direction, std::uint64_t from,
-                                     std::uint64_t to, const std::stop_token& token) {
-    const bool isForward = direction == Direction::Forward, heedsBreakpoints = tasklet != engine::kMaxTasklets;
-    const bool isAny = tasklet == engine::kNoTasklet || !heedsBreakpoints;
+std::optional<Stop> Debugger::nearestLine(Direction direction, std::uint64_t from, std::uint64_t to,
+                                          const std::stop_token& token) {
+    return search(goalOf(Motion::Into, engine::kNoTasklet), engine::kNoTasklet, false, direction, from, to, token);
+}
+
+std::optional<Stop> Debugger::search(const Goal& goal, int tasklet, bool heedsBreakpoints, Direction direction,
+                                     std::uint64_t from, std::uint64_t to, const std::stop_token& token) {
+    const bool isForward = direction == Direction::Forward;
+    const bool isAny = tasklet == engine::kNoTasklet;
     Stop latest;
     const auto keeps = [&](std::optional<Stop> stop) {
         if (stop)
@@ -169,7 +172,7 @@ void Debugger::move(Motion motion, Direction direction, int tasklet, const std::
             return stepping.id == tasklet;
         };
         const Found next = timeline_.findFirst({.step = isOfTasklet}, stop_.record, to, token);
-        from = next.record + (next ? 1 : 0);
+        from = next ? next.record + 1 : from;
     }
     const Stop* finding = nullptr;
     for (const Stop& candidate : findings_)
@@ -179,16 +182,14 @@ void Debugger::move(Motion motion, Direction direction, int tasklet, const std::
     if (finding)
         (isForward ? to : from) = finding->record + (isForward ? 0 : 1);
 
-    if (std::optional<Stop> stop = search(goal, tasklet, direction, from, to, token))
-        arrive(std::move(*stop));
-    else if (finding)
-        arrive(*finding);
-    else if (tasklet != engine::kNoTasklet &&
-             (motion != Motion::Instruction)) // The tasklet has no more lines, so another one goes on.
-        arrive(search(goalOf(Motion::Into, engine::kNoTasklet), engine::kMaxTasklets, direction, from, to, token)
-                   .value_or(isForward ? Stop{.reason = Stop::Reason::End, .record = timeline_.end()} : stop_));
-    else if (isForward)
-        arrive({.reason = Stop::Reason::End, .record = timeline_.end()});
+    std::optional<Stop> stop = search(goal, tasklet, true, direction, from, to, token);
+    if (!stop && finding)
+        stop = *finding;
+    // Once a tasklet has no more lines, another one goes on.
+    if (!stop && tasklet != engine::kNoTasklet)
+        stop = nearestLine(direction, from, to, token);
+    if (stop || isForward)
+        arrive(stop.value_or(Stop{.reason = Stop::Reason::End, .record = timeline_.end()}));
     else
         enter();
 }

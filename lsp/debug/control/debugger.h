@@ -35,8 +35,11 @@ private:
 
     Goal goalOf(Motion motion, int tasklet);
     /// The nearest stop among the records [from, to).
-    std::optional<Stop> search(const Goal& goal, int tasklet, Direction direction, std::uint64_t from, std::uint64_t to,
-                               const std::stop_token& token);
+    std::optional<Stop> search(const Goal& goal, int tasklet, bool heedsBreakpoints, Direction direction,
+                               std::uint64_t from, std::uint64_t to, const std::stop_token& token);
+    /// Of any tasklet.
+    std::optional<Stop> nearestLine(Direction direction, std::uint64_t from, std::uint64_t to,
+                                    const std::stop_token& token);
     /// Tells what happened to the watched bytes. Returns whether the breakpoint's condition holds afterwards.
     bool describeAccess(Stop& stop, Direction direction);
     Stop stopAtRecord(Stop::Reason reason, std::uint64_t record);
