@@ -2,6 +2,7 @@
 
 #include "adapters/report/phrases.h"
 #include "base/file_state.h"
+#include "base/folder_walk.h"
 #include "base/text.h"
 
 namespace dpucheck::dap {
@@ -25,7 +26,13 @@ fs::path projectAround(const fs::path& trace, const fs::path& here) {
     if (const std::shared_ptr<const check::KeptRun> run = check::KeptRun::in(folder);
         run && is_directory(run->placeOf("."), ignored))
         return canonical(run->placeOf("."));
-    return std::ranges::mismatch(here, trace).in1 == here.end() && here != here.root_path() ? here : folder;
+    if (here != here.root_path() && base::isInside(trace, here))
+        return here;
+    // Traces mostly lie in a folder of their own, beside the sources.
+    const bool hasSources =
+        std::any_of(fs::directory_iterator(folder, ignored), {},
+                    [](const fs::directory_entry& entry) { return entry.path().extension() == ".c"; });
+    return hasSources || folder.parent_path() == folder.root_path() ? folder : folder.parent_path();
 }
 
 } // namespace

@@ -91,6 +91,11 @@ test("breakpoints that cannot be set say why, and one on a blank line moves on",
   assert.match(adapter.stop.text, /cannot be judged.*nothing/);
 });
 
+test("the sources are found from any working folder", async (t) => {
+  const adapter = await Adapter.launch(t, "/", { trace: join(CORPUS, "cases/seed-array/O0/trace-0000-00") });
+  is(adapter.frames[0].source.path, join(CORPUS, "cases/seed-array/main.c"));
+});
+
 test("settings may come before launch", async (t) => {
   const adapter = await Adapter.start(t, join(CORPUS, "cases/seed-array"));
   await adapter.breakAt({ line: 8 });
