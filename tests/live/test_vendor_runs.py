@@ -80,6 +80,7 @@ def test_children_are_ended(run, project):
     assert "left processes behind" in errors
 
 
+@pytest.mark.heavy
 @pytest.mark.parametrize("dpu", ["0000-00", "0040-00"])
 def test_a_deadlock_ends_the_run_and_its_traces_say_the_same(run, project, dpu):
     folder = project("deadlock-lock-order")

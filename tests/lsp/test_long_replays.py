@@ -54,6 +54,7 @@ def test_shutdown_does_not_wait_for_the_replay(client, token):
     assert client.request("shutdown") is None
 
 
+@pytest.mark.heavy
 def test_an_unrelated_yaml_file_does_not_restart_the_replay(client, seed, trace_bytes):
     client.initialize(seed)
     trace = keep(seed, lzma.compress(trace_bytes * 1000, preset=1) * 10, ".xz")
