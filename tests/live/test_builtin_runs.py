@@ -33,6 +33,7 @@ def test_findings_point_at_the_host_also_in_kept_traces(run, host):
     assert run(folder, 1, "kept")[0]["findings"] == report["findings"]
 
 
+@pytest.mark.heavy
 @pytest.mark.parametrize("build", ["O0", "O2"])
 @pytest.mark.parametrize("case", ["race-hidden-by-ticket-lock", "race-volatile-slot-counter"])
 def test_schedules_find_a_race_and_not_in_its_repair(run, project, recorder, case, build):

@@ -30,6 +30,7 @@ def test_a_run_is_reported_as_its_trace_is(run, project):
     assert rules(run(project("clean-host-variables"), 0, *HOST, PLAY)[0]) == []
 
 
+@pytest.mark.heavy
 def test_512_dpus_under_1024_open_files(run, project):
     folder = project("seed-array")
     reports = [run(folder, 1, "-j", jobs, "--keep-traces", "kept", *HOST, f"everywhere {TRACE}",

@@ -107,6 +107,7 @@ def test_names_of_included_files_are_offered(client, config, included):
     assert "macros" in complete(client, included, "$")
 
 
+@pytest.mark.heavy
 def test_every_prefix_of_a_config_gets_an_answer(client, config):
     text = NAMES + OWN_RULE + "    help: >-\n      {dma.size:hex}\n  a: &b {when: 'x == ''y''', label: \"\\\"{é}\"}\n"
     start(client, config)

@@ -162,6 +162,7 @@ def test_a_misspelt_entry_of_traces_is_no_pass(client, project):
     assert client.status()["state"] == "could-not-check" and "O3" in client.status()["message"]
 
 
+@pytest.mark.heavy
 def test_overlapping_folders_and_two_builds_give_one_row(client, corpus, tmp_path):
     cases = shutil.copytree(corpus / "cases", tmp_path / "cases", ignore=shutil.ignore_patterns(".dpucheck.yaml"))
     client.initialize(cases, cases / "seed-array", cases / "seed-array" / "O2")
