@@ -7,7 +7,7 @@ build_folder=build
 build_packages=(g++ cmake ninja-build pkg-config nlohmann-json3-dev libasio-dev libyaml-cpp-dev libtree-sitter-dev
     doctest-dev libdw-dev libelf-dev libcli11-dev libbz2-dev libzstd-dev liblzma-dev zlib1g-dev)
 test_packages=(lcov time python3-pytest python3-pytest-xdist python3-jsonschema python3-yaml flake8 shellcheck clang-format clang-tidy
-    zstd xz-utils fonts-dejavu-core)
+    clang libclang-rt-dev zstd xz-utils fonts-dejavu-core)
 # Debian's npm conflicts with the Node.js of other installers, which bring their own.
 command -v npm >/dev/null || build_packages+=(npm ca-certificates)
 # Ubuntu's Chromium is a snap, which goes by either name.
