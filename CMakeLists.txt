@@ -15,15 +15,14 @@ option(DPUCHECK_STATIC "Link dpucheck-lsp statically, so that it starts fast and
 # Most of the time of the compiler and of clang-tidy goes into standard headers, which this way are read once a folder.
 option(CMAKE_UNITY_BUILD "Compile each folder as one unit" ON)
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
-option(DPUCHECK_LARGE_UNITS "One unit for each layer: a quicker build from clean, and slower rebuilds" OFF)
+option(DPUCHECK_LARGE_UNITS "All layers in two units: a quicker build from clean, which does not enforce the layering" OFF)
 option(DPUCHECK_WERROR "Warnings of the compiler are errors" OFF)
 option(DPUCHECK_TESTS "Build the unit tests" OFF)
 
 include(cmake/sanitizers.cmake)
 include(cmake/dependencies.cmake)
-include(cmake/layers.cmake)
-
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers $<$<BOOL:${DPUCHECK_WERROR}>:-Werror>)
+include(cmake/layers.cmake)
 
 # base <- engine <- rules and simulator <- adapters <- check <- live, debug and server <- cli and dap
 add_subdirectory(base)

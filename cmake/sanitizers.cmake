@@ -9,7 +9,7 @@ elseif(DPUCHECK_SANITIZE_THREADS)
 endif()
 if(sanitizers)
     set(DPUCHECK_STATIC OFF)
-    # GCC takes several times as long to optimise instrumented code, and the tests would gain less than that.
+    # Optimising instrumented code takes longer than the tests would gain.
     set(CMAKE_CXX_FLAGS_RELEASE "-O0 -g1")
     add_compile_definitions(_GLIBCXX_ASSERTIONS)
     add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-fsanitize=${sanitizers}> -fno-sanitize-recover=all)
