@@ -42,9 +42,18 @@ std::span<const std::byte> SeekableTrace::at(std::uint64_t offset) {
             frames_.clear();
         block_ = next ? std::move(*next) : readPlain(offset);
         if (goesOn && !frames_.empty() && block_.has(offset))
-            ahead_ = std::async(&SeekableTrace::readFrames, this, block_.end(), kFramesAhead);
+            readAhead();
     }
     return std::span(block_.bytes).subspan(std::min<std::uint64_t>(offset - block_.begin, block_.bytes.size()));
+}
+
+void SeekableTrace::readAhead() {
+    if (!reader_)
+        reader_.emplace(1);
+    const auto read = std::make_shared<std::packaged_task<std::optional<Block>()>>(
+        [this, offset = block_.end()] { return readFrames(offset, kFramesAhead); });
+    ahead_ = read->get_future();
+    reader_->post([read] { (*read)(); });
 }
 
 std::optional<SeekableTrace::Block> SeekableTrace::readFrames(std::uint64_t offset, std::size_t count) {

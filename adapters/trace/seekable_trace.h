@@ -1,6 +1,7 @@
 #pragma once
 
 #include "adapters/trace/trace_stream.h"
+#include "base/thread_pool.h"
 
 #include <future>
 #include <optional>
@@ -34,6 +35,7 @@ private:
 
     /// The frame with that offset and up to `count` in all. Nothing if the first is too large, or damaged.
     std::optional<Block> readFrames(std::uint64_t offset, std::size_t count);
+    void readAhead();
     Block readPlain(std::uint64_t offset);
     void unpackPast(std::uint64_t offset);
 
@@ -44,6 +46,8 @@ private:
     std::shared_ptr<ZSTD_DCtx_s> context_;
     Block block_;
     std::future<std::optional<Block>> ahead_; ///< While it is under way, the frames and the context are its own.
+    /// One thread for all blocks, since a new one often starts on the busy core. Last, so that it ends first.
+    std::optional<base::ThreadPool> reader_;
 };
 
 } // namespace dpucheck::adapters

@@ -9,7 +9,7 @@ import time
 from pathlib import Path
 from typing import Any
 
-from measure import comparison, run, run_for_peak, side_by_side, time_comparison
+from measure import run, run_for_peak, side_by_side, time_comparison
 from simulator import STREAMING, with_input
 from workbench import Workbench, build_host, row
 
@@ -76,12 +76,14 @@ def figures(bench: Workbench) -> None:
         summary = json.loads((folder / "long.json").read_text())["summary"]
         size = f"{kernel}, {summary['instructions'] / 1e6:.0f} M instructions"
         why = bench.check(folder, "run", "--why", place, status=status)
-        plain, asked = side_by_side([bench.check(folder, "run", status=status), why], 3)
+        check = bench.check(folder, "run", status=status)
+        plain, asked = side_by_side([check, why], 3)
         row(f"`--why` against a plain check, {size}",
             f"{time_comparison(asked.wall, plain.wall)}, {run_for_peak(why)[1]:.0f} MB", "at most 5×, under 500 MB")
         if status:
-            reached, steps, peak = sorted(session(bench, folder) for _ in range(3))[1]
+            checks, sessions = zip(*[(run(check).wall, session(bench, folder)) for _ in range(3)])
+            reached, steps, peak = sorted(sessions)[1]
             row(f"The debugger at the last finding against a plain check, {size}",
-                f"{comparison(reached * 1000, plain.wall * 1000, 'ms')}, {peak:.0f} MB", "at most 1.5×, under 500 MB")
+                f"{time_comparison(reached, statistics.median(checks))}, {peak:.0f} MB", "at most 1.5×, under 500 MB")
             row("A step back from there, of 1,000",
                 f"median {statistics.median(steps) * 1000:.1f} ms, worst {max(steps) * 1000:.1f} ms", "under 100 ms")
