@@ -16,5 +16,6 @@ if(sanitizers)
     add_link_options($<$<LINK_LANGUAGE:CXX>:-fsanitize=${sanitizers}>)
 endif()
 if(DPUCHECK_FUZZ)
-    set(CMAKE_CXX_FLAGS_RELEASE "-O1 -g1 -fsanitize=fuzzer-no-link")
+    # Tracing every comparison, those of the sanitizers too, would take over half of the time.
+    set(CMAKE_CXX_FLAGS_RELEASE "-O2 -g1 -fsanitize=fuzzer-no-link -fno-sanitize-coverage=trace-cmp")
 endif()
