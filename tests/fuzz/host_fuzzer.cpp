@@ -2,6 +2,7 @@
 
 #include "live/builtin/session.h"
 
+#include <future>
 #include <sys/socket.h>
 
 using namespace dpucheck;
@@ -23,7 +24,11 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     live::Programs programs(checker);
     live::RunWatch watch(false, false);
     live::Simulation simulation({loop, supervisor, checker, nullptr, watch}, programs, {});
-    live::serveHost(channel, simulation);
+    std::future<void> served = std::async(std::launch::async, [&] { live::serveHost(channel, simulation); });
+    // A launch that ends the run never returns, so the host is ended, as the supervisor would end a real one.
+    if (served.wait_for(std::chrono::milliseconds(30)) != std::future_status::ready)
+        shutdown(host.get(), SHUT_RDWR);
+    served.get();
     simulation.windDown(true);
     loop.workers().wait();
     loop.context().poll();

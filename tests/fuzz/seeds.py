@@ -10,7 +10,7 @@ sys.path.insert(0, str(TESTS / "support"))
 import tracetool  # noqa: E402
 from dpu_assembler import assemble  # noqa: E402
 from dpu_elf import V1A, executable  # noqa: E402
-from dpu_programs import RUNTIME  # noqa: E402
+from dpu_programs import ENDLESS, RUNTIME  # noqa: E402
 
 EXPRESSIONS = [
     'access.kind == "write" and object.name in ["a", "b"] or not small',
@@ -40,7 +40,7 @@ def conversations(program):
 def write(folder):
     program = executable(assemble(PROGRAM, RUNTIME), V1A)
     seeds = {"expression": [text.encode() for text in EXPRESSIONS], "trace": [], "source": [], "loader": [program],
-             "host": conversations(program),
+             "host": conversations(program) + conversations(executable(assemble(ENDLESS, RUNTIME), V1A))[1:],
              "framing": [b"Content-Length: 2\r\nContent-Type: x\r\n\r\n{}Content-Length: 300\r\n\r\n" + b" " * 300]}
     for number, case in enumerate(sorted((TESTS / "data" / "gating").iterdir())):
         trace = lzma.decompress(next(case.glob("trace-*")).read_bytes())
