@@ -20,7 +20,7 @@ OriginId Origins::ofFetch(UseEvent::Source source, Site site, const Object& obje
 }
 
 OriginId Origins::afterRead(OriginId id, Site site, const Object& object, Address address, std::uint32_t size) {
-    const OriginId root = id & kOriginIndex;
+    const OriginId root = indexOf(id);
     const Key key{root, site, origins_.size() < kMostOrigins ? address : 0, object.variable, object.born};
     const auto [entry, isNew] = ids_.try_emplace(key, origins_.size());
     if (isNew) {

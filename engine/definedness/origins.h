@@ -33,7 +33,7 @@ public:
     void load() { *this = {}; }
     std::size_t footprint() const { return origins_.size() * (sizeof(ValueOrigin) + 2 * kBytesOfEntry); }
 
-    const ValueOrigin& operator[](OriginId id) const { return origins_[id & kOriginIndex]; }
+    const ValueOrigin& operator[](OriginId id) const { return origins_[indexOf(id)]; }
 
     /// For the bytes that the DMA at `site` brings from MRAM that nobody wrote, or from outside `object`; or, with no
     /// site, for those of `object` that the host did not send.
@@ -43,6 +43,9 @@ public:
 
 private:
     using Key = std::tuple<OriginId, Site, Address, const Variable*, Site>;
+
+    /// A DMA size in its place is no origin.
+    static OriginId indexOf(OriginId id) { return (id & kAskedSize) != 0 ? 0 : id & kOriginIndex; }
 
     std::vector<ValueOrigin> origins_{1};
     std::map<Key, OriginId> ids_;

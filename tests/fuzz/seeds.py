@@ -18,7 +18,8 @@ EXPRESSIONS = [
     'if(within("m*"), hex(line), counted(tasklet, "byte") + text(1)) matches \'a?\'',
     "holding() and access.size not in [1, 2] and true",
 ]
-PROGRAM = ".host word 8; .mram block 16; .wram buffer 16; .func main 8; call mram_read, block, buffer, 16; ret"
+SYMBOLS = ".host word 8; .mram block 16; "
+PROGRAM = SYMBOLS + ".wram buffer 16; .func main 8; call mram_read, block, buffer, 16; ret"
 # As in simulator/libdpu/wire.h.
 ALLOCATE, _, FREE, LOAD, FIND_SYMBOL, LAUNCH, AWAIT, POLL, COPY_TO, COPY_FROM, BROADCAST, READ_LOG, REFUSE = range(13)
 
@@ -39,8 +40,9 @@ def conversations(program):
 
 def write(folder):
     program = executable(assemble(PROGRAM, RUNTIME), V1A)
+    endless = executable(assemble(SYMBOLS + ENDLESS, RUNTIME), V1A)
     seeds = {"expression": [text.encode() for text in EXPRESSIONS], "trace": [], "source": [], "loader": [program],
-             "host": conversations(program) + conversations(executable(assemble(ENDLESS, RUNTIME), V1A))[1:],
+             "host": conversations(program) + conversations(endless)[1:],
              "framing": [b"Content-Length: 2\r\nContent-Type: x\r\n\r\n{}Content-Length: 300\r\n\r\n" + b" " * 300]}
     for number, case in enumerate(sorted((TESTS / "data" / "gating").iterdir())):
         trace = lzma.decompress(next(case.glob("trace-*")).read_bytes())

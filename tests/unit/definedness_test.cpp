@@ -1,4 +1,5 @@
 #include "engine/definedness/definedness.h"
+#include "engine/definedness/origins.h"
 
 #include <doctest/doctest.h>
 
@@ -74,4 +75,14 @@ TEST_CASE("merging a bit-field by addition is a copy, and adding to undefined bi
     CHECK(merged.undefined == 0xffff00ff);
     CHECK_FALSE(merged.computed);
     CHECK(engine::propagate(instructionOf(engine::Opcode::Add), {{0, ~0U}, {1, 0}, {}, {}, {}}).computed);
+}
+
+TEST_CASE("the DMA size that a defined value carries is not taken for an origin") {
+    engine::Origins origins;
+    const engine::OriginId fetched = origins.ofFetch(engine::UseEvent::Source::Mram, 7, {}, 0, 0);
+    REQUIRE(origins[fetched].fetch == 7);
+    for (const engine::OriginId size : {fetched, 2048U, engine::kOriginIndex}) {
+        CHECK(origins[engine::kAskedSize | size].fetch == engine::kNoSite);
+        CHECK(origins[origins.afterRead(engine::kAskedSize | size, 9, {}, 0, 4)].fetch == engine::kNoSite);
+    }
 }
