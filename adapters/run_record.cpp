@@ -2,16 +2,11 @@
 
 #include "adapters/report/json_reader.h"
 #include "adapters/report/json_report.h"
-#include "adapters/source/fingerprint.h"
-#include "adapters/trace/trace_file.h"
-#include "adapters/trace/trace_writer.h"
-#include "base/descriptor.h"
+#include "base/error.h"
 #include "base/file_state.h"
+#include "base/text.h"
 
 #include <nlohmann/json.hpp>
-
-#include <fcntl.h>
-#include <sys/file.h>
 
 namespace dpucheck::adapters {
 
@@ -22,7 +17,7 @@ using RecordJson = nlohmann::ordered_json;
 
 constexpr int kRecordVersion = 1;
 constexpr std::string_view kRecordFormat = "dpucheck-run";
-constexpr std::size_t kMostKeptBytes = std::size_t{1} << 28;
+constexpr std::size_t kMostRecordBytes = std::size_t{1} << 28;
 constexpr std::array<std::string_view, 4> kRunStateNames = {"running", "complete", "failed", "cancelled"};
 
 RecordJson jsonOfSeed(std::optional<std::uint64_t> seed) {
@@ -57,6 +52,55 @@ RecordJson jsonOfProblems(const std::vector<rules::Problem>& problems) {
     return list;
 }
 
+RunRecord::Inputs inputsIn(const RecordJson& json) {
+    return {json.at("project"), filesIn(json.at("programs")), filesIn(json.at("sources"))};
+}
+
+RecordJson jsonOfInputs(const RunRecord::Inputs& inputs) {
+    return {{"project", inputs.project},
+            {"programs", jsonOfFiles(inputs.programs)},
+            {"sources", jsonOfFiles(inputs.sources)}};
+}
+
+RunRecord::Contents contentsIn(const RecordJson& json) {
+    RunRecord::Contents contents{inputsIn(json)};
+    for (const RecordJson& trace : json.at("traces")) {
+        contents.traces.push_back({trace.at("file"), trace.at("bytes"), seedIn(trace), trace.at("host_fails")});
+        if (trace.contains("host_bytes"))
+            contents.traces.back().hostBytes = trace.at("host_bytes").get<std::uint64_t>();
+    }
+    for (const RecordJson& calls : json.value("calls", RecordJson::array()))
+        contents.calls.push_back({calls.at("kept"), calls.at("bytes"), seedIn(calls)});
+    return contents;
+}
+
+RecordJson jsonOfContents(const RunRecord::Contents& contents) {
+    RecordJson json = jsonOfInputs(contents);
+    json["traces"] = json["calls"] = RecordJson::array();
+    for (const RunRecord::Trace& trace : contents.traces) {
+        json["traces"].push_back({{"file", trace.file},
+                                  {"bytes", trace.bytes},
+                                  {"seed", jsonOfSeed(trace.seed)},
+                                  {"host_fails", trace.hostFails}});
+        if (trace.hostBytes)
+            json["traces"].back()["host_bytes"] = *trace.hostBytes;
+    }
+    for (const RunRecord::Calls& calls : contents.calls)
+        json["calls"].push_back({{"kept", calls.kept}, {"bytes", calls.bytes}, {"seed", jsonOfSeed(calls.seed)}});
+    return json;
+}
+
+RunRecord::Pending pendingIn(const RecordJson& json) {
+    RunRecord::Pending pending;
+    if (json.contains("pending"))
+        pending = {inputsIn(json.at("pending")), {}, json.at("pending").at("files")};
+    else if (json.contains("found")) // Such a record has the inputs of `found` in the place of the traces' own.
+        pending = {inputsIn(json)};
+    if (json.contains("found"))
+        pending.found = readJsonReport(json.at("found"));
+    return pending;
+}
+
 RunRecord recordFrom(const RecordJson& json) {
     if (json.at("version") != kRecordVersion)
         throw base::Error(
@@ -65,36 +109,29 @@ RunRecord recordFrom(const RecordJson& json) {
     if (state == kRunStateNames.end())
         throw base::Error("its `state` is unknown");
     const RecordJson& progress = json.at("progress");
-    RunRecord record{
-        json.at("command"),
-        json.at("name"),
-        json.at("simulator"),
-        seedIn(json),
-        json.at("schedules"),
-        static_cast<RunRecord::State>(state - kRunStateNames.begin()),
-        json.at("cause"),
-        {seedIn(progress), progress.at("dpus"), progress.at("launch"), progress.at("instructions"),
-         progress.at("findings")},
-        readProblems(json.at("problems")),
-        readProblems(json.at("excused")),
-        {json.at("project"), {}, filesIn(json.at("programs")), filesIn(json.at("sources")), {}, json.at("earlier")}};
-    for (const RecordJson& trace : json.at("traces"))
-        record.contents.traces.push_back({trace.at("file"), trace.at("bytes"), seedIn(trace), trace.at("host_fails")});
-    if (json.contains("found"))
-        record.contents.found = readJsonReport(json.at("found"));
-    return record;
+    const std::string token = json.value("token", "0000000000000000");
+    if (!isDigest(token))
+        throw base::Error("its `token` is damaged");
+    return {json.at("command"),
+            json.at("name"),
+            json.at("simulator"),
+            seedIn(json),
+            json.at("schedules"),
+            static_cast<RunRecord::State>(state - kRunStateNames.begin()),
+            json.at("cause"),
+            {seedIn(progress), progress.at("dpus"), progress.at("launch"), progress.at("instructions"),
+             progress.at("findings")},
+            readProblems(json.at("problems")),
+            readProblems(json.at("excused")),
+            contentsIn(json),
+            json.at("earlier"),
+            pendingIn(json),
+            token};
 }
 
 } // namespace
 
 std::string textOf(const RunRecord& record) {
-    const RunRecord::Contents& contents = record.contents;
-    RecordJson traces = RecordJson::array();
-    for (const RunRecord::Trace& trace : contents.traces)
-        traces.push_back({{"file", trace.file},
-                          {"bytes", trace.bytes},
-                          {"seed", jsonOfSeed(trace.seed)},
-                          {"host_fails", trace.hostFails}});
     RecordJson json = {{"format", kRecordFormat},
                        {"version", kRecordVersion},
                        {"command", record.command},
@@ -112,19 +149,22 @@ std::string textOf(const RunRecord& record) {
                          {"findings", record.progress.findings}}},
                        {"problems", jsonOfProblems(record.problems)},
                        {"excused", jsonOfProblems(record.excused)},
-                       {"earlier", contents.isOfEarlierRun},
-                       {"project", contents.project},
-                       {"programs", jsonOfFiles(contents.programs)},
-                       {"sources", jsonOfFiles(contents.sources)},
-                       {"traces", std::move(traces)}};
-    if (contents.found)
-        json["found"] = jsonOfReport(*contents.found);
+                       {"token", record.token},
+                       {"earlier", record.holdsEarlierRun}};
+    json.update(jsonOfContents(record.contents));
+    const RunRecord::Pending& pending = record.pending;
+    if (pending.found || !pending.programs.empty() || !pending.sources.empty() || !pending.files.empty()) {
+        json["pending"] = jsonOfInputs(pending);
+        json["pending"]["files"] = pending.files;
+    }
+    if (pending.found)
+        json["found"] = jsonOfReport(*pending.found);
     return json.dump(2, ' ', true, RecordJson::error_handler_t::replace) + '\n';
 }
 
 std::optional<RunRecord> readRunRecord(const fs::path& folder) {
     std::error_code ignored;
-    const std::optional<std::string> text = base::readFile(folder / kRunRecordName, kMostKeptBytes);
+    const std::optional<std::string> text = base::readFile(folder / kRunRecordName, kMostRecordBytes);
     if (!text || text->substr(0, 256).find(kRecordFormat) == std::string::npos) {
         if (!fs::exists(folder / kRunRecordName, ignored) || !fs::exists(runLockIn(folder), ignored))
             return std::nullopt;
@@ -135,50 +175,6 @@ std::optional<RunRecord> readRunRecord(const fs::path& folder) {
     } catch (const RecordJson::exception&) {
         throw base::Error("it is damaged");
     }
-}
-
-fs::path runLockIn(const fs::path& folder) {
-    return folder / kRunFilesName / "lock";
-}
-
-bool isRunAlive(const fs::path& folder) {
-    const int lock = open(runLockIn(folder).c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    if (lock < 0)
-        return false;
-    const bool isHeld = flock(lock, LOCK_SH | LOCK_NB) != 0 && errno == EWOULDBLOCK;
-    close(lock);
-    return isHeld;
-}
-
-std::string keptNameOf(std::string_view bytes) {
-    return digestOf({bytes}) + ".zst";
-}
-
-std::string keepFile(const fs::path& folder, std::string_view bytes) {
-    std::string name = keptNameOf(bytes);
-    const fs::path file = folder / kRunFilesName / name, draft = file.native() + ".part";
-    TraceWriter writer(draft, file);
-    writer.write(std::as_bytes(std::span(bytes)));
-    writer.flush();
-    if (std::rename(draft.c_str(), file.c_str()) != 0)
-        base::throwSystemError(file.string() + ": cannot be written");
-    return name;
-}
-
-std::string readKeptFile(const fs::path& folder, const std::string& kept) try {
-    const fs::path file = folder / kRunFilesName / fs::path(kept).filename();
-    if (std::error_code ignored; !fs::is_regular_file(file, ignored))
-        throw base::Error("it is missing");
-    std::string bytes;
-    readTraceFile(file, false, [&](std::span<const std::byte> more, std::uint64_t) {
-        bytes.append(reinterpret_cast<const char*>(more.data()), more.size());
-        return bytes.size() <= kMostKeptBytes;
-    });
-    if (keptNameOf(bytes) != kept)
-        throw base::Error("it is damaged");
-    return bytes;
-} catch (const base::Error& error) {
-    throw base::Error(base::concat(kRunFilesName, '/', kept, ": ", error.what()));
 }
 
 } // namespace dpucheck::adapters

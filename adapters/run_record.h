@@ -2,15 +2,12 @@
 
 // `run.json`, which docs/running.md describes.
 
+#include "adapters/run_files.h"
 #include "rules/findings/report.h"
 
 #include <filesystem>
 
 namespace dpucheck::adapters {
-
-constexpr std::string_view kRunRecordName = "run.json";
-/// Beside it, with the executables and sources, compressed and named by their digests.
-constexpr std::string_view kRunFilesName = "run-files";
 
 struct RunProgress {
     std::optional<std::uint64_t> seed; ///< Of the schedule under way.
@@ -30,6 +27,8 @@ struct RunRecord {
         std::uint64_t bytes = 0;
         std::optional<std::uint64_t> seed;
         bool hostFails = false; ///< Under this schedule alone.
+        /// Of the notes on the host beside it; 0 if it has none, and nothing if the record does not say.
+        std::optional<std::uint64_t> hostBytes;
 
         bool operator==(const Trace&) const = default;
     };
@@ -40,14 +39,31 @@ struct RunRecord {
 
         bool operator==(const File&) const = default;
     };
-    /// What the folder holds.
-    struct Contents {
+    /// The host's calls under one schedule.
+    struct Calls {
+        std::string kept; ///< In `kRunFilesName`.
+        std::uint64_t bytes = 0;
+        std::optional<std::uint64_t> seed;
+
+        bool operator==(const Calls&) const = default;
+    };
+    struct Inputs {
         std::string project; ///< What names are relative to, from the record's folder.
-        std::vector<Trace> traces;
         std::vector<File> programs, sources;
-        /// Stands in for the traces from the first record until they are in place.
-        std::optional<rules::Report> found;
-        bool isOfEarlierRun = false; ///< This one has used no DPU so far, or could not keep its traces.
+
+        bool operator==(const Inputs&) const = default;
+    };
+    /// The last run whose traces were all put in place.
+    struct Contents : Inputs {
+        std::vector<Trace> traces;
+        std::vector<Calls> calls;
+
+        bool operator==(const Contents&) const = default;
+    };
+    /// This run, for as long as it has no traces in place.
+    struct Pending : Inputs {
+        std::optional<rules::Report> found; ///< From its first DPU or finding on.
+        std::set<std::string> files;        ///< Ours too, though no other list has them. Relative to the record.
     };
 
     std::vector<std::string> command;
@@ -61,21 +77,14 @@ struct RunRecord {
     /// Those that a check of the traces cannot find again, and as in a Report.
     std::vector<rules::Problem> problems, excused;
     Contents contents;
+    bool holdsEarlierRun = false; ///< `contents` is not of this run.
+    Pending pending;
+    std::string token; ///< Starts the name of each draft of this run, in `kRunFilesName`.
 };
 
 std::string textOf(const RunRecord& record);
 
 /// Nothing if the folder has no such file, or one of another program's. Throws Error.
 std::optional<RunRecord> readRunRecord(const std::filesystem::path& folder);
-
-/// A run holds a lock on this file while it lives.
-std::filesystem::path runLockIn(const std::filesystem::path& folder);
-bool isRunAlive(const std::filesystem::path& folder);
-
-std::string keptNameOf(std::string_view bytes);
-/// Returns that name. Throws Error.
-std::string keepFile(const std::filesystem::path& folder, std::string_view bytes);
-/// Throws Error.
-std::string readKeptFile(const std::filesystem::path& folder, const std::string& kept);
 
 } // namespace dpucheck::adapters

@@ -7,6 +7,7 @@
 #include <charconv>
 #include <fcntl.h>
 #include <poll.h>
+#include <random>
 #include <unistd.h>
 
 namespace dpucheck::base {
@@ -66,10 +67,8 @@ Destination destinationOf(const fs::path& file) {
     return to;
 }
 
-std::error_code replace(const Destination& to, std::string_view text) {
+std::error_code replace(const Destination& to, const fs::path& temporary, std::string_view text) {
     std::error_code ignored;
-    const fs::path temporary = to.path.parent_path() / concat(".dpucheck-", ::getpid(), ".tmp");
-    fs::remove(temporary, ignored);
     std::error_code error = writeTo(temporary, O_CREAT | O_EXCL, text);
     if (!error && fs::exists(to.status))
         fs::permissions(temporary, to.status.permissions(), ignored);
@@ -84,10 +83,16 @@ std::error_code replace(const Destination& to, std::string_view text) {
 
 void writeFileAtomically(const fs::path& file, std::string_view text) {
     const Destination to = destinationOf(file);
+    const fs::path temporary = to.path.parent_path() / concat(".dpucheck-", hex(std::random_device()(), 8), ".tmp");
     const std::error_code error = to.descriptor >= 0 ? writeToDescriptor(to.descriptor, text)
                                   : to.inPlace()     ? writeTo(file, 0, text)
-                                                     : replace(to, text);
+                                                     : replace(to, temporary, text);
     if (error)
+        refuseToWrite(file, error);
+}
+
+void replaceFile(const fs::path& file, const fs::path& draft, std::string_view text) {
+    if (const std::error_code error = replace({file}, draft, text))
         refuseToWrite(file, error);
 }
 

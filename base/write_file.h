@@ -9,6 +9,9 @@ namespace dpucheck::base {
 /// open descriptor such as /dev/stdout is written in place. Throws Error, which names the file.
 void writeFileAtomically(const std::filesystem::path& file, std::string_view text);
 
+/// Puts a new file in the place of `file`, by way of the free name `draft`. Follows no link. Throws Error.
+void replaceFile(const std::filesystem::path& file, const std::filesystem::path& draft, std::string_view text);
+
 /// Throws the Error that writing `file` is bound to throw, so that no long work is done in vain.
 void requireWritable(const std::filesystem::path& file);
 

@@ -32,8 +32,9 @@ enum class EventKind : std::uint8_t {
     Barrier,
     LockOrder,
     Loop,
+    HostCall,
 };
-constexpr unsigned kEventKinds = static_cast<unsigned>(EventKind::Loop) + 1;
+constexpr unsigned kEventKinds = static_cast<unsigned>(EventKind::HostCall) + 1;
 
 /// The `tasklet` of an event that no tasklet caused, and the owner of memory that is no tasklet's stack.
 constexpr int kNoTasklet = -1;
@@ -230,7 +231,7 @@ struct RaceEvent : Event {
     bool isVolatile = false; ///< The bytes are in WRAM, and volatile by their type or by the other access.
     bool isFlag = false;     ///< Volatile bytes that some tasklet tests.
     bool isHoisted = false;  ///< The other access is a load that the source may not ask of that tasklet.
-    bool sameValue = false;  ///< Both store, and the later one changes nothing.
+    bool sameValue = false;  ///< The later store changes nothing; or the only one, if the other is a copy to MRAM.
     bool isReset = false;    ///< `site` is `mem_reset`, and `other` an allocation or an access to a block.
     bool lostUpdate = false; ///< Both write, and the later one had read the word since it last synchronised.
 };

@@ -85,9 +85,9 @@ std::span<const std::uint64_t> Machine::iram() const {
     return replay_->iram.words();
 }
 
-void Machine::load(const Program& program, const SourceEvidence* evidence) {
+void Machine::load(const Program& program, const SourceEvidence* evidence, std::span<const OwnAllocator> allocators) {
     replay_->observer().programLoaded(program);
-    replay_->load(program, evidence, replay_->observer());
+    replay_->load(program, evidence, allocators, replay_->observer());
 }
 
 void Machine::transfer(Space space, Address address, std::uint32_t size, bool toDpu, std::uint64_t record) {
@@ -193,6 +193,15 @@ Usage Machine::usage() const {
     usage.heapPeak = replay_->heap.peak();
     usage.wramBytes = replay_->chip.wramBytes;
     return usage;
+}
+
+std::vector<Pc> Machine::unjudged() const {
+    const Replay& replay = *replay_;
+    std::vector<Pc> pcs(replay.verdicts.undecided().begin(), replay.verdicts.undecided().end());
+    for (std::size_t pc = 0; replay.code && pc < replay.code->size(); ++pc)
+        if (replay.code->at(pc).needsAbsentSource && replay.counters.executed()[pc] != 0)
+            pcs.push_back(pc);
+    return pcs;
 }
 
 std::shared_ptr<const MachineState> Machine::save() const {

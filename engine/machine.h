@@ -32,7 +32,6 @@ struct ReplayOptions {
     bool verify = false;  ///< Throw if a load does not return what the replayed stores put there.
     unsigned history = 0; ///< How many source lines to remember for each tasklet.
     Contents contents = Contents::None;
-    std::span<const OwnAllocator> allocators; ///< They outlive the machine.
 };
 
 /// Replays one DPU. Every method throws Error if what it is told cannot have happened, or cannot be checked.
@@ -53,7 +52,7 @@ public:
     /// By pc, as the writes so far have left it.
     std::span<const std::uint64_t> iram() const;
     /// Call once a LoadProgram activity has ended. The arguments outlive the machine; `evidence` may be null.
-    void load(const Program& program, const SourceEvidence* evidence);
+    void load(const Program& program, const SourceEvidence* evidence, std::span<const OwnAllocator> allocators);
     /// A copy by the host, with adjacent words merged.
     void transfer(Space space, Address address, std::uint32_t size, bool toDpu, std::uint64_t record);
     /// The data of a copy that the host has just made.
@@ -78,6 +77,8 @@ public:
     std::uint64_t instructions() const;
     /// Of the program now loaded; take it before the next load.
     Usage usage() const;
+    /// Likewise: the instructions that ran, and that only their source could have judged, which is absent.
+    std::vector<Pc> unjudged() const;
 
     /// It may be null. One slows the replay down.
     void setWatcher(Watcher* watcher);

@@ -30,12 +30,25 @@ Json oneOrMany(const Json& item) {
     return anyOf({item, listOf(item)});
 }
 
+/// The names as they are, for completion, or in any letter case.
+Json inAnyCase(const Json& choice) {
+    std::string pattern;
+    for (const std::string name : choice["enum"]) {
+        pattern += pattern.empty() ? "" : "|";
+        for (const char letter : name)
+            pattern += std::islower(letter) != 0
+                           ? base::concat('[', letter, static_cast<char>(std::toupper(letter)), ']')
+                           : std::string(1, letter);
+    }
+    return anyOf({choice, {{"type", "string"}, {"pattern", base::concat("^(", pattern, ")$")}}});
+}
+
 Json severities(std::string_view extra = "") {
     rules::Names names = {rules::nameOf(rules::Severity::Hint), rules::nameOf(rules::Severity::Info),
                           rules::nameOf(rules::Severity::Warning), rules::nameOf(rules::Severity::Error)};
     if (!extra.empty())
         names.push_back(extra);
-    return {{"enum", names}};
+    return inAnyCase({{"enum", names}});
 }
 
 Json events() {
@@ -44,7 +57,7 @@ Json events() {
         schema["enum"].push_back(event.name);
         schema["markdownEnumDescriptions"].push_back(event.doc);
     }
-    return schema;
+    return inAnyCase(schema);
 }
 
 Json mappingOf(rules::Section section);
@@ -58,7 +71,7 @@ Json valueOf(const rules::Key& key) {
     case rules::Shape::Texts:
     case rules::Shape::Expressions: return anyOf({reference("texts")});
     case rules::Shape::Flag: return {{"type", "boolean"}};
-    case rules::Shape::Choice: return {{"enum", std::vector(key.choices.begin(), key.choices.end())}};
+    case rules::Shape::Choice: return inAnyCase({{"enum", std::vector(key.choices.begin(), key.choices.end())}});
     case rules::Shape::Event: return anyOf({reference("event")});
     case rules::Shape::Severity: return severities();
     case rules::Shape::FailOn: return severities("never");

@@ -16,8 +16,8 @@ bool isLibraryHeader(const std::filesystem::path& file) {
            file.native().find("/include/c++/") != std::string::npos;
 }
 
-/// Adds the inlined calls under `parent` that hold `address`, outermost first.
-void findInlinedCalls(Dwarf_Die& parent, Dwarf_Addr address, int depth, std::vector<Dwarf_Die>& calls) {
+/// Adds the function and the inlined calls under `parent` that hold `address`, outermost first.
+void findCalls(Dwarf_Die& parent, Dwarf_Addr address, int depth, std::vector<Dwarf_Die>& calls) {
     constexpr int kMostDepth = 64;
     Dwarf_Die die;
     for (int missing = dwarf_child(&parent, &die); missing == 0 && depth < kMostDepth;
@@ -25,9 +25,9 @@ void findInlinedCalls(Dwarf_Die& parent, Dwarf_Addr address, int depth, std::vec
         const int tag = dwarf_tag(&die);
         if (tag != DW_TAG_namespace && dwarf_haspc(&die, address) != 1)
             continue;
-        if (tag == DW_TAG_inlined_subroutine)
+        if (tag == DW_TAG_inlined_subroutine || tag == DW_TAG_subprogram)
             calls.push_back(die);
-        findInlinedCalls(die, address, depth + 1, calls);
+        findCalls(die, address, depth + 1, calls);
     }
 }
 
@@ -46,18 +46,22 @@ public:
     }
 
     /// Innermost first. Empty without debug information.
-    std::vector<rules::HostLine> linesAt(Dwarf_Addr address) try {
+    std::vector<engine::HostStack::Frame> framesAt(Dwarf_Addr address) try {
         Dwarf_CU* cursor = nullptr;
         Dwarf_Die unit;
         while (dwarf_ && dwarf_get_units(dwarf_.get(), cursor, &cursor, nullptr, nullptr, &unit, nullptr) == 0) {
             if (dwarf_haspc(&unit, address) != 1)
                 continue;
             std::vector<Dwarf_Die> calls;
-            findInlinedCalls(unit, address, 0, calls);
-            std::vector<rules::HostLine> lines{lineAt(table_.rowAt(unit, address))};
-            for (; !calls.empty(); calls.pop_back())
-                lines.push_back(lineAt(table_.callSite(calls.back())));
-            return lines;
+            findCalls(unit, address, 0, calls);
+            std::vector<engine::HostStack::Frame> frames{{lineAt(table_.rowAt(unit, address))}};
+            for (; !calls.empty(); calls.pop_back()) {
+                frames.back().function = dieName(calls.back());
+                if (dwarf_tag(&calls.back()) == DW_TAG_subprogram)
+                    break;
+                frames.push_back({lineAt(table_.callSite(calls.back()))});
+            }
+            return frames;
         }
         return {};
     } catch (const base::Error&) {
@@ -65,7 +69,7 @@ public:
     }
 
 private:
-    rules::HostLine lineAt(const engine::SourcePoint& point) const {
+    engine::HostLine lineAt(const engine::SourcePoint& point) const {
         return {std::string(table_.fileOf(point)), point.line};
     }
 
@@ -79,13 +83,14 @@ private:
 HostLines::HostLines() = default;
 HostLines::~HostLines() = default;
 
-rules::HostLine HostLines::lineOf(std::string_view callers) {
+const engine::HostStack& HostLines::stackOf(std::string_view callers) {
     const std::lock_guard lock(mutex_);
     const auto known = known_.find(callers);
     return known != known_.end() ? known->second : known_[std::string(callers)] = search(callers);
 }
 
-rules::HostLine HostLines::search(std::string_view callers) {
+engine::HostStack HostLines::search(std::string_view callers) {
+    engine::HostStack stack;
     for (Dwarf_Addr address = 0; callers.size() > sizeof address;) {
         std::memcpy(&address, callers.data(), sizeof address);
         callers.remove_prefix(sizeof address);
@@ -94,11 +99,13 @@ rules::HostLine HostLines::search(std::string_view callers) {
         std::unique_ptr<Module>& module = modules_[path];
         if (!module)
             module = std::make_unique<Module>(path);
-        for (const rules::HostLine& line : module->linesAt(address))
-            if (line.line != 0 && !isLibraryHeader(line.file))
-                return line;
+        if (stack.program.empty())
+            stack.program = path;
+        for (engine::HostStack::Frame& frame : module->framesAt(address))
+            if (frame.line != 0 && !isLibraryHeader(frame.file))
+                stack.frames.push_back(std::move(frame));
     }
-    return {};
+    return stack;
 }
 
 } // namespace dpucheck::adapters

@@ -1,5 +1,7 @@
 #include "adapters/report/json_report.h"
 
+#include "adapters/report/phrases.h"
+
 #include <nlohmann/json.hpp>
 
 namespace dpucheck::adapters {
@@ -195,6 +197,8 @@ Json jsonOfReport(const rules::Report& report) {
                    {"instructions", report.instructions},
                    {"complete", report.complete()},
                    {"silenced", silencedCounts(report)}}}};
+    if (const std::vector<std::string> lacked = checksLackedBy(report); !lacked.empty())
+        json["summary"]["not_checked"] = lacked;
     if (!report.simulators.empty())
         json["simulator"] = report.simulators.size() == 1 ? *report.simulators.begin() : "both";
     if (!report.profile.empty()) {

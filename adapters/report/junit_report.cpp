@@ -58,7 +58,8 @@ private:
 
 } // namespace
 
-std::string junitReport(const rules::Report& report, Checkout checkout, std::optional<rules::Severity> failOn) {
+std::string junitReport(const rules::Report& report, Checkout checkout,
+                        const std::function<bool(const rules::Finding&)>& fails) {
     JunitSuite suite;
     std::string remarks = summaryPhrase(report);
     for (const rules::Problem& problem : report.problems) {
@@ -70,8 +71,8 @@ std::string junitReport(const rules::Report& report, Checkout checkout, std::opt
     }
     for (const rules::Finding& finding : report.findings) {
         const std::string place = placePhrase(checkout.locate(finding.nearestFile()));
-        suite.add(finding.rule, base::concat(finding.rule, " at ", place),
-                  failOn && finding.severity >= *failOn ? "failure" : "", finding.message,
+        suite.add(finding.rule, base::concat(finding.rule, " at ", place), fails(finding) ? "failure" : "",
+                  finding.message,
                   base::concat(place, ": ", rules::nameOf(finding.severity), ": ", detailsPhrase(finding)));
     }
     suite.add("dpucheck", "everything was checked", report.complete() ? "" : "error", summaryPhrase(report), remarks);

@@ -5,8 +5,9 @@
 
 namespace dpucheck::adapters {
 
-/// A test case for each finding, which fails from `failOn`; an error for each thing that could not be checked; and one
+/// A test case for each finding, which `fails` or not; an error for each thing that could not be checked; and one
 /// case for the check as a whole.
-std::string junitReport(const rules::Report& report, Checkout checkout, std::optional<rules::Severity> failOn);
+std::string junitReport(const rules::Report& report, Checkout checkout,
+                        const std::function<bool(const rules::Finding&)>& fails);
 
 } // namespace dpucheck::adapters

@@ -49,7 +49,7 @@ std::string taskletsPhrase(const std::set<int>& tasklets) {
 std::string dpusPhrase(const std::set<std::string>& dpus) {
     if (dpus.size() == 1)
         return base::concat("DPU ", *dpus.begin());
-    if (dpus.empty() || dpus.size() > kNamedDpus)
+    if (dpus.size() > kNamedDpus)
         return amount(dpus.size(), "DPU");
     return base::concat(amount(dpus.size(), "DPU"), " (", joined({dpus.begin(), dpus.end()}), ')');
 }
@@ -78,7 +78,18 @@ std::string lineSharePhrase(const rules::Profile& profile) {
                                      percentPhrase(run, total), ')');
 }
 
+std::string lackedPhrase(const rules::Report& report) {
+    const std::vector<std::string> lacked = checksLackedBy(report);
+    return lacked.empty() ? "" : base::concat("; not checked without -g: ", joined(lacked));
+}
+
 } // namespace
+
+std::vector<std::string> checksLackedBy(const rules::Report& report) {
+    if (!report.has(rules::Problem::Cause::NoDebugInfo))
+        return {};
+    return {"bounds of locals", "rows and members", "constant subscripts", "lengths of inlined DMAs", "volatile flags"};
+}
 
 std::string grouped(std::uint64_t number) {
     std::string digits = base::concat(number);
@@ -139,12 +150,14 @@ std::string stackPhrase(const rules::Finding& finding) {
 std::string countPhrase(const rules::Finding& finding) {
     if (finding.count == 0)
         return {};
-    return base::concat(finding.count == 1 ? "once" : amount(finding.count, "time"), ", ",
-                        taskletsPhrase(finding.tasklets), "on ", dpusPhrase(finding.dpus));
+    const std::string times = finding.count == 1 ? "once" : amount(finding.count, "time");
+    if (finding.dpus.empty())
+        return times + ", in the host";
+    return base::concat(times, ", ", taskletsPhrase(finding.tasklets), "on ", dpusPhrase(finding.dpus));
 }
 
 std::string firstPhrase(const rules::Finding& finding) {
-    if (finding.count == 0)
+    if (finding.count == 0 || finding.dpus.empty())
         return {};
     const rules::Occurrence& first = finding.first;
     return base::concat("first ", finding.dpus.size() > 1 ? base::concat("on DPU ", first.dpu, ' ') : "",
@@ -192,7 +205,7 @@ std::string summaryPhrase(const rules::Report& report) {
     const std::string totals =
         base::concat(parts.empty() ? "no findings" : joined(parts), " in ", amount(report.traces, "trace"), ", ",
                      amount(report.instructions, "instruction"), simulatorPhrase(report), silencedPhrase(report),
-                     lineSharePhrase(report.profile));
+                     lineSharePhrase(report.profile), lackedPhrase(report));
     return report.complete() ? totals : base::concat("the check is incomplete: ", totals);
 }
 

@@ -6,6 +6,9 @@
 
 namespace dpucheck::adapters {
 
+/// What a program without debug information was not checked for.
+std::vector<std::string> checksLackedBy(const rules::Report& report);
+
 /// "1,234,567".
 std::string grouped(std::uint64_t number);
 

@@ -137,7 +137,8 @@ private:
             rules::Rule rule{.id = finding.rule, .severity = finding.severity};
             if (rule.id == rules::kUnusedSuppression)
                 rule.ownDocs.summary = "A suppression or an ignore comment that silenced nothing.";
-            addRule(rule);
+            const rules::Rule* own = finding.config ? finding.config->findRule(finding.rule) : nullptr;
+            addRule(own ? *own : rule);
         }
         return ruleIndices_.at(finding.rule);
     }

@@ -3,7 +3,9 @@
 #include "adapters/source/expression.h"
 #include "adapters/source/mentions.h"
 #include "adapters/source/paths.h"
+#include "adapters/source/rounding.h"
 #include "engine/isa/instruction.h"
+#include "engine/runtime/runtime.h"
 
 namespace dpucheck::adapters {
 namespace {
@@ -107,6 +109,23 @@ engine::Sharing AccessReader::sharingAt(engine::Pc pc) {
     const Place place = scope && !program_.code[pc].scopes.front().runtime ? placeOf(scope->at) : Place{};
     const Node* expression = expressionOf(pc, place);
     return expression ? sharingOf(*place.names, *expression, pc) : engine::Sharing{};
+}
+
+unsigned AccessReader::roundedBitsAt(engine::Pc pc) {
+    const std::lock_guard lock(mutex_);
+    const std::vector<engine::Scope>& scopes = program_.code[pc].scopes;
+    std::vector<CallInSource> calls;
+    auto callee = std::ranges::find_if(scopes, engine::isDmaName, &engine::Scope::function);
+    for (; callee != scopes.end() && callee + 1 != scopes.end(); ++callee) {
+        const Place place = callee[1].runtime ? Place{} : placeOf(callee[1].at);
+        const Node* call = !place.names    ? nullptr
+                           : place.isExact ? expressionAt(*place.token, Focus::Call)
+                                           : soleCallOn(place.names->file(), callee[1].at.line, callee->function);
+        const bool isItsOwn = call && call->type == "call_expression" &&
+                              place.names->file().code(call->child("function")->extent) == callee->function;
+        calls.push_back(isItsOwn ? CallInSource{place.names, call} : CallInSource{});
+    }
+    return roundedBitsOfLength(calls);
 }
 
 bool AccessReader::isMoved(engine::Pc pc, const engine::Global& global) {

@@ -21,6 +21,7 @@ public:
 
     const engine::SourceAccess& accessAt(engine::Pc pc);
     engine::Sharing sharingAt(engine::Pc pc);
+    unsigned roundedBitsAt(engine::Pc pc);
     bool isSpeculated(engine::Pc pc, const engine::Global& global, std::uint32_t offset, int tasklet);
     /// For an access to a global that the optimiser has moved, and left without a place: what it most likely is.
     std::optional<Expression> originOfMoved(engine::Pc pc, const engine::Global& global, std::int64_t offset);

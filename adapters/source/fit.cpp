@@ -45,6 +45,11 @@ bool mayHideNames(const SourceFile& file, std::string_view line, const engine::P
     });
 }
 
+bool mayDeclare(const SourceFile& file, std::uint32_t number, std::string_view name, const engine::Program& program) {
+    const std::string_view line = file.code(file.line(number));
+    return std::ranges::count(wordsOf(line), name) != 0 || mayHideNames(file, line, program);
+}
+
 bool hasCodeAt(const SourceFile& file, const engine::SourcePoint& point) {
     if (file.codeOfLine(point.line).empty())
         return false;
@@ -100,15 +105,81 @@ std::string changeOfRecord(const SourceFile& file, const engine::Type& record, c
     return {};
 }
 
+/// What the debug information says of one line.
+struct LineClues {
+    std::set<std::uint32_t> columns;
+    std::vector<std::string_view> names;
+};
+
+std::map<std::uint32_t, LineClues> cluesOn(const engine::Program& program, const std::string& recorded) {
+    std::map<std::uint32_t, LineClues> clues;
+    for (const auto& [line, name] : declarationsIn(program, recorded))
+        clues[line].names.push_back(name);
+    for (const engine::Slot& slot : program.code)
+        for (const engine::Scope& scope : slot.scopes)
+            if (!scope.runtime && isIn(scope.at, program, recorded))
+                clues[scope.at.line].columns.insert(scope.at.column);
+    return clues;
+}
+
+/// For each line with clues, by how many it has moved up: the least that all clues allow, or the most. Empty if they
+/// allow none. A later line has moved at least as far, but not past an earlier one.
+std::vector<std::uint32_t> shiftsOf(const SourceFile& file, const engine::Program& program,
+                                    const std::map<std::uint32_t, LineClues>& clues, bool isLeast) {
+    constexpr std::uint32_t kMostDeleted = 200;
+    const std::vector<std::pair<std::uint32_t, LineClues>> lines(clues.begin(), clues.end());
+    std::vector<std::set<std::uint32_t>> possible{{0}};
+    const auto earlierOnes = [&](std::size_t index, std::uint32_t shift) {
+        const std::uint32_t gap = lines[index].first - (index == 0 ? 0 : lines[index - 1].first) - 1;
+        return std::pair(possible[index].lower_bound(shift - std::min(shift, gap)), possible[index].upper_bound(shift));
+    };
+    for (std::size_t index = 0; index < lines.size(); ++index) {
+        const LineClues& own = lines[index].second;
+        possible.emplace_back();
+        for (std::uint32_t shift = 0; shift <= kMostDeleted; ++shift) {
+            const std::uint32_t now = lines[index].first - shift;
+            const auto hasCode = [&](std::uint32_t column) { return hasCodeAt(file, {0, now, column}); };
+            const auto declares = [&](std::string_view name) { return mayDeclare(file, now, name, program); };
+            if (const auto [first, last] = earlierOnes(index, shift);
+                first != last && std::ranges::all_of(own.columns, hasCode) && std::ranges::all_of(own.names, declares))
+                possible.back().insert(shift);
+        }
+    }
+    std::vector<std::uint32_t> shifts(possible.back().empty() ? 0 : lines.size());
+    std::pair choices(possible.back().begin(), possible.back().end());
+    for (std::size_t index = shifts.size(); index-- != 0; choices = earlierOnes(index, shifts[index]))
+        shifts[index] = isLeast ? *choices.first : *std::prev(choices.second);
+    return shifts;
+}
+
 } // namespace
+
+std::shared_ptr<const SourceFile> withDeletedLines(const SourceFile& file, const engine::Program& program,
+                                                   const std::string& recorded) {
+    const std::map<std::uint32_t, LineClues> clues = cluesOn(program, recorded);
+    const std::vector<std::uint32_t> shifts = shiftsOf(file, program, clues, true);
+    const std::vector<std::uint32_t> most = shiftsOf(file, program, clues, false);
+    if (shifts.empty())
+        return nullptr;
+    std::string text = *file.text();
+    std::size_t index = 0;
+    for (const auto& [line, own] : clues) {
+        const std::uint32_t before = index == 0 ? 0 : shifts[index - 1], shift = shifts[index];
+        // A line such as `return 0;` has one column, and fits in many places.
+        if (shift != most[index] && own.columns.size() + own.names.size() > 1)
+            return nullptr;
+        text.insert(file.line(line - shift).begin + before, shift - before, '\n');
+        ++index;
+    }
+    auto restored = std::make_shared<const SourceFile>(std::move(text));
+    return fitOf(*restored, program, recorded).misfit.empty() ? restored : nullptr;
+}
 
 Fit fitOf(const SourceFile& file, const engine::Program& program, const std::string& recorded) {
     Fit fit;
     const Declarations declarations = declarationsIn(program, recorded);
     for (const auto& [number, name] : declarations) {
-        const std::string_view line = file.code(file.line(number));
-        const std::vector<std::string_view> words = wordsOf(line);
-        if (std::ranges::find(words, name) == words.end() && !mayHideNames(file, line, program)) {
+        if (!mayDeclare(file, number, name, program)) {
             fit.misfit = base::concat('`', name, "` is no longer declared on line ", number);
             break;
         }

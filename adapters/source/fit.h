@@ -15,4 +15,9 @@ struct Fit {
 /// `recorded` is an entry of Program::files.
 Fit fitOf(const SourceFile& file, const engine::Program& program, const std::string& recorded);
 
+/// The file with blank lines in the place of some that were deleted since the build, such as comments, so that it fits
+/// again. Null unless it is clear where they were.
+std::shared_ptr<const SourceFile> withDeletedLines(const SourceFile& file, const engine::Program& program,
+                                                   const std::string& recorded);
+
 } // namespace dpucheck::adapters

@@ -93,7 +93,30 @@ ProgramSources::Source ProgramSources::find(std::uint32_t file) const {
         if (best.trusted())
             break;
     }
+    if (const auto restored = best.misfit.empty() ? nullptr : withDeletedLines(*best.file, program_, recorded))
+        return {best.name, restored, "", false, true};
     return best;
+}
+
+std::optional<std::string> ProgramSources::nameIfFound(std::uint32_t file) const {
+    const Source& from = source(file, false);
+    return from.file ? std::optional(from.name) : std::nullopt;
+}
+
+bool ProgramSources::isAbsentAt(engine::Pc pc) const {
+    const engine::Scope* scope = program_.code[pc].userScope();
+    return scope && scope->at.line != 0 && !source(scope->at.file, false).trusted();
+}
+
+std::set<rules::Problem> ProgramSources::problemsOfUnjudged(std::span<const engine::Pc> pcs) const {
+    std::set<const Source*> absent;
+    for (const engine::Pc pc : pcs)
+        if (isAbsentAt(pc))
+            absent.insert(&source(program_.code[pc].userScope()->at.file, false));
+    std::set<rules::Problem> problems;
+    for (const Source* one : absent)
+        problems.insert(rules::problem::unjudgedWithoutSource(one->name, one->misfit));
+    return problems;
 }
 
 void ProgramSources::noteChangedRecords() const {

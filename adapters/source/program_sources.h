@@ -17,6 +17,8 @@ public:
     ProgramSources(const SourceTree& tree, const engine::Program& program, std::filesystem::path executable,
                    std::shared_ptr<const KeptSources> kept = nullptr);
 
+    bool isAbsentAt(engine::Pc pc) const override;
+    unsigned roundedBitsAt(engine::Pc pc) const override { return accesses_.roundedBitsAt(pc); }
     std::optional<engine::Mentions> mentionsAt(engine::Pc pc) const override;
     const engine::SourceAccess& accessAt(engine::Pc pc) const override { return accesses_.accessAt(pc); }
     engine::Sharing sharingAt(engine::Pc pc) const override { return accesses_.sharingAt(pc); }
@@ -27,6 +29,7 @@ public:
     rules::Finding place(const rules::Hit& hit) const;
     /// How findings name `program.files[file]`.
     const std::string& displayPath(std::uint32_t file) const { return source(file).name; }
+    std::optional<std::string> nameIfFound(std::uint32_t file) const;
     /// Whether the declaration of `name` there has that qualifier, which the executable does not record.
     bool isDeclaredWith(const engine::SourcePoint& declared, std::string_view name, std::string_view qualifier) const;
     /// As SourceFile::fixedMacro, in the first of the user's files that has it.
@@ -38,6 +41,8 @@ public:
 
     /// Notes on the files needed so far that are missing or were edited, sorted. Ask after placing the hits.
     std::vector<rules::Problem> problems() const;
+    /// One for each file that has some of these instructions, and is missing or edited.
+    std::set<rules::Problem> problemsOfUnjudged(std::span<const engine::Pc> pcs) const;
     /// Those in the user's files, unless edited since the build. A file that has none is not parsed.
     const std::vector<IgnoreComment>& ignoreComments() const;
 
@@ -48,7 +53,7 @@ private:
         std::string misfit;                     ///< Why it is not what was compiled; empty if it fits.
 
         bool isShown = false;          ///< A report depends on it, so its faults are worth a note.
-        bool isEditedSinceRun = false; ///< `file` is a kept one.
+        bool isEditedSinceRun = false; ///< `file` is a kept one, or has deleted lines put back.
 
         bool trusted() const { return file && misfit.empty(); }
     };

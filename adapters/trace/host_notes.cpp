@@ -83,8 +83,8 @@ void readHostNotes(const std::filesystem::path& trace, const std::function<void(
         offset += done;
         return true;
     });
-    if (!pending.empty())
-        throw base::Error("it is cut short");
+    if (!pending.empty() || offset == 0)
+        throw base::Error(offset + pending.size() == 0 ? "it is empty; run the program again" : "it is cut short");
 } catch (const base::Error& error) {
     throw base::Error(base::concat("cannot use ", hostNotesOf(trace).filename().string(), ": ", error.what()));
 }

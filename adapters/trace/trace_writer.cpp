@@ -28,7 +28,7 @@ void TraceWriter::write(std::span<const std::byte> bytes) {
 }
 
 void TraceWriter::flush() {
-    if (pending_.empty() && created_)
+    if (pending_.empty() && stored_ != 0)
         return;
     thread_local const std::unique_ptr<ZSTD_CCtx, std::size_t (*)(ZSTD_CCtx*)> context(ZSTD_createCCtx(),
                                                                                        ZSTD_freeCCtx);
@@ -42,7 +42,7 @@ void TraceWriter::flush() {
     if (ZSTD_isError(size))
         fail(ZSTD_getErrorName(size));
     pending_.clear();
-    std::FILE* stream = std::fopen(file_.c_str(), std::exchange(created_, true) ? "abe" : "wbe");
+    std::FILE* stream = std::fopen(file_.c_str(), std::exchange(stored_, stored_ + size) != 0 ? "abe" : "wbxe");
     int cause = !stream || std::fwrite(frame.data(), 1, size, stream) != size ? errno : 0;
     if (stream && std::fclose(stream) != 0)
         cause = errno;

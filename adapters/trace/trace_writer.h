@@ -11,12 +11,13 @@ namespace dpucheck::adapters {
 /// writes, so there can be one for each DPU. Every method throws Error.
 class TraceWriter {
 public:
-    /// Errors call the file `name`.
+    /// The file must be new. Errors call it `name`.
     TraceWriter(std::filesystem::path file, std::string name) : file_(std::move(file)), name_(std::move(name)) {}
 
     void write(std::span<const std::byte> bytes);
     /// Afterwards the file holds all that was written.
     void flush();
+    std::uint64_t storedBytes() const { return stored_; }
 
 private:
     [[noreturn]] void fail(std::string_view cause) const;
@@ -24,7 +25,7 @@ private:
     std::filesystem::path file_;
     std::string name_;
     std::vector<std::byte> pending_;
-    bool created_ = false;
+    std::uint64_t stored_ = 0;
 };
 
 } // namespace dpucheck::adapters

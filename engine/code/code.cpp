@@ -1,6 +1,7 @@
 #include "engine/code/code.h"
 
 #include "engine/code/anchorer.h"
+#include "engine/code/source_needs.h"
 #include "engine/observer.h"
 #include "engine/pointers/parts.h"
 
@@ -34,7 +35,7 @@ bool mayFormDmaSize(const Instruction& instruction) {
 }
 
 /// The optimiser drops a rounding such as `(n + 7) & ~7` ahead of the division by 8, which rounds anyway. So the low
-/// bits of the dividend count only where it is known to be the argument itself.
+/// bits of the dividend count only where it stands for the argument, and as far as the source does not round that.
 bool takesDmaSize(const Program& program, Pc pc, const Instruction& instruction) {
     const Slot& slot = program.code[pc];
     if (instruction.opcode != Opcode::ShiftRightAdd || instruction.shift != 3 || slot.function == nullptr)
@@ -201,6 +202,7 @@ Code::Code(const Program& program, const SourceEvidence* evidence, std::span<con
     readFunctions(allocators);
     for (std::size_t pc = 0; pc < facts_.size() && evidence != nullptr; ++pc)
         readSource(pc);
+    noteAbsentSources();
     initialPointers_ = anchorer.ofInitialData();
 }
 
@@ -223,6 +225,9 @@ void Code::readSource(Pc pc) {
     SlotFacts& facts = facts_[pc];
     Op& op = ops_[pc];
     const Instruction& instruction = facts.instruction;
+    facts.lacksSource = facts.isUsers && evidence_->isAbsentAt(pc);
+    if (facts.takesDmaSize && facts.isOptimised && !isDmaName(program_.code[pc].function->name))
+        facts.roundedBits = evidence_->roundedBitsAt(pc);
     const bool accesses = instruction.opcode == Opcode::Load || instruction.opcode == Opcode::Store;
     const bool isDma = instruction.opcode == Opcode::ReadMram || instruction.opcode == Opcode::WriteMram;
     if (!facts.isUsers || program_.code[pc].function == nullptr || (!accesses && !isDma && op.kind != Op::Kind::Call))
@@ -248,6 +253,15 @@ void Code::readSource(Pc pc) {
         op.tag = 0;
     if (facts.checksParts)
         facts.quickKind = std::exchange(op.kind, Op::Kind::InPart);
+}
+
+void Code::noteAbsentSources() {
+    if (std::ranges::none_of(facts_, &SlotFacts::lacksSource))
+        return;
+    const SourceNeeds needs(program_);
+    for (std::size_t pc = 0; pc < facts_.size(); ++pc)
+        if (SlotFacts& facts = facts_[pc]; facts.lacksSource)
+            facts.needsAbsentSource = facts.roundedBits != 0 || needs.at(pc, facts.instruction);
 }
 
 void Code::readFunctions(std::span<const OwnAllocator> allocators) {

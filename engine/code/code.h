@@ -60,9 +60,12 @@ struct SlotFacts {
     Instruction instruction;
     Roles roles = 0; ///< Of its function and of those inlined at it.
     bool isUsers = false;
-    bool watched = false;      ///< The observer wants its ordinary accesses.
-    bool takesDmaSize = false; ///< It divides the very size that the source gave to a DMA by 8.
+    bool watched = false;         ///< The observer wants its ordinary accesses.
+    bool takesDmaSize = false;    ///< It divides the very size that the source gave to a DMA by 8.
+    std::uint8_t roundedBits = 0; ///< The low bits of that size which may be left over from a rounding.
     bool isOptimised = true;
+    bool lacksSource = false;       ///< It has one, which is missing or edited.
+    bool needsAbsentSource = false; ///< And whenever it runs, something goes unjudged for that.
     const AccessPath* access = nullptr;
     const CopyPaths* copy = nullptr;
     bool checksParts = false;      ///< Of `access`.
@@ -114,6 +117,7 @@ private:
     void ask(Observer& observer);
     void readFunctions(std::span<const OwnAllocator> allocators);
     void readSource(Pc pc);
+    void noteAbsentSources();
 
     const Program& program_;
     const SourceEvidence* evidence_;

@@ -62,7 +62,7 @@ Tag tagOfResult(Replay& replay, Site site, const Op& op, const Instruction& inst
 OriginId askedSizeNote(const SlotFacts& facts, const Value& left, const Value& right) {
     const Instruction& instruction = facts.instruction;
     if (facts.takesDmaSize && left.bits == ~0U)
-        return kAskedSize | (right.bits & kOriginIndex);
+        return kAskedSize | (right.bits & kOriginIndex & ~0U << facts.roundedBits);
     if (instruction.opcode != Opcode::ShiftLeftAdd || instruction.shift != 24)
         return 0;
     // Failing that, the count of words is all there is.

@@ -2,6 +2,8 @@
 
 #include "engine/memory/memory_map.h"
 
+#include <cstring>
+
 namespace dpucheck::engine {
 namespace {
 
@@ -51,6 +53,20 @@ void describeSharing(Replay& replay, RaceEvent& event) {
                                                        event.address - global->address, event.otherTasklet);
 }
 
+bool isCopyToMram(const Replay& replay, Side side) {
+    return replay.code->at(pcOf(side.stamp.site)).instruction.opcode == Opcode::WriteMram;
+}
+
+/// Whether the stores to a word have, as far as can be told, left it as the program was loaded.
+bool holdsInitialValue(const Replay& replay, Address word) {
+    const Cell& cell = replay.wram.at(word);
+    const Program& program = replay.program();
+    if (replay.counters.launches() > 1 || word + 4 > program.data.size() || cell.isUnknown() ||
+        cell.value.undefined != 0 || program.hostVariables.overlaps(spanOf(Space::Wram, word, 4)))
+        return false;
+    return program.globalAt(Space::Wram, word) != nullptr && std::memcmp(&program.data[word], &cell.value.bits, 4) == 0;
+}
+
 } // namespace
 
 bool reportRace(Replay& replay, const Race& race, bool laterIsCurrent) {
@@ -70,7 +86,7 @@ bool reportRace(Replay& replay, const Race& race, bool laterIsCurrent) {
         event.isCurrent = laterLeads && laterIsCurrent;
         replay.emit(event);
     }
-    return !event.isHoisted;
+    return !event.isHoisted && (event.otherWrites || !event.sameValue);
 }
 
 void reportRaces(Replay& replay, const std::vector<Race>& races) {
@@ -86,13 +102,17 @@ void reportHeldRaces(Replay& replay) {
 }
 
 void noteRead(Replay& replay, const Tasklet& tasklet, Pc pc, Address address, unsigned size) {
-    if (const auto race = replay.races.noteRead(replay.wram.at(address), tasklet, pc, address, size))
+    if (auto race = replay.races.noteRead(replay.wram.at(address), tasklet, pc, address, size)) {
+        race->sameValue = isCopyToMram(replay, race->later) && holdsInitialValue(replay, address);
         reportRace(replay, *race, true);
+    }
 }
 
 void noteWrite(Replay& replay, const Tasklet& tasklet, Pc pc, Address address, unsigned size, bool changesNothing) {
     for (Race& race : replay.races.noteWrite(replay.wram.at(address), tasklet, pc, address, size)) {
-        race.sameValue = changesNothing && race.earlier.writes;
+        race.sameValue =
+            changesNothing &&
+            (race.earlier.writes || (isCopyToMram(replay, race.earlier) && holdsInitialValue(replay, address & ~3U)));
         if (reportRace(replay, race, true))
             break;
     }

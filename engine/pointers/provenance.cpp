@@ -26,12 +26,11 @@ bool mayHoldPointers(const Type* type) {
 
 /// How a pointer came by its object.
 struct Claim {
-    enum class Basis : std::uint8_t { Start, Interior, Zero };
     Pc anchor;
     Basis basis;
 };
 
-bool isBelieved(MachineState& state, Site site, Claim claim, const Object& object, const Span& access) {
+bool holds(MachineState& state, Site site, Claim claim, const Object& object, const Span& access) {
     const Variable& variable = *object.variable;
     const Span own = object.span();
     const Variable* landing = objectAt(state, access.space, excessOf(access, own).begin).variable;
@@ -40,18 +39,11 @@ bool isBelieved(MachineState& state, Site site, Claim claim, const Object& objec
     if (claim.anchor != 0 && !state.code->at(claim.anchor).isUsers)
         return false;
 
-    const bool forward = access.begin >= own.begin;
-    const bool isNear = access.begin < own.end + kNear && access.end > own.begin - kNear;
-    const bool isIndexable = variable.type != nullptr ? variable.is(Type::Kind::Array) : variable.size > 8;
-    switch (state.verdicts.of(*state.code, claim.anchor, user, variable, landing)) {
-    case Verdict::Named: return claim.basis != Claim::Basis::Interior || isNear || !mayHoldPointers(variable.type);
-    case Verdict::NamedAtAnchor:
-        return claim.basis == Claim::Basis::Start ? !variable.is(Type::Kind::Pointer) || isNear
-                                                  : claim.basis == Claim::Basis::Zero && isNear;
-    case Verdict::Plausible:
-        return claim.basis == Claim::Basis::Start && (isIndexable || access.begin < own.end) && forward && isNear;
-    case Verdict::Refuted: return false;
-    }
+    const Verdict verdict = state.verdicts.of(*state.code, claim.anchor, user, variable, landing);
+    if (isBelieved(verdict, claim.basis, variable, own, access))
+        return true;
+    for (const Pc pc : {claim.anchor, user})
+        state.verdicts.giveBenefitOfDoubt(*state.code, pc);
     return false;
 }
 
@@ -64,8 +56,8 @@ Referent resolveLocal(MachineState& state, Site site, const Tracked& tracked, co
         return {object, object.span()};
     // A base with an index folded in can pass for another local of the frame, but its accesses stay in the frame.
     const bool leavesFrame = objectAt(state, Space::Wram, access.begin).born != object.born;
-    const Claim claim{tracked.anchor, tracked.exact ? Claim::Basis::Start : Claim::Basis::Interior};
-    if (leavesFrame || isBelieved(state, site, claim, object, access))
+    const Claim claim{tracked.anchor, tracked.exact ? Basis::Start : Basis::Interior};
+    if (leavesFrame || holds(state, site, claim, object, access))
         return {object, object.span()};
     return byMemoryMap(state, access);
 }
@@ -110,17 +102,32 @@ Referent resolveWeak(MachineState& state, Site site, Pointer pointer, const Span
         const Global* global = globalOf(anchor);
         if (global == nullptr || global->runtime)
             continue;
-        const Claim claim{anchor->pc, !anchor->exact         ? Claim::Basis::Interior
-                                      : global->address == 0 ? Claim::Basis::Zero
-                                                             : Claim::Basis::Start};
+        const Claim claim{anchor->pc, !anchor->exact         ? Basis::Interior
+                                      : global->address == 0 ? Basis::Zero
+                                                             : Basis::Start};
         const Object object = objectOf(*global);
-        if (isBelieved(state, site, claim, object, access))
+        if (holds(state, site, claim, object, access))
             return {object, object.span()};
     }
     return byMemoryMap(state, access);
 }
 
 } // namespace
+
+bool isBelieved(Verdict verdict, Basis basis, const Variable& variable, const Span& own, const Span& access) {
+    const bool forward = access.begin >= own.begin;
+    const bool isNear = access.begin < own.end + kNear && access.end > own.begin - kNear;
+    const bool isIndexable = variable.type != nullptr ? variable.is(Type::Kind::Array) : variable.size > 8;
+    switch (verdict) {
+    case Verdict::Named: return basis != Basis::Interior || isNear || !mayHoldPointers(variable.type);
+    case Verdict::NamedAtAnchor:
+        return basis == Basis::Start ? !variable.is(Type::Kind::Pointer) || isNear : basis == Basis::Zero && isNear;
+    case Verdict::Plausible:
+        return basis == Basis::Start && (isIndexable || access.begin < own.end) && forward && isNear;
+    case Verdict::Refuted: return false;
+    }
+    return false;
+}
 
 Referent resolve(MachineState& state, Site site, Pointer pointer, const Span& access) {
     if ((pointer.tag & kStrongTag) == 0)
@@ -139,16 +146,18 @@ Referent resolve(MachineState& state, Site site, Pointer pointer, const Span& ac
 bool isMramPointer(MachineState& state, Pc pc, Pointer pointer, const Span& access) {
     const AccessPath* path = state.code->at(pc).access;
     const auto [anchor, rival] = state.objects.anchorsOf(pointer.tag);
-    if (path == nullptr || path->root || anchor == nullptr || rival != nullptr ||
-        (anchor->mram == nullptr && !anchor->mramHeap))
+    if ((path == nullptr ? !state.code->at(pc).lacksSource : bool(path->root)) || anchor == nullptr ||
+        rival != nullptr || (anchor->mram == nullptr && !anchor->mramHeap))
         return false;
     // The constant may be a WRAM address as well, and the compiler reads MRAM through its cache slots.
     const Global* global = state.program().globalAt(Space::Wram, access.begin);
     const AddressAnchor* offset = state.objects.anchorsOf(pointer.offsetTag)[0];
     const bool isExplained =
         global != nullptr && (anchor->wram == global || (offset != nullptr && offset->exact && offset->wram == global));
-    return !isExplained && !state.program().cacheSlots.overlaps(access) &&
-           state.verdicts.namesMram(*state.code, *anchor);
+    if (isExplained || state.program().cacheSlots.overlaps(access))
+        return false;
+    state.verdicts.giveBenefitOfDoubt(*state.code, pc);
+    return path != nullptr && state.verdicts.namesMram(*state.code, *anchor);
 }
 
 Object soleMramObject(const MachineState& state, Tag tag, const Span& access) {

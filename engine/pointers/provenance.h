@@ -9,6 +9,7 @@
 
 #include "engine/events.h"
 #include "engine/memory/value.h"
+#include "engine/pointers/verdicts.h"
 
 namespace dpucheck::engine {
 
@@ -23,6 +24,13 @@ struct Referent {
     Object object;
     Span limit; ///< What the access must stay in, if there is an object.
 };
+
+/// What the constant or frame offset was from which a pointer has its variable: the variable's start, a place in it or
+/// just before it, or a start that is 0.
+enum class Basis : std::uint8_t { Start, Interior, Zero };
+
+/// Whether an access that has left the bytes of the variable, `own`, is held against it.
+bool isBelieved(Verdict verdict, Basis basis, const Variable& variable, const Span& own, const Span& access);
 
 Referent resolve(MachineState& state, Site site, Pointer pointer, const Span& access);
 

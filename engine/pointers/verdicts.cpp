@@ -38,6 +38,7 @@ Verdict Verdicts::of(const Code& code, Pc anchor, Pc access, const Variable& var
 }
 
 bool Verdicts::namesMram(const Code& code, const AddressAnchor& anchor) {
+    giveBenefitOfDoubt(code, anchor.pc);
     const auto [entry, isNew] = mramAnchors_.try_emplace(anchor.pc);
     if (!isNew || code.evidence() == nullptr || !code.at(anchor.pc).isUsers)
         return entry->second;
@@ -47,6 +48,9 @@ bool Verdicts::namesMram(const Code& code, const AddressAnchor& anchor) {
 }
 
 Sharing Verdicts::sharingAt(const Code& code, Pc pc) {
+    giveBenefitOfDoubt(code, pc);
+    if (code.at(pc).lacksSource) // A cast may make it a flag.
+        return {.isVolatile = true, .isTested = true};
     const auto [entry, isNew] = sharing_.try_emplace(pc);
     if (isNew && code.evidence() != nullptr && code.at(pc).isUsers)
         entry->second = code.evidence()->sharingAt(pc);

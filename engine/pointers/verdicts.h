@@ -22,6 +22,12 @@ public:
     /// These two are as on SourceEvidence.
     Sharing sharingAt(const Code& code, Pc pc);
     bool isSpeculated(const Code& code, Pc pc, const Global& global, std::uint32_t offset, int tasklet);
+    /// A judgement of the instruction goes in the program's favour, which its source might not if it is absent.
+    void giveBenefitOfDoubt(const Code& code, Pc pc) {
+        if (code.at(pc).lacksSource)
+            undecided_.insert(pc);
+    }
+    const std::set<Pc>& undecided() const { return undecided_; }
     /// True once for each variable.
     bool isNews(const Variable& variable) { return seen_.insert(&variable).second; }
 
@@ -31,6 +37,7 @@ private:
     std::map<Pc, Sharing> sharing_;
     std::map<std::tuple<Pc, const Global*, int>, bool> speculated_;
     std::set<const Variable*> seen_;
+    std::set<Pc> undecided_;
 };
 
 } // namespace dpucheck::engine

@@ -24,6 +24,11 @@ struct Sharing {
 class SourceEvidence {
 public:
     virtual ~SourceEvidence() = default;
+    /// Whether the instruction has a source that is missing or no longer fits.
+    virtual bool isAbsentAt(Pc pc) const = 0;
+    /// Of an instruction that divides the length of an inlined DMA by 8: how many low bits of that length the source
+    /// may have cleared. The DMA ignores them, so the optimiser need not.
+    virtual unsigned roundedBitsAt(Pc pc) const = 0;
     virtual std::optional<Mentions> mentionsAt(Pc pc) const = 0;
     /// It lives as long as the evidence.
     virtual const SourceAccess& accessAt(Pc pc) const = 0;

@@ -5,8 +5,7 @@
 
 namespace dpucheck::engine {
 
-MachineState::MachineState(const Chip& sizes, const ReplayOptions& options)
-    : chip(sizes), allocators_(options.allocators) {
+MachineState::MachineState(const Chip& sizes, const ReplayOptions& options) : chip(sizes) {
     for (std::uint32_t id = 0; id < tasklets.size(); ++id)
         tasklets[id].setUp(id);
     if (options.contents != ReplayOptions::Contents::None)
@@ -17,9 +16,10 @@ MachineState::MachineState(const Chip& sizes, const ReplayOptions& options)
         history.emplace(options.history);
 }
 
-void MachineState::load(const Program& program, const SourceEvidence* evidence, Observer& observer) {
+void MachineState::load(const Program& program, const SourceEvidence* evidence,
+                        std::span<const OwnAllocator> allocators, Observer& observer) {
     objects.load();
-    code = std::make_shared<const Code>(program, evidence, iram.words(), allocators_, objects, observer);
+    code = std::make_shared<const Code>(program, evidence, iram.words(), allocators, objects, observer);
     iram.load();
     scheduler.load();
     contexts.load(*code);

@@ -32,7 +32,8 @@ struct MachineState {
     MachineState(const Chip& sizes, const ReplayOptions& options);
 
     /// `observer` is asked which ordinary events it wants.
-    void load(const Program& program, const SourceEvidence* evidence, Observer& observer);
+    void load(const Program& program, const SourceEvidence* evidence, std::span<const OwnAllocator> allocators,
+              Observer& observer);
     /// All that went before is ordered before the launch. No tasklet runs yet.
     void startLaunch();
     void boot(Tasklet& tasklet);
@@ -86,8 +87,6 @@ struct MachineState {
     std::optional<History> history;
 
 private:
-    std::span<const OwnAllocator> allocators_;
-
     /// Orders all that has happened outside WRAM before all that follows.
     void forgetOrdering();
 };

@@ -1,9 +1,11 @@
 #include "check/check.h"
 
+#include "adapters/trace/host_calls.h"
 #include "adapters/trace/trace_file.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "base/thread_pool.h"
+#include "check/host_check.h"
 #include "check/kept_run.h"
 #include "check/trace_names.h"
 #include "check/trace_replay.h"
@@ -50,10 +52,10 @@ private:
 class Checker::Impl {
 public:
     Impl(std::shared_ptr<const rules::Config> rules, CheckOptions given)
-        : config(std::move(rules)), options(std::move(given)), finder(*config, options) {}
+        : config(std::move(rules)), options(std::move(given)), finder(config, options) {}
 
     std::unique_ptr<TraceReplay> start(const fs::path& trace) {
-        return std::make_unique<TraceReplay>(*config, options, finder, trace);
+        return std::make_unique<TraceReplay>(options, finder, trace);
     }
 
     rules::Report checkFile(const fs::path& trace, bool spareCore, const std::stop_token& stop, ProgressMeter& meter) {
@@ -82,9 +84,29 @@ public:
         return report;
     }
 
+    const rules::Report& reportOfHost(const KeptRun& run, const adapters::RunRecord::Calls& calls) {
+        const std::lock_guard lock(hostMutex);
+        const fs::path file = adapters::keptFileIn(run.folder(), calls.kept);
+        const auto [known, isNew] = hostReports.try_emplace(file);
+        // KeptRun::problems has that it is missing or replaced.
+        if (std::error_code ignored; !isNew || fs::file_size(file, ignored) != calls.bytes)
+            return known->second;
+        try {
+            HostCheck check(options, finder, run.sources());
+            adapters::readHostCalls(file, [&](const auto& stack, const auto& event) { check.judge(stack, event); });
+            known->second = check.report();
+            known->second.setSeed(calls.seed);
+        } catch (const base::Error& error) {
+            known->second.problems = {rules::problem::unusableRecord(finder.project().display(file), error.what())};
+        }
+        return known->second;
+    }
+
     std::shared_ptr<const rules::Config> config;
     CheckOptions options;
     ProgramFinder finder;
+    std::mutex hostMutex;
+    std::map<fs::path, rules::Report> hostReports;
 };
 
 Checker::Checker(std::shared_ptr<const rules::Config> config, CheckOptions options)
@@ -94,6 +116,10 @@ Checker::~Checker() = default;
 
 std::unique_ptr<TraceCheck> Checker::start(const fs::path& trace) {
     return impl_->start(trace);
+}
+
+std::unique_ptr<HostCheck> Checker::startHost() {
+    return std::make_unique<HostCheck>(impl_->options, impl_->finder, nullptr);
 }
 
 rules::Report Checker::check(const TraceList& list, const std::stop_token& stop, const Progress& progress) {
@@ -154,7 +180,32 @@ std::vector<rules::Problem> Checker::problemsOfInputs() const {
 rules::Report Checker::reportOf(const KeptRun& run) const {
     rules::Report report = run.ownReport(impl_->finder.sources(), *impl_->config);
     impl_->options.baseline.silence(report.findings);
+    if (run.isUnderWay() && run.record().pending.found)
+        return report;
+    for (const adapters::RunRecord::Calls& calls : run.record().contents.calls) {
+        rules::Report ofHost = impl_->reportOfHost(run, calls);
+        if (run.isOutdated())
+            ofHost.markAsOfEarlierRun();
+        report.absorb(std::move(ofHost));
+    }
     return report;
+}
+
+std::map<std::string, std::shared_ptr<const std::string>> Checker::sourceTexts(const KeptRun* run) const try {
+    std::map<std::string, std::shared_ptr<const std::string>> texts;
+    for (const auto& [recorded, source] : impl_->finder.userFiles())
+        texts[source.name] = source.file->text();
+    const std::shared_ptr<const adapters::KeptSources> kept = run ? run->sources() : nullptr;
+    for (const auto& [recorded, source] : kept ? *kept : adapters::KeptSources())
+        if (const auto now = impl_->finder.sources().recall(recorded, kept.get()))
+            texts[now->name] = source.file->text();
+    return texts;
+} catch (const base::Error&) {
+    return {}; // The run's own report says why.
+}
+
+bool Checker::areConfigsCurrent() const {
+    return impl_->finder.configs().areCurrent();
 }
 
 const adapters::ProjectFiles& Checker::project() const {

@@ -25,6 +25,7 @@ struct CheckOptions {
     std::shared_ptr<adapters::SourceCache> sources; ///< May be null.
     std::vector<std::filesystem::path> programs;    ///< Tried before those of the config.
     rules::PathMap pathMap;
+    bool usesNearestConfig = false; ///< A subproject's own config judges its programs.
     bool verify = false;
     bool profile = false; ///< Fill Report::profile.
     unsigned history = 0; ///< How many source lines to show before each finding.
@@ -34,6 +35,7 @@ struct CheckOptions {
     adapters::Baseline baseline;
 };
 
+class HostCheck;
 class KeptRun;
 
 /// Is told of each executable as it is first used. Thread-safe.
@@ -89,13 +91,14 @@ public:
 
     /// `trace` names the DPU, and says where to look for the program.
     std::unique_ptr<TraceCheck> start(const std::filesystem::path& trace);
+    std::unique_ptr<HostCheck> startHost();
     /// Checks whole files on up to `jobs` threads. The report of a stopped check is incomplete.
     rules::Report check(const TraceList& list, const std::stop_token& stop = {}, const Progress& progress = {});
     /// Makes the sum of the reports of single traces into that of a run. `check` ends with it.
     void conclude(rules::Report& report);
     /// About the executables and sources that were used.
     std::vector<rules::Problem> problemsOfInputs() const;
-    /// As KeptRun::ownReport.
+    /// KeptRun::ownReport, with the findings on its host.
     rules::Report reportOf(const KeptRun& run) const;
 
     const adapters::ProjectFiles& project() const;
@@ -108,6 +111,10 @@ public:
     rules::Location locate(const rules::HostLine& line) const;
     /// The executables that were read or looked for in vain; a change to one outdates the report.
     std::vector<std::filesystem::path> executables() const;
+    /// The sources as they ran, by their names in a report. `run` may be null.
+    std::map<std::string, std::shared_ptr<const std::string>> sourceTexts(const KeptRun* run) const;
+    /// False once the config of a subproject that was used has changed, or has come or gone.
+    bool areConfigsCurrent() const;
 
 private:
     class Impl;

@@ -42,16 +42,12 @@ std::vector<fs::path> filesIn(const fs::path& folder) {
 
 } // namespace
 
-Executable::Executable(const adapters::SourceTree& tree, const fs::path& contents, fs::path file,
-                       std::shared_ptr<const adapters::KeptSources> kept)
-    : path(std::move(file)), program(adapters::readProgram(contents, path.filename())),
-      sources(tree, *program, path, std::move(kept)) {}
-
-ProgramFinder::ProgramFinder(const rules::Config& config, const CheckOptions& options)
-    : project_(*options.project), tree_(project_, pathMapOf(config, options), options.sources) {
+ProgramFinder::ProgramFinder(const std::shared_ptr<const rules::Config>& config, const CheckOptions& options)
+    : project_(*options.project), tree_(project_, pathMapOf(*config, options), options.sources),
+      configs_(config, options.usesNearestConfig) {
     for (const fs::path& program : options.programs)
         named_.push_back(fs::absolute(program).lexically_normal());
-    for (const fs::path& program : config.programs)
+    for (const fs::path& program : config->programs)
         for (const fs::path& file : base::hasWildcards(program.string()) ? base::expandGlob(program) : Paths{program})
             configured_.push_back(file.lexically_normal());
 }
@@ -172,7 +168,8 @@ const Executable* ProgramFinder::amongKept(const KeptRun& run, const adapters::L
 void ProgramFinder::read(const fs::path& path, File& file, const std::string& recorded) {
     const std::optional<std::string> bytes = keeper_ ? base::readFile(path, UINT32_MAX) : std::nullopt;
     const fs::path& name = file.original.empty() ? path : file.original;
-    file.executable = std::make_unique<Executable>(tree_, path, name, bytes ? keeper_->recall(*bytes) : file.sources);
+    file.executable = std::make_unique<Executable>(tree_, configs_, adapters::readProgram(path, name.filename()), name,
+                                                   bytes ? keeper_->recall(*bytes) : file.sources);
     if (bytes)
         keeper_->keepProgram(recorded, project_.display(name), *bytes, file.executable->sources.userFiles());
 }
@@ -229,7 +226,17 @@ std::vector<rules::Problem> ProgramFinder::problems() {
     for (const auto& [path, file] : files_)
         if (file.executable)
             std::ranges::move(file.executable->sources.problems(), std::back_inserter(problems));
+    std::ranges::move(configs_.problems(project_), std::back_inserter(problems));
     return problems;
+}
+
+adapters::KeptSources ProgramFinder::userFiles() const {
+    const std::lock_guard lock(mutex_);
+    adapters::KeptSources all;
+    for (const auto& [path, file] : files_)
+        if (file.executable)
+            all.merge(file.executable->sources.userFiles());
+    return all;
 }
 
 std::vector<fs::path> ProgramFinder::watched() const {

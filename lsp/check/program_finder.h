@@ -1,8 +1,8 @@
 #pragma once
 
-#include "adapters/source/program_sources.h"
 #include "adapters/trace/trace_decoder.h"
 #include "check/check.h"
+#include "check/executable.h"
 #include "check/kept_run.h"
 
 #include <map>
@@ -11,26 +11,17 @@
 
 namespace dpucheck::check {
 
-/// A program with its sources.
-struct Executable {
-    Executable(const adapters::SourceTree& tree, const std::filesystem::path& contents, std::filesystem::path file,
-               std::shared_ptr<const adapters::KeptSources> kept);
-
-    std::filesystem::path path;
-    std::unique_ptr<const engine::Program> program;
-    adapters::ProgramSources sources;
-};
-
 /// Finds the executable whose code a trace loaded. Reads each file once. Thread-safe.
 class ProgramFinder {
 public:
     /// A problem's file is left empty.
     using Result = std::variant<const Executable*, rules::Problem>;
 
-    ProgramFinder(const rules::Config& config, const CheckOptions& options);
+    ProgramFinder(const std::shared_ptr<const rules::Config>& config, const CheckOptions& options);
 
     const adapters::ProjectFiles& project() const { return project_; }
     const adapters::SourceTree& sources() const { return tree_; }
+    NearestConfigs& configs() { return configs_; }
     /// These two are as on Checker.
     void offer(const std::string& path, base::MemoryFile copy);
     std::vector<std::filesystem::path> likelyPrograms();
@@ -39,9 +30,11 @@ public:
     /// The run in whose folder a trace or a record is, read once. Null if it has no record.
     std::shared_ptr<const KeptRun> runOf(const std::filesystem::path& file);
     Result find(const std::filesystem::path& trace, const adapters::LoadedCode& code);
-    /// About the programs that the options name, and the sources of all that were used.
+    /// About the programs that the options name, and the sources and configs of all that were used.
     std::vector<rules::Problem> problems();
     std::vector<std::filesystem::path> watched() const;
+    /// Those of the executables that were used.
+    adapters::KeptSources userFiles() const;
 
 private:
     using Paths = std::vector<std::filesystem::path>;
@@ -67,6 +60,7 @@ private:
     Paths configured_;
     const adapters::ProjectFiles& project_;
     adapters::SourceTree tree_;
+    NearestConfigs configs_;
 
     mutable std::mutex mutex_;
     std::map<std::filesystem::path, File> files_;

@@ -3,6 +3,7 @@
 #include "adapters/source/fingerprint.h"
 #include "base/glob.h"
 #include "base/text.h"
+#include "engine/machine.h"
 
 #include <algorithm>
 
@@ -17,8 +18,9 @@ bool selects(const Globs& globs, std::string_view name, decltype(base::matchesGl
     return globs.empty() || std::ranges::any_of(globs, fits);
 }
 
-bool applies(const rules::Suppression& entry, const rules::Hit& hit, const rules::Finding& finding) {
-    return selects(entry.rules, hit.rule) && selects(entry.files, finding.location.file, base::matchesPath) &&
+bool applies(const rules::Suppression& entry, const rules::Hit& hit, const rules::Finding& finding,
+             const std::string& file) {
+    return selects(entry.rules, hit.rule) && selects(entry.files, file, base::matchesPath) &&
            selects(entry.functions, finding.stack.empty() ? "" : finding.stack.front().function) &&
            selects(entry.objects, hit.subject.object) && entry.isWithin(*hit.program, hit.place.calls);
 }
@@ -71,8 +73,8 @@ void noteCommentsRun(const Executable& executable, const engine::Machine& machin
 
 rules::Silence Silencing::judge(const rules::Hit& hit, const rules::Finding& finding, const Executable& executable) {
     rules::Silence silence = rules::Silence::None;
-    for (const rules::Suppression& entry : config_.suppressions)
-        if (applies(entry, hit, finding)) {
+    for (const rules::Suppression& entry : executable.config->suppressions)
+        if (applies(entry, hit, finding, executable.nameInConfig(finding.location.file))) {
             usedSuppressions_.insert(&entry);
             silence = rules::Silence::Config;
         }
@@ -84,24 +86,30 @@ rules::Silence Silencing::judge(const rules::Hit& hit, const rules::Finding& fin
     return silence;
 }
 
-std::vector<rules::Silencer> Silencing::suppressions() const {
+rules::Finding Silencing::findingOf(const rules::Hit& hit, const Executable& executable) {
+    rules::Finding finding = executable.sources.place(hit);
+    const rules::Rule& rule = *executable.config->findRule(hit.rule);
+    finding.silence = judge(hit, finding, executable);
+    finding.fix = rule.fix;
+    finding.completesRun = rule.completesRun;
+    finding.config = executable.config;
+    return finding;
+}
+
+std::vector<rules::Silencer> Silencing::silencersOf(const Executable& executable, const CommentsRun& run) const {
+    const rules::Config& config = *executable.config;
     std::vector<rules::Silencer> silencers;
-    for (const rules::Suppression& entry : config_.suppressions) {
+    for (const rules::Suppression& entry : config.suppressions) {
         const rules::Origin& at = entry.origin;
         silencers.push_back(
-            {hintAt({project_.display(at.file), at.line, at.column, at.line, at.endColumn},
+            {hintAt({executable.project.display(at.file), at.line, at.column, at.line, at.endColumn},
                     "this entry of `suppress` silenced nothing", "Remove it, unless another run needs it."),
              usedSuppressions_.contains(&entry)});
     }
-    return silencers;
-}
-
-std::vector<rules::Silencer> Silencing::comments(const Executable& executable, const CommentsRun& run) const {
-    std::vector<rules::Silencer> silencers;
     for (const adapters::IgnoreComment& comment : executable.sources.ignoreComments())
         if (const bool used = usedComments_.contains(&comment);
-            used || run.contains(&comment) || !config_.findRule(comment.rule))
-            silencers.push_back({hintOf(comment, config_), used});
+            used || run.contains(&comment) || !config.findRule(comment.rule))
+            silencers.push_back({hintOf(comment, config), used});
     return silencers;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "check/program_finder.h"
+#include "check/executable.h"
+#include "engine/machine.h"
 
 namespace dpucheck::check {
 
@@ -16,20 +17,14 @@ void noteCommentsRun(const Executable& executable, const engine::Machine& machin
 /// Applies `suppress` and the ignore comments to the hits of one trace, and remembers which of them were used.
 class Silencing {
 public:
-    /// Both must outlive it.
-    Silencing(const rules::Config& config, const adapters::ProjectFiles& project)
-        : config_(config), project_(project) {}
-
-    /// `finding` is `hit`, placed on the source of `executable`.
-    rules::Silence judge(const rules::Hit& hit, const rules::Finding& finding, const Executable& executable);
-    /// Every entry of `suppress`.
-    std::vector<rules::Silencer> suppressions() const;
-    /// The comments of `executable` that were used, ran, or name no known rule.
-    std::vector<rules::Silencer> comments(const Executable& executable, const CommentsRun& run) const;
+    /// `hit`, placed on the source of `executable`, and silenced if it is to be.
+    rules::Finding findingOf(const rules::Hit& hit, const Executable& executable);
+    /// The entries of `suppress` in its config, and its comments that were used, ran, or name no known rule.
+    std::vector<rules::Silencer> silencersOf(const Executable& executable, const CommentsRun& run) const;
 
 private:
-    const rules::Config& config_;
-    const adapters::ProjectFiles& project_;
+    rules::Silence judge(const rules::Hit& hit, const rules::Finding& finding, const Executable& executable);
+
     std::set<const rules::Suppression*> usedSuppressions_;
     std::set<const adapters::IgnoreComment*> usedComments_;
 };

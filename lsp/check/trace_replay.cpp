@@ -18,13 +18,12 @@ struct NoProgram : std::exception {
 
 } // namespace
 
-TraceReplay::TraceReplay(const rules::Config& config, const CheckOptions& options, ProgramFinder& finder,
-                         const std::filesystem::path& trace)
-    : config_(config), options_(options), finder_(finder), trace_(trace),
-      name_(traceDisplayName(finder.project(), trace)),
-      judge_(config, dpuNameOf(trace),
+TraceReplay::TraceReplay(const CheckOptions& options, ProgramFinder& finder, const std::filesystem::path& trace)
+    : options_(options), finder_(finder), trace_(trace), name_(traceDisplayName(finder.project(), trace)),
+      judge_(*finder.configs().ofProject(), dpuNameOf(trace),
              [this](const engine::Program& program, std::uint32_t file) {
-                 return executables_.at(&program)->sources.displayPath(file);
+                 const Executable& executable = *executables_.at(&program);
+                 return executable.nameInConfig(executable.sources.displayPath(file));
              }),
       decoder_(*this) {}
 
@@ -154,16 +153,14 @@ engine::Machine& TraceReplay::allocate(const engine::Chip& chip) {
     if (machine_) {
         earlierInstructions_ += machine_->instructions();
         if (machine_->state() == engine::Machine::State::Running || machine_->inActivity())
-            problems_.push_back(rules::problem::reallocated(name_, decoder_.records()));
+            problems_.insert(rules::problem::reallocated(name_, decoder_.records()));
     }
     unload();
     machine_.reset();
-    machine_ = std::make_unique<engine::Machine>(chip,
-                                                 engine::ReplayOptions{.verify = options_.verify,
-                                                                       .history = options_.history,
-                                                                       .contents = options_.contents,
-                                                                       .allocators = config_.allocators},
-                                                 judge_);
+    machine_ = std::make_unique<engine::Machine>(
+        chip,
+        engine::ReplayOptions{.verify = options_.verify, .history = options_.history, .contents = options_.contents},
+        judge_);
     return *machine_;
 }
 
@@ -174,16 +171,17 @@ void TraceReplay::load(const adapters::LoadedCode& code) {
     const Executable& executable = *std::get<const Executable*>(found);
     const bool isNew = executables_.emplace(executable.program.get(), &executable).second;
     if (const std::string& damage = executable.program->debugDamage; isNew && !damage.empty())
-        problems_.push_back(rules::problem::damagedDebugInfo(finder_.project().display(executable.path), damage));
+        problems_.insert(rules::problem::damagedDebugInfo(finder_.project().display(executable.path), damage));
     else if (isNew && !executable.program->hasDebugInfo)
-        problems_.push_back(rules::problem::noDebugInfo(finder_.project().display(executable.path)));
-    for (const engine::OwnAllocator& own : config_.allocators)
+        problems_.insert(rules::problem::noDebugInfo(finder_.project().display(executable.path)));
+    for (const engine::OwnAllocator& own : executable.config->allocators)
         for (const std::string& function : {own.function, own.free, own.reset})
             if (isNew && executable.program->isInlined(function))
-                problems_.push_back(
+                problems_.insert(
                     rules::problem::inlinedAllocator(finder_.project().display(executable.path), function));
     unload();
-    machine_->load(*executable.program, &executable.sources);
+    judge_.use(*executable.config);
+    machine_->load(*executable.program, &executable.sources, executable.config->allocators);
     loaded_ = &executable;
 }
 
@@ -196,8 +194,10 @@ std::vector<const Executable*> TraceReplay::executables() const {
 }
 
 void TraceReplay::noteWhatRan() {
-    if (loaded_)
-        noteCommentsRun(*loaded_, *machine_, commentsRun_);
+    if (!loaded_)
+        return;
+    noteCommentsRun(*loaded_, *machine_, commentsRun_);
+    problems_.merge(loaded_->sources.problemsOfUnjudged(machine_->unjudged()));
 }
 
 rules::Profile TraceReplay::profileOfLoaded() const {
@@ -214,21 +214,13 @@ void TraceReplay::unload() {
 
 rules::Report TraceReplay::judged() const {
     rules::Report found;
-    Silencing silencing(config_, finder_.project());
-    for (const rules::Hit& hit : judge_.hits()) {
-        const Executable& executable = *executables_.at(hit.program);
-        rules::Finding& finding = found.findings.emplace_back(executable.sources.place(hit));
-        finding.silence = silencing.judge(hit, finding, executable);
-        const rules::Rule& rule = *config_.findRule(hit.rule);
-        finding.first.trace = trace_;
-        finding.fix = rule.fix;
-        finding.completesRun = rule.completesRun;
-    }
+    Silencing silencing;
+    for (const rules::Hit& hit : judge_.hits())
+        found.findings.emplace_back(silencing.findingOf(hit, *executables_.at(hit.program))).first.trace = trace_;
     options_.baseline.silence(found.findings);
     found.hiders = judge_.hiders();
-    found.silencers = silencing.suppressions();
     for (const auto& [program, executable] : executables_)
-        std::ranges::move(silencing.comments(*executable, commentsRun_), std::back_inserter(found.silencers));
+        std::ranges::move(silencing.silencersOf(*executable, commentsRun_), std::back_inserter(found.silencers));
     return found;
 }
 
@@ -262,7 +254,7 @@ rules::Report TraceReplay::report() {
     found.dpus = {dpuNameOf(trace_)};
     found.profile = profileOfLoaded();
     found.profile.absorb(earlierProfile_);
-    found.problems = problems_;
+    found.problems.assign(problems_.begin(), problems_.end());
     if (failure_)
         found.problems.push_back(*failure_);
     else if (const auto why = unfinished())

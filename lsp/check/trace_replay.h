@@ -1,5 +1,6 @@
 #pragma once
 
+#include "check/program_finder.h"
 #include "check/silencing.h"
 #include "rules/judge/judge.h"
 
@@ -8,9 +9,8 @@ namespace dpucheck::check {
 /// Takes one trace through the decoder, the machine and the rules.
 class TraceReplay final : public TraceCheck, private adapters::TraceDecoder::Client {
 public:
-    /// `config`, `options` and `finder` must outlive it.
-    TraceReplay(const rules::Config& config, const CheckOptions& options, ProgramFinder& finder,
-                const std::filesystem::path& trace);
+    /// `options` and `finder` must outlive it.
+    TraceReplay(const CheckOptions& options, ProgramFinder& finder, const std::filesystem::path& trace);
 
     void feed(std::span<const std::byte> bytes) override;
     void note(adapters::HostNote note) override;
@@ -50,7 +50,6 @@ private:
     /// Why the trace cannot end here, if it cannot.
     std::optional<rules::Problem> unfinished() const;
 
-    const rules::Config& config_;
     const CheckOptions& options_;
     ProgramFinder& finder_;
     bool overLimit_ = false;
@@ -67,7 +66,7 @@ private:
     adapters::TraceDecoder decoder_;
     std::uint64_t earlierInstructions_ = 0; ///< Of earlier allocations.
     rules::Profile earlierProfile_;         ///< Of earlier loads.
-    std::vector<rules::Problem> problems_;
+    std::set<rules::Problem> problems_;
     std::optional<rules::Problem> failure_;
 };
 

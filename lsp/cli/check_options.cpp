@@ -5,6 +5,8 @@ namespace dpucheck::cli {
 check::CheckOptions replayOptionsOf(const Arguments& arguments, const rules::Config& config) {
     check::CheckOptions options{.project = std::make_shared<adapters::ProjectFiles>(
                                     config.folder, arguments.config ? std::filesystem::current_path() : ""),
+                                .usesNearestConfig = arguments.command == Arguments::Command::Oneshot &&
+                                                     !arguments.config && !arguments.thread && !arguments.restrictMram,
                                 .verify = arguments.verify,
                                 .jobs = arguments.jobs};
     options.programs.assign(arguments.programs.begin(), arguments.programs.end());
@@ -13,16 +15,17 @@ check::CheckOptions replayOptionsOf(const Arguments& arguments, const rules::Con
     return options;
 }
 
-std::optional<rules::Severity> failingSeverity(const Arguments& arguments, const rules::Config& config) {
-    return arguments.failOn ? rules::severityNamed(*arguments.failOn) : config.failOn;
+bool fails(const rules::Finding& finding, const Arguments& arguments, const rules::Config& config) {
+    const std::optional<rules::Severity> limit =
+        arguments.failOn ? rules::severityNamed(*arguments.failOn) : (finding.config ? *finding.config : config).failOn;
+    return limit && finding.severity >= *limit;
 }
 
 ExitStatus statusOf(const rules::Report& report, const Arguments& arguments, const rules::Config& config) {
     if (!report.complete())
         return report.stoppedOnError() ? kFindings : kUnchecked;
-    const std::optional<rules::Severity> limit = failingSeverity(arguments, config);
-    const auto fails = [&](const rules::Finding& finding) { return limit && finding.severity >= *limit; };
-    return std::ranges::any_of(report.findings, fails) ? kFindings : kPassed;
+    const auto isFailing = [&](const rules::Finding& finding) { return fails(finding, arguments, config); };
+    return std::ranges::any_of(report.findings, isFailing) ? kFindings : kPassed;
 }
 
 } // namespace dpucheck::cli

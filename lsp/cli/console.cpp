@@ -5,7 +5,7 @@
 #include "adapters/report/text/text_report.h"
 #include "base/error.h"
 #include "base/text.h"
-#include "base/write_file.h"
+#include "cli/outlet.h"
 
 #include <cstdlib>
 #include <map>
@@ -15,10 +15,6 @@ namespace dpucheck::cli {
 namespace {
 
 constexpr std::size_t kMostRepeats = 3;
-
-void toStandardError(const std::string& text) {
-    base::writeToDescriptor(STDERR_FILENO, text);
-}
 
 /// The line of a mistake, and carets under its columns.
 std::string excerpt(const rules::Mistake& mistake, const adapters::Palette& palette) {
@@ -51,8 +47,14 @@ bool wantsColour(int descriptor) {
 }
 
 void printOutput(std::string_view text) {
-    if (const std::error_code error = base::writeToDescriptor(STDOUT_FILENO, text))
-        throw base::Error(base::concat("cannot write to standard output: ", error.message()));
+    toStandardError(""); // What a run has shown comes first.
+    if (const std::error_code error = Outlet::of(STDOUT_FILENO).write(text))
+        throw base::Error(base::concat("cannot write to standard output: ",
+                                       error == std::errc::timed_out ? "nobody reads it" : error.message()));
+}
+
+void toStandardError(std::string_view text) {
+    Outlet::of(STDERR_FILENO).write(text);
 }
 
 void printError(std::string_view message) {
@@ -60,14 +62,15 @@ void printError(std::string_view message) {
 }
 
 void printProblems(std::span<const rules::Problem> problems) {
+    const auto isOfWholeFile = [](const rules::Problem& one) { return !one.file.empty() && one.lineInFile == 0; };
     std::map<std::string_view, std::size_t> repeats;
     for (const rules::Problem& problem : problems)
-        repeats[problem.message] += problem.lineInFile == 0 ? 1 : 0;
+        repeats[problem.message] += isOfWholeFile(problem) ? 1 : 0;
     for (rules::Problem problem : problems) {
         std::size_t& count = repeats.find(problem.message)->second;
-        if (count == 0 && problem.lineInFile == 0)
+        if (count == 0 && isOfWholeFile(problem))
             continue;
-        if (count > kMostRepeats && problem.lineInFile == 0) {
+        if (count > kMostRepeats && isOfWholeFile(problem)) {
             problem.file += base::concat(" and ", base::counted(count - 1, "other file"));
             count = 0;
         }

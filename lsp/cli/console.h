@@ -13,7 +13,8 @@ bool wantsColour(int descriptor);
 /// To standard output. Throws Error if not all of it arrives.
 void printOutput(std::string_view text);
 
-/// These three go to standard error.
+void toStandardError(std::string_view text);
+/// These three go there too.
 void printError(std::string_view message);
 /// What many traces have in common is said once.
 void printProblems(std::span<const rules::Problem> problems);

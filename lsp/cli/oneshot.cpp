@@ -15,6 +15,7 @@
 #include "cli/run_host.h"
 #include "cli/watch.h"
 #include "cli/why_command.h"
+#include "live/kept_folder.h"
 
 #include <algorithm>
 
@@ -58,6 +59,26 @@ rules::Report check(const Arguments& arguments, const std::shared_ptr<const rule
     return {.problems = {{.message = base::messageOf(error)}}};
 }
 
+/// A run that never writes its record must not leave the one before to pass for it.
+class FalseStartGuard {
+public:
+    explicit FalseStartGuard(std::optional<fs::path> folder) : folder_(std::move(folder)), before_(stamp()) {}
+    FalseStartGuard(const FalseStartGuard&) = delete;
+    FalseStartGuard& operator=(const FalseStartGuard&) = delete;
+    ~FalseStartGuard() {
+        if (folder_ && before_ && stamp() == before_)
+            live::markAsOutdated(*folder_);
+    }
+
+private:
+    std::optional<base::FileStamp> stamp() const {
+        return folder_ ? base::stampOf(*folder_ / adapters::kRunRecordName) : std::nullopt;
+    }
+
+    std::optional<fs::path> folder_;
+    std::optional<base::FileStamp> before_;
+};
+
 ExitStatus writeBaseline(const rules::Report& report, const std::string& file) {
     if (!report.complete())
         throw base::Error(base::concat(
@@ -72,6 +93,7 @@ ExitStatus writeBaseline(const rules::Report& report, const std::string& file) {
 } // namespace
 
 ExitStatus runOneshot(const Arguments& arguments) {
+    const FalseStartGuard guard(arguments.keepTraces);
     if (arguments.output)
         base::requireWritable(*arguments.output);
     if (arguments.coverage)

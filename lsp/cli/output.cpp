@@ -41,7 +41,8 @@ std::string formatted(const rules::Report& report, const Arguments& arguments, c
     }
     case Arguments::Format::Gitlab: return adapters::gitlabReport(report, checkoutAround(config));
     case Arguments::Format::Junit:
-        return adapters::junitReport(report, checkoutAround(config), failingSeverity(arguments, config));
+        return adapters::junitReport(report, checkoutAround(config),
+                                     [&](const rules::Finding& finding) { return fails(finding, arguments, config); });
     case Arguments::Format::Github: return adapters::githubReport(report, checkoutAround(config));
     case Arguments::Format::Dpugrind: return adapters::dpugrindReport(report, config, arguments.printTraceCount);
     case Arguments::Format::Text: break;
@@ -70,8 +71,8 @@ void writeReport(const rules::Report& report, const Arguments& arguments, const 
         printOutput(text);
     // The other formats have no place for the tables.
     if (arguments.stats && arguments.format > Arguments::Format::Json && !report.profile.empty())
-        base::writeToDescriptor(STDERR_FILENO, adapters::statsReport(report.profile, tableStyleOf(STDERR_FILENO)) +
-                                                   adapters::summaryPhrase(report) + '\n');
+        toStandardError(adapters::statsReport(report.profile, tableStyleOf(STDERR_FILENO)) +
+                        adapters::summaryPhrase(report) + '\n');
 }
 
 void writeCoverage(const rules::Report& report, const std::string& file, const rules::Config& config) {

@@ -3,8 +3,8 @@
 #include "adapters/report/phrases.h"
 #include "adapters/report/text/text_report.h"
 #include "base/text.h"
-#include "base/write_file.h"
 #include "cli/console.h"
+#include "cli/outlet.h"
 
 #include <sys/ioctl.h>
 #include <unistd.h>
@@ -37,13 +37,15 @@ std::string giveBackLastRow(unsigned rows) {
 
 RunDisplay::~RunDisplay() {
     if (rows_ != 0)
-        base::writeToDescriptor(STDERR_FILENO, giveBackLastRow(rows_));
+        Outlet::of(STDERR_FILENO).post(giveBackLastRow(rows_));
 }
 
-void RunDisplay::rerunning(std::optional<std::uint64_t> seed) {
-    base::writeToDescriptor(STDERR_FILENO,
-                            seed ? base::concat("dpucheck: the host again, with --seed ", *seed, '\n')
-                                 : "dpucheck: the host again in queue order, to see whether it still passes\n");
+void RunDisplay::rerunning(std::optional<std::uint64_t> seed, bool isControl) {
+    Outlet& terminal = Outlet::of(STDERR_FILENO);
+    terminal.post(base::concat("dpucheck: the host again, ",
+                               seed ? base::concat("with --seed ", *seed) : "in the default order",
+                               isControl ? ", to see whether it does the same\n" : "\n"));
+    terminal.awaitBriefly(std::chrono::milliseconds(200)); // So that it comes before the host's words.
 }
 
 bool RunDisplay::wantsNews() const {
@@ -54,7 +56,7 @@ void RunDisplay::update(const live::RunProgress& progress, std::span<const rules
     std::string out;
     for (const rules::Finding& finding : fresh)
         out += adapters::announcementText(finding, wantsColour(STDERR_FILENO));
-    if (std::chrono::steady_clock::now() - started_ >= kTimeBeforeProgress) {
+    if (std::chrono::steady_clock::now() - started_ >= kTimeBeforeProgress && !Outlet::of(STDERR_FILENO).isBehind()) {
         winsize size{};
         if (ioctl(STDERR_FILENO, TIOCGWINSZ, &size) != 0 || size.ws_row < 3 || size.ws_col == 0)
             size = {24, 80};
@@ -62,7 +64,7 @@ void RunDisplay::update(const live::RunProgress& progress, std::span<const rules
             out += takeLastRow(rows_ = size.ws_row);
         out += inLastRow(rows_, ("Running: " + adapters::progressPhrase(progress)).substr(0, size.ws_col - 1));
     }
-    base::writeToDescriptor(STDERR_FILENO, out);
+    Outlet::of(STDERR_FILENO).post(out);
 }
 
 } // namespace dpucheck::cli

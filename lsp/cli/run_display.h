@@ -7,7 +7,7 @@
 namespace dpucheck::cli {
 
 /// Shows a run on standard error. On a terminal it announces findings, and keeps the last row for the progress, so
-/// that the host's own output scrolls above it.
+/// that the host's own output scrolls above it. It never waits for a reader.
 class RunDisplay final : public live::RunListener {
 public:
     RunDisplay() = default;
@@ -15,7 +15,7 @@ public:
     RunDisplay& operator=(const RunDisplay&) = delete;
     ~RunDisplay() override;
 
-    void rerunning(std::optional<std::uint64_t> seed) override;
+    void rerunning(std::optional<std::uint64_t> seed, bool isControl) override;
     bool wantsNews() const override;
     void update(const live::RunProgress& progress, std::span<const rules::Finding> fresh) override;
 

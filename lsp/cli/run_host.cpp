@@ -1,9 +1,30 @@
 #include "cli/run_host.h"
 
+#include "base/file_state.h"
+#include "cli/outlet.h"
 #include "cli/run_display.h"
 #include "live/live_run.h"
 
+#include <unistd.h>
+
 namespace dpucheck::cli {
+
+namespace {
+
+/// A signal or a timeout ends the program even if nobody reads its words. A pager may still take its time over a
+/// report.
+void boundOutput(const rules::Report& report, std::optional<Outlet::Clock::time_point> deadline) {
+    const bool isInterrupted = report.has(rules::Problem::Cause::Interrupted);
+    if (isInterrupted)
+        deadline = Outlet::Clock::now();
+    if (!deadline)
+        return;
+    Outlet::of(STDERR_FILENO).setDeadline(*deadline);
+    if (isInterrupted || isatty(STDOUT_FILENO) != 0 || base::stampOf("/dev/stdout") == base::stampOf("/dev/stderr"))
+        Outlet::of(STDOUT_FILENO).setDeadline(*deadline);
+}
+
+} // namespace
 
 rules::Report runHost(const Arguments& arguments, check::Checker& checker) {
     const live::LiveOptions options{
@@ -16,10 +37,16 @@ rules::Report runHost(const Arguments& arguments, check::Checker& checker) {
         .keepTraces = arguments.keepTraces,
         .timeout = arguments.timeout,
         .jobs = arguments.jobs};
+    std::optional<Outlet::Clock::time_point> deadline;
+    if (options.timeout)
+        deadline = Outlet::Clock::now() +
+                   std::chrono::ceil<Outlet::Clock::duration>(std::chrono::duration<double>(*options.timeout));
     RunDisplay display;
-    return live::checkLiveRun(arguments.launch ? live::commandOfLaunch(*arguments.launch)
-                                               : live::commandOfHost(arguments.host),
-                              options, checker, display);
+    rules::Report report = live::checkLiveRun(arguments.launch ? live::commandOfLaunch(*arguments.launch)
+                                                               : live::commandOfHost(arguments.host),
+                                              options, checker, display);
+    boundOutput(report, deadline);
+    return report;
 }
 
 } // namespace dpucheck::cli

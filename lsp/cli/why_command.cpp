@@ -32,9 +32,11 @@ ExitStatus runWhy(const Arguments& arguments, const std::shared_ptr<const rules:
     nlohmann::ordered_json json = debug::jsonOf(why);
     json["trace"] = trace;
     json["complete"] = report.complete();
-    const std::string text = arguments.format == Arguments::Format::Json
-                                 ? json.dump(2, ' ', true, nlohmann::json::error_handler_t::replace) + '\n'
-                                 : debug::textOf(why);
+    const std::string text =
+        arguments.format == Arguments::Format::Json
+            ? json.dump(2, ' ', true, nlohmann::json::error_handler_t::replace) + '\n'
+            : debug::textOf(why) +
+                  (report.complete() ? "" : "\nthe run is incomplete, so this may not be the last value\n");
     if (arguments.output)
         base::writeFileAtomically(*arguments.output, text);
     else

@@ -48,7 +48,7 @@ Target::Target(const Json& arguments, const std::stop_token& stop) {
     for (const rules::Mistake& mistake : loaded.mistakes)
         throw base::Error(rules::problem::configMistake(mistake.file, mistake.line, mistake.message).line());
     project_ = std::make_shared<adapters::ProjectFiles>(loaded.config->folder, here != here.root_path() ? here : "");
-    check::CheckOptions options{.project = project_};
+    check::CheckOptions options{.project = project_, .usesNearestConfig = true};
     if (const std::optional<fs::path> program = pathIn(arguments, "program", here))
         options.programs.push_back(*program);
     run_ = debug::openRun(check::findTraces(std::array{trace->string()}, *loaded.config, *project_), loaded.config,
@@ -63,7 +63,7 @@ std::string Target::introduction() const {
                      run_.others != 0 ? base::concat(" (the first of ", run_.others + 1, " traces)") : "", ": ",
                      adapters::summaryPhrase(report), '\n');
     for (const rules::Problem& problem : report.problems)
-        text += problem.line() + '\n';
+        text += problem.lineInEditor() + '\n';
     return text;
 }
 

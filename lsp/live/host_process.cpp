@@ -92,6 +92,10 @@ bool isOurDescendant(pid_t pid) {
     return false;
 }
 
+std::string deathBy(int signal) {
+    return base::concat("was killed by signal ", signal, " (", strsignal(signal), ")");
+}
+
 RaisedFileLimit::RaisedFileLimit() {
     getrlimit(RLIMIT_NOFILE, &original_);
     const rlimit raised{original_.rlim_max, original_.rlim_max};
@@ -154,13 +158,13 @@ std::string HostProcess::failure() const {
         return {};
     if (end_->si_code == CLD_EXITED)
         return base::concat("exited with status ", end_->si_status);
-    return base::concat("was killed by signal ", end_->si_status, " (", strsignal(end_->si_status), ")");
+    return deathBy(end_->si_status);
 }
 
 bool HostProcess::hasCrashed() const {
     // A shell passes on its command's signal as a status above 128.
     const int signal = !end_ ? 0 : end_->si_code == CLD_EXITED ? end_->si_status - 128 : end_->si_status;
-    return signal > 0 && signal < SIGRTMIN && signal != SIGABRT;
+    return signal > 0 && signal < SIGRTMIN;
 }
 
 void HostProcess::askToEnd() const {

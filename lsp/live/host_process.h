@@ -13,6 +13,9 @@ namespace dpucheck::live {
 /// Whether this process started it, directly or not.
 bool isOurDescendant(pid_t pid);
 
+/// "was killed by signal 11 (Segmentation fault)".
+std::string deathBy(int signal);
+
 /// Lets this process open as many files as it may, while it exists.
 class RaisedFileLimit {
 public:
@@ -40,10 +43,11 @@ public:
     HostProcess(const HostProcess&) = delete;
     HostProcess& operator=(const HostProcess&) = delete;
 
+    pid_t pid() const { return pid_; }
     bool ended();
     /// How a host that has ended failed, as in "exited with status 3"; empty if it did not.
     std::string failure() const;
-    /// A signal ended it, other than that of a failed `assert`.
+    /// A signal ended it.
     bool hasCrashed() const;
     void askToEnd() const;
     bool hasLeftProcesses() const;

@@ -14,7 +14,7 @@ HostSupervisor::HostSupervisor(RunLoop& loop)
 RunEnding HostSupervisor::run(const HostCommand& command, std::optional<double> timeout) {
     host_.emplace(command, fileLimit_);
     try {
-        RunEnding ending{awaitEnd(timeout)};
+        RunEnding ending{.cause = awaitEnd(timeout), .pid = host_->pid()};
         if (ending.cause == RunEnding::Cause::HostEnded) {
             ending.hostFailure = host_->failure();
             ending.hostCrashed = host_->hasCrashed();
@@ -31,8 +31,9 @@ RunEnding HostSupervisor::run(const HostCommand& command, std::optional<double> 
     }
 }
 
-void HostSupervisor::stop(RunEnding::Cause cause) {
-    cause_ = cause_.value_or(cause);
+void HostSupervisor::stop(RunEnding::Cause cause) noexcept {
+    RunEnding::Cause none = RunEnding::Cause::HostEnded;
+    cause_.compare_exchange_strong(none, cause);
 }
 
 RunEnding::Cause HostSupervisor::awaitEnd(std::optional<double> timeout) {
@@ -44,10 +45,10 @@ RunEnding::Cause HostSupervisor::awaitEnd(std::optional<double> timeout) {
                 stop(RunEnding::Cause::TimedOut);
         });
     }
-    loop_.runUntil([this] { return loop_.interruption() || hostEnded_ || cause_; });
+    loop_.runUntil([this] { return loop_.interruption() || hostEnded_ || cause_ != RunEnding::Cause::HostEnded; });
     if (loop_.interruption())
         return RunEnding::Cause::Interrupted;
-    return cause_ && !host_->ended() ? *cause_ : RunEnding::Cause::HostEnded;
+    return host_->ended() ? RunEnding::Cause::HostEnded : cause_.load();
 }
 
 void HostSupervisor::letTidyUp() {

@@ -19,6 +19,7 @@ struct RunEnding {
     int signal = 0;          ///< That interrupted it.
     std::string hostFailure; ///< As in "exited with status 3", if it ended by itself.
     bool hostCrashed = false;
+    pid_t pid = 0;                      ///< Of the command.
     std::set<std::string> leftPrograms; ///< The names of the processes that were killed after the host.
 };
 
@@ -30,8 +31,8 @@ public:
     /// Runs the loop meanwhile, and returns once none of the host's processes is left. `timeout` is in seconds. Throws
     /// HostCannotStart.
     RunEnding run(const HostCommand& command, std::optional<double> timeout);
-    /// The first cause counts, unless the host has ended by itself.
-    void stop(RunEnding::Cause cause);
+    /// The first cause counts, unless the host has ended by itself. Any thread may call it, and then wakes the loop.
+    void stop(RunEnding::Cause cause) noexcept;
 
 private:
     RunEnding::Cause awaitEnd(std::optional<double> timeout);
@@ -47,7 +48,7 @@ private:
     std::optional<HostProcess> host_;
     bool hostEnded_ = false;
     bool graceIsOver_ = false;
-    std::optional<RunEnding::Cause> cause_;
+    std::atomic<RunEnding::Cause> cause_ = RunEnding::Cause::HostEnded; ///< Until there is another.
 };
 
 } // namespace dpucheck::live

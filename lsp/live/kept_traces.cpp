@@ -1,81 +1,69 @@
 #include "live/kept_traces.h"
 
-#include "base/descriptor.h"
-#include "base/error.h"
-#include "check/check.h"
+#include "adapters/source/fingerprint.h"
+#include "check/trace_names.h"
 
 namespace dpucheck::live {
 
 namespace fs = std::filesystem;
 
-KeptTraces::Copy::Copy(const KeptTraces& kept, const std::string& traceName)
-    : name(traceName), trace(kept.draftOf(name + ".zst"), kept.folder_ / (name + ".zst")),
-      notes_(adapters::hostNotesOf(kept.draftOf(name + ".zst")),
-             adapters::hostNotesOf(kept.folder_ / (name + ".zst"))) {}
+KeptTraces::Draft::Draft(KeptFolder& folder, std::string file)
+    : file_(std::move(file)), draft_(folder.draftOf(adapters::digestOf({file_}))),
+      writer_(draft_, folder.path() / file_) {}
 
-adapters::TraceWriter& KeptTraces::Copy::notes() {
-    hasNotes_ = true;
-    return notes_;
+KeptTraces::Draft::~Draft() {
+    if (isUsed_)
+        unlink(draft_.c_str());
 }
 
-KeptTraces::~KeptTraces() {
-    std::error_code ignored;
-    for (const auto& [name, copy] : copies_) {
-        fs::remove(draftOf(name), ignored);
-        fs::remove(adapters::hostNotesOf(draftOf(name)), ignored);
-    }
-    if (hasMadeFolder_)
-        fs::remove(folder_, ignored); // If it is empty.
+adapters::TraceWriter& KeptTraces::Draft::writer() {
+    isUsed_ = true;
+    return writer_;
 }
 
-fs::path KeptTraces::draftOf(const std::string& name) const {
-    return folder_ / base::concat('.', name, '.', getpid(), ".part");
+KeptTraces::Copy::Copy(KeptFolder& folder, const fs::path& subfolder, const std::string& traceName)
+    : name(traceName), trace(folder, subfolder / (name + ".zst")), notes(folder, adapters::hostNotesOf(trace.file_)) {
+    trace.writer();
 }
+
+KeptTraces::KeptTraces(KeptFolder& folder, fs::path subfolder, HostSourceKeeper keeper)
+    : keepHostSource(std::move(keeper)), folder_(folder), subfolder_(std::move(subfolder)),
+      calls_(folder, adapters::keptFileIn("", adapters::keptNameOf(folder.token() + subfolder_.native()))) {}
 
 KeptTraces::Copy& KeptTraces::add(std::string name) {
     constexpr unsigned kFirstSpareRank = 0x1000;
     const std::lock_guard lock(mutex_);
-    std::error_code ignored; // The first write says why.
-    hasMadeFolder_ |= fs::create_directories(folder_, ignored);
-    for (unsigned rank = kFirstSpareRank; copies_.contains(name + ".zst"); ++rank)
+    for (unsigned rank = kFirstSpareRank; copies_.contains(name); ++rank)
         name = check::traceNameOf(rank, 0);
-    return copies_.try_emplace(name + ".zst", *this, name).first->second;
+    return copies_.try_emplace(name, folder_, subfolder_, name).first->second;
+}
+
+std::vector<KeptTraces::Draft*> KeptTraces::usedDrafts() {
+    std::vector<Draft*> drafts{&calls_};
+    for (auto& [name, copy] : copies_)
+        drafts.insert(drafts.end(), {&copy.notes, &copy.trace});
+    std::erase_if(drafts, [](const Draft* draft) { return !draft->isUsed_; });
+    return drafts;
 }
 
 void KeptTraces::close() {
-    for (auto& [name, copy] : copies_) {
-        copy.trace.flush();
-        if (copy.hasNotes_)
-            copy.notes_.flush();
-    }
+    for (Draft* draft : usedDrafts())
+        draft->writer_.flush();
 }
 
-std::vector<fs::path> KeptTraces::publish() {
-    std::vector<fs::path> traces;
-    for (const auto& [name, copy] : copies_) {
-        const fs::path& trace = traces.emplace_back(folder_ / name);
-        if (copy.hasNotes_)
-            fs::rename(adapters::hostNotesOf(draftOf(name)), adapters::hostNotesOf(trace));
-        else
-            fs::remove(adapters::hostNotesOf(trace));
-        fs::rename(draftOf(name), trace);
-    }
-    return traces;
+void KeptTraces::claimNames() {
+    for (const Draft* draft : usedDrafts())
+        folder_.claim(draft->file_);
 }
 
-void removeTracesIn(const fs::path& folder, const std::set<fs::path>& keep, bool prune) {
-    if (!fs::is_directory(folder))
-        return;
-    std::vector<fs::path> outdated;
-    for (const fs::directory_entry& entry : fs::directory_iterator(folder))
-        if (check::isTraceName(entry.path()) && !entry.is_directory() && !keep.contains(entry.path()))
-            outdated.push_back(entry.path());
-    for (const fs::path& file : outdated) {
-        fs::remove(adapters::hostNotesOf(file));
-        fs::remove(file);
-    }
-    if (prune && fs::is_empty(folder))
-        fs::remove(folder);
+void KeptTraces::publish(adapters::RunRecord::Contents& contents, std::optional<std::uint64_t> seed, bool hostFails) {
+    for (const Draft* draft : usedDrafts())
+        folder_.putInPlace(draft->draft_, draft->file_);
+    const auto bytesOf = [](const Draft& draft) { return draft.writer_.storedBytes(); };
+    for (const auto& [name, copy] : copies_)
+        contents.traces.push_back({copy.trace.file_, bytesOf(copy.trace), seed, hostFails, bytesOf(copy.notes)});
+    if (calls_.isUsed_)
+        contents.calls.push_back({fs::path(calls_.file_).filename(), bytesOf(calls_), seed});
 }
 
 } // namespace dpucheck::live

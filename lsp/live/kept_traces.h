@@ -1,57 +1,68 @@
 #pragma once
 
 #include "adapters/trace/host_notes.h"
+#include "live/kept_folder.h"
 
 #include <map>
-#include <mutex>
 
 namespace dpucheck::live {
 
-/// The compressed copies of a run's traces. They have hidden names until `publish`, and without it they are removed.
+/// The compressed copies of the traces and the host's calls of one schedule. They are drafts until `publish`, and
+/// without it they are removed. Throws Error.
 class KeptTraces {
 public:
-    /// For one thread at a time.
-    class Copy {
+    /// A file that is being written. For one thread at a time.
+    class Draft {
     public:
-        Copy(const KeptTraces& kept, const std::string& traceName);
-        /// Makes the file of the host's notes.
-        adapters::TraceWriter& notes();
+        /// `file` is its name to be, relative to the folder.
+        Draft(KeptFolder& folder, std::string file);
+        Draft(const Draft&) = delete;
+        Draft& operator=(const Draft&) = delete;
+        ~Draft();
 
-        const std::string name; ///< Without `.zst`.
-        adapters::TraceWriter trace;
+        /// From now on there is such a file.
+        adapters::TraceWriter& writer();
 
     private:
         friend KeptTraces;
-        adapters::TraceWriter notes_;
-        bool hasNotes_ = false;
+        std::string file_;
+        std::filesystem::path draft_;
+        adapters::TraceWriter writer_;
+        bool isUsed_ = false;
+    };
+    struct Copy {
+        Copy(KeptFolder& folder, const std::filesystem::path& subfolder, const std::string& traceName);
+
+        const std::string name; ///< Without `.zst`.
+        Draft trace, notes;
     };
 
     using HostSourceKeeper = std::function<void(const rules::HostLine&)>;
 
-    KeptTraces(std::filesystem::path folder, HostSourceKeeper keeper)
-        : keepHostSource(std::move(keeper)), folder_(std::move(folder)) {}
-    ~KeptTraces();
+    /// `subfolder` is empty for the run's own schedule.
+    KeptTraces(KeptFolder& folder, std::filesystem::path subfolder, HostSourceKeeper keeper);
 
     /// It gets another name if that is taken, as when both simulators run. Thread-safe.
     Copy& add(std::string name);
+    Draft& calls() { return calls_; }
     bool empty() const { return copies_.empty(); }
-    /// Writes what is left. Throws Error.
+    /// Writes what is left.
     void close();
-    /// Gives them their names, and returns those. Throws filesystem_error.
-    std::vector<std::filesystem::path> publish();
+    /// Makes sure that their names are ours.
+    void claimNames();
+    /// Gives them their names, and lists them in `contents`.
+    void publish(adapters::RunRecord::Contents& contents, std::optional<std::uint64_t> seed, bool hostFails);
 
     const HostSourceKeeper keepHostSource;
 
 private:
-    std::filesystem::path draftOf(const std::string& name) const;
+    std::vector<Draft*> usedDrafts();
 
-    std::filesystem::path folder_;
-    bool hasMadeFolder_ = false;
+    KeptFolder& folder_;
+    std::filesystem::path subfolder_;
     std::mutex mutex_;
-    std::map<std::string, Copy> copies_; ///< By the final name of the trace.
+    std::map<std::string, Copy> copies_;
+    Draft calls_;
 };
-
-/// All but those to `keep`. With `prune`, a folder that is left empty goes too. Throws filesystem_error.
-void removeTracesIn(const std::filesystem::path& folder, const std::set<std::filesystem::path>& keep, bool prune);
 
 } // namespace dpucheck::live

@@ -54,13 +54,16 @@ private:
         passesInQueueOrder_ = first.hostFailure.empty();
         if ((options.schedules != 0 || options.seed) && sum_.simulators.contains(std::string(rules::kVendorSimulator)))
             sum_.problems.push_back(rules::problem::vendorHasOneSchedule(setting_.command.name));
-        for (std::uint64_t seed = 1; seed <= options.schedules && sum_.complete(); ++seed)
-            addSchedule(seed);
+        unsigned seeds = 0;
+        while (seeds < options.schedules && sum_.complete())
+            addSchedule(++seeds);
+        if (uncompared_ != 0)
+            sum_.problems.push_back(rules::problem::inputsDiffered(setting_.command.name, uncompared_, seeds));
     }
 
     RunResult rerun(const ScheduleOfRun& schedule) {
         input_.rewind();
-        setting_.listener.rerunning(schedule.seed);
+        setting_.listener.rerunning(schedule.seed, schedule.isControl);
         return runOnce(setting_, schedule);
     }
 
@@ -72,19 +75,46 @@ private:
                std::ranges::count(sum_.findings, rules::Severity::Warning, &rules::Finding::severity);
     }
 
+    /// A host may fail at random, on input that is used up, or on a file that it left. Returns why the failure under
+    /// this seed cannot be put down to the schedule, if it cannot.
+    std::vector<rules::Problem> doubtsOn(std::uint64_t seed) {
+        constexpr unsigned kRepeats = 4;
+        for (unsigned repeat = 0; repeat < kRepeats && !isRepeatable_; ++repeat) {
+            for (const std::optional<std::uint64_t> order : {std::optional<std::uint64_t>(), std::optional(seed)}) {
+                RunResult control = rerun({.seed = order, .isControl = true});
+                if (!control.report.complete() && control.hostFailure.empty())
+                    return std::move(control.report.problems);
+                if (control.hostFailure.empty() == order.has_value())
+                    return {rules::problem::hostNotRepeatable(setting_.command.name, seed,
+                                                              order ? "passed when that seed was repeated"
+                                                                    : "also when the default order was repeated")};
+            }
+        }
+        isRepeatable_ = true;
+        return {};
+    }
+
     void addSchedule(std::uint64_t seed) {
         ScheduleOfRun::Fetches fetches;
         RunResult result = rerun({seed, &fetches, &inQueueOrder_, passesInQueueOrder_});
+        const auto any = [&](bool (FetchLog::*holds)() const) {
+            return std::ranges::any_of(fetches, [&](const auto& entry) { return (entry.second.*holds)(); });
+        };
+        const bool hadOtherInput = any(&FetchLog::hadOtherInput), hadOtherOutput = any(&FetchLog::hadOtherOutput);
+        uncompared_ += hadOtherInput && !hadOtherOutput ? 1 : 0;
         const bool hostFails = passesInQueueOrder_ && !result.hostFailure.empty() && result.report.complete();
-        if (hostFails) {
-            // It may fail on any second run: on input that is used up, or a file that it left.
-            if (!std::exchange(isRepeatable_, true)) {
-                const RunResult control = rerun({.isControl = true});
-                if (!control.report.complete() && control.hostFailure.empty())
-                    return sum_.absorb({.problems = control.report.problems});
-                if (!control.hostFailure.empty())
-                    return sum_.problems.push_back(rules::problem::hostNotRepeatable(setting_.command.name));
-            }
+        std::vector<rules::Problem> doubts;
+        if (hostFails && !hadOtherInput && !hadOtherOutput && !result.aborted)
+            doubts = {rules::problem::hostNotRepeatable(setting_.command.name, seed,
+                                                        "its DPUs gave it the same bytes as in the default order")};
+        else if (hostFails)
+            doubts = doubtsOn(seed);
+        if (!doubts.empty()) {
+            std::erase_if(result.report.findings,
+                          [](const rules::Finding& one) { return one.event == engine::EventKind::Rerun; });
+            result.report.absorb({.problems = std::move(doubts)});
+            result.isWhole = false; // Its traces would blame the schedule again.
+        } else if (hostFails) {
             result.report.markRacesAsDecisive(seed);
         }
         const std::size_t before = extentOfSum();
@@ -99,6 +129,7 @@ private:
     ScheduleOfRun::Fetches inQueueOrder_;
     rules::Report sum_;
     bool passesInQueueOrder_ = false, isRepeatable_ = false;
+    unsigned uncompared_ = 0; ///< The seeds under which the host sent other input.
 };
 
 } // namespace

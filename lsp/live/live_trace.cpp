@@ -27,7 +27,7 @@ void LiveTrace::feed(std::span<const std::byte> bytes) {
     lost_ |= check_->standing() == Standing::Lost;
     tellWatch();
     if (copy_)
-        copy_->trace.write(bytes);
+        copy_->trace.writer().write(bytes);
 }
 
 void LiveTrace::note(adapters::HostNote note, std::span<const std::byte> data) {
@@ -35,7 +35,7 @@ void LiveTrace::note(adapters::HostNote note, std::span<const std::byte> data) {
     note.record = bytes_ / sizeof(engine::Step);
     if (copy_) {
         kept_->keepHostSource(note.line);
-        adapters::writeHostNote(copy_->notes(), note, data);
+        adapters::writeHostNote(copy_->notes.writer(), note, data);
     }
     check_->note(std::move(note));
     tellWatch();
@@ -66,6 +66,7 @@ void LiveTrace::addTo(RunTally& tally) {
     tally.lost |= lost_;
     tally.lossShown |= lost_ && hasError;
     tally.abortShown |= check_->standing() == Standing::Aborted && hasError;
+    tally.aborted |= check_->standing() == Standing::Aborted;
     tally.overLimit |= check_->standing() == Standing::OverLimit;
     tally.report.absorb(std::move(report));
     check_.reset();

@@ -15,7 +15,10 @@ struct RunTally {
     bool lost = false;          ///< A DPU left its program.
     bool lossShown = false;     ///< And an error says how.
     bool abortShown = false;    ///< A DPU's last launch went wrong, and an error says how.
+    bool aborted = false;       ///< Likewise, with or without an error.
     bool overLimit = false;
+    bool hadHost = false;    ///< Some process has called our library.
+    bool hadRefusal = false; ///< And was refused.
 };
 
 /// One DPU's bytes on their way to the check and to the kept copy. It costs nothing until the first of them.

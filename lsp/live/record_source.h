@@ -12,6 +12,7 @@ struct SourceContext {
     check::Checker& checker;
     KeptTraces* kept; ///< May be null.
     RunWatch& watch;
+    std::string launched; ///< The program of `--launch`; empty if the host is the user's.
 };
 
 /// Where the records of a host's DPUs come from. It feeds each DPU's to a LiveTrace off the loop, and tells the
@@ -23,8 +24,8 @@ public:
     /// Begins to listen, and changes the command so that the host finds this source.
     virtual void connect(HostCommand& command) = 0;
     /// Once the host is gone: checks what is left, and adds every trace to `tally`. Returns false if a copy or a check
-    /// failed, which is then a problem in the report.
-    virtual bool finish(const RunEnding& ending, RunTally& tally) = 0;
+    /// failed, which is then a problem in the report. It adds to `ending` what it has seen of the host's end.
+    virtual bool finish(RunEnding& ending, RunTally& tally) = 0;
     /// Makes its jobs come to an end, and waits for its own threads.
     virtual void halt() {}
 };

@@ -17,10 +17,8 @@ bool isIdleHelper(const std::string& program) {
 
 /// The host's own test has failed, and nothing suggests that it left work undone.
 bool isMereVerdict(const RunEnding& ending, const RunTally& tally) {
-    const auto castsDoubt = [](const Problem& one) {
-        return one.kind == Problem::Kind::Unfinished || one.cause == Problem::Cause::RefusedCall;
-    };
-    return !ending.hostCrashed && tally.report.traces != 0 && std::ranges::none_of(tally.report.problems, castsDoubt);
+    return !ending.hostCrashed && !tally.hadRefusal && tally.report.traces != 0 &&
+           std::ranges::count(tally.report.problems, Problem::Kind::Unfinished, &Problem::kind) == 0;
 }
 
 std::optional<Problem> verdictOn(const RunEnding& ending, const RunTally& tally, const RunSetting& setting,
@@ -38,6 +36,8 @@ std::optional<Problem> verdictOn(const RunEnding& ending, const RunTally& tally,
         return std::nullopt;
     if (ending.cause == RunEnding::Cause::TimedOut)
         return problem::timedOut(host, setting.options.timeout.value_or(0), schedule.seed);
+    if (!ending.hostFailure.empty() && tally.traces == 0 && !tally.hadHost)
+        return problem::failedBeforeAnyDpu(host, ending.hostFailure);
     if (!ending.hostFailure.empty() && !tally.abortShown && !(schedule.judgesFailure && tally.report.traces != 0))
         return setting.options.ignoreHostStatus && isMereVerdict(ending, tally)
                    ? problem::hostFailureIgnored(host, ending.hostFailure)
@@ -67,7 +67,9 @@ void explainEnding(const RunEnding& ending, RunTally& tally, const RunSetting& s
     const RunTally unshown{.report = {.traces = tally.report.traces},
                            .traces = tally.traces,
                            .spinning = tally.spinning,
-                           .lost = tally.lost};
+                           .lost = tally.lost,
+                           .hadHost = tally.hadHost,
+                           .hadRefusal = tally.hadRefusal};
     if (const std::optional<Problem> otherwise = verdictOn(ending, unshown, setting, schedule);
         otherwise && otherwise != verdict && otherwise->kind != Problem::Kind::Note)
         tally.report.excused.push_back(*otherwise);

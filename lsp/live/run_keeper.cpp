@@ -1,14 +1,7 @@
 #include "live/run_keeper.h"
 
 #include "adapters/source/source_file.h"
-#include "base/glob.h"
-#include "base/write_file.h"
 #include "check/kept_run.h"
-
-#include <fcntl.h>
-#include <sys/file.h>
-
-#include <thread>
 
 namespace dpucheck::live {
 
@@ -23,14 +16,11 @@ constexpr std::chrono::milliseconds kTimeBetweenSaves{250};
 /// A check of the kept traces comes to these by itself, or has mended them.
 bool isFoundAgain(const rules::Problem& problem) {
     using enum rules::Problem::Cause;
-    constexpr std::array kCauses{EmptyTrace,     CutTrace,        UnusableTrace, Reallocated,   NothingRan,
-                                 Deadlock,       LostTrack,       OtherBuild,    NoDebugInfo,   MissingSource,
-                                 MissingProgram, UnusableProgram, EditedSource,  ConfigWarning, DamagedDebugInfo};
+    constexpr std::array kCauses{EmptyTrace,   CutTrace,      UnusableTrace,    Reallocated,
+                                 NothingRan,   Deadlock,      LostTrack,        OtherBuild,
+                                 NoDebugInfo,  MissingSource, MissingProgram,   UnusableProgram,
+                                 EditedSource, ConfigWarning, DamagedDebugInfo, ConfigMistake};
     return std::ranges::count(kCauses, problem.cause) != 0;
-}
-
-bool hasCause(const rules::Report& report, ProblemCause cause) {
-    return std::ranges::count(report.problems, cause, &rules::Problem::cause) != 0;
 }
 
 void describeEnd(RunRecord& record, const rules::Report& report, bool hasTraces) {
@@ -44,7 +34,7 @@ void describeEnd(RunRecord& record, const rules::Report& report, bool hasTraces)
             record.cause = problem.line();
     }
     record.excused = report.excused;
-    const bool isCancelled = hasCause(report, ProblemCause::Interrupted) || report.stoppedOnError();
+    const bool isCancelled = report.has(ProblemCause::Interrupted) || report.stoppedOnError();
     record.state = isCancelled         ? RunRecord::State::Cancelled
                    : report.complete() ? RunRecord::State::Complete
                                        : RunRecord::State::Failed;
@@ -53,17 +43,14 @@ void describeEnd(RunRecord& record, const rules::Report& report, bool hasTraces)
 } // namespace
 
 RunKeeper::RunKeeper(const fs::path& folder, check::Checker& checker, RunRecord record)
-    : folder_(folder), checker_(checker), record_(std::move(record)) {
+    : folder_(folder, record.schedules), checker_(checker), earlier_(check::KeptRun::in(folder)),
+      record_(std::move(record)) {
     std::error_code ignored;
-    earlier_ = check::KeptRun::in(folder_);
-    hasRecord_ = earlier_ || !fs::exists(fs::symlink_status(folder_ / adapters::kRunRecordName, ignored));
-    takeFolder();
-    earlier_ = check::KeptRun::in(folder_);
-    own_.project = fs::weakly_canonical(checker.project().root(), ignored)
-                       .lexically_relative(fs::weakly_canonical(fs::absolute(folder_), ignored));
-    record_.contents = earlier_ ? earlier_->record().contents : own_;
-    record_.contents.isOfEarlierRun = true;
-    save();
+    record_.token = folder_.token();
+    record_.holdsEarlierRun = true;
+    record_.pending.project = fs::weakly_canonical(checker.project().root(), ignored)
+                                  .lexically_relative(fs::weakly_canonical(fs::absolute(folder), ignored));
+    saveMeanwhile();
     checker.keepInputsWith(this);
 }
 
@@ -71,43 +58,19 @@ RunKeeper::~RunKeeper() {
     checker_.keepInputsWith(nullptr);
 }
 
-/// Again before each save, since the command may have removed the folder, as `make clean` does.
-void RunKeeper::takeFolder() {
-    const fs::path lock = adapters::runLockIn(folder_);
-    std::error_code error;
-    if (lock_.get() >= 0 && fs::exists(lock, error))
-        return;
-    fs::create_directories(hasRecord_ ? lock.parent_path() : folder_, error);
-    if (!error && access(folder_.c_str(), W_OK | X_OK) != 0)
-        error.assign(errno, std::generic_category());
-    if (error)
-        throw base::Error(base::concat(folder_.string(), ": cannot keep traces there: ", error.message(),
-                                       "; give --keep-traces a folder that you can write"));
-    if (!hasRecord_)
-        return;
-    lock_ = {open(lock.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666), lock.string() + ": cannot be written"};
-    // A reader holds it for a moment, and a run that was just told to end for a little longer.
-    for (int attempt = 0; flock(lock_.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK; ++attempt) {
-        if (attempt == 300)
-            throw base::Error(base::concat(folder_.string(), ": another run is keeping its traces there; wait for "
-                                                             "it, end it, or choose another folder"));
-        std::this_thread::sleep_for(std::chrono::milliseconds(10));
-    }
-}
-
 KeptTraces& RunKeeper::beginSchedule(std::optional<std::uint64_t> seed) {
     const bool isFirst = schedules_.empty();
     if (!isFirst && !schedules_.back().isKept)
         schedules_.back().traces.reset();
-    const fs::path folder = isFirst ? folder_ : folder_ / base::concat("seed-", seed.value_or(0));
-    auto traces = std::make_unique<KeptTraces>(folder, [this](const rules::HostLine& line) { keepHostSource(line); });
+    auto traces = std::make_unique<KeptTraces>(folder_, isFirst ? "" : check::folderOfSeed(seed.value_or(0)),
+                                               [this](const rules::HostLine& line) { keepHostSource(line); });
     return *schedules_.emplace_back(Schedule{seed, std::move(traces)}).traces;
 }
 
 void RunKeeper::keepSchedule(bool hostFails) {
     Schedule& schedule = schedules_.back();
     schedule.traces->close();
-    schedule.isKept = hasRecord_ || schedules_.size() == 1;
+    schedule.isKept = true;
     schedule.hostFails = hostFails;
 }
 
@@ -123,10 +86,7 @@ void RunKeeper::keepProgram(const std::string& recorded, const std::string& name
                             const adapters::KeptSources& sources) {
     const std::lock_guard lock(mutex_);
     try {
-        takeFolder();
-        if (!hasRecord_)
-            return;
-        own_.programs.push_back({recorded, name, adapters::keepFile(folder_, bytes)});
+        record_.pending.programs.push_back({recorded, name, folder_.keepBytes(bytes)});
         for (const auto& [path, source] : sources)
             keepSource(path, source.name, *source.file->text());
     } catch (const base::Error& error) {
@@ -135,15 +95,14 @@ void RunKeeper::keepProgram(const std::string& recorded, const std::string& name
 }
 
 void RunKeeper::keepSource(const std::string& recorded, const std::string& name, std::string_view text) {
-    if (std::ranges::count(own_.sources, recorded, &RunRecord::File::recorded) == 0)
-        own_.sources.push_back({recorded, name, adapters::keepFile(folder_, text)});
+    if (std::ranges::count(record_.pending.sources, recorded, &RunRecord::File::recorded) == 0)
+        record_.pending.sources.push_back({recorded, name, folder_.keepBytes(text)});
 }
 
 void RunKeeper::keepHostSource(const rules::HostLine& line) {
     const std::lock_guard lock(mutex_);
-    if (!hasRecord_ || !hostFiles_.insert(line.file).second)
+    if (!hostFiles_.insert(line.file).second)
         return;
-    takeFolder();
     if (const rules::Location location = checker_.locate(line); location.text)
         keepSource(line.file, location.file, *location.text);
 }
@@ -155,84 +114,81 @@ void RunKeeper::update(const adapters::RunProgress& progress, std::span<const ru
         return;
     saved_ = now;
     record_.progress = progress;
-    if (progress.dpus != 0 || !fresh.empty()) {
-        (own_.found ? *own_.found : own_.found.emplace()).absorb({.findings = {fresh.begin(), fresh.end()}});
-        record_.contents = own_;
-    }
+    std::optional<rules::Report>& found = record_.pending.found;
+    if (progress.dpus != 0 || !fresh.empty())
+        (found ? *found : found.emplace()).absorb({.findings = {fresh.begin(), fresh.end()}});
     try {
-        save();
+        saveMeanwhile();
     } catch (const base::Error&) { // The last save says so, if the cause lasts.
     }
 }
 
+void RunKeeper::saveMeanwhile() {
+    if (record_.holdsEarlierRun)
+        record_.contents = folder_.earlier();
+    if (record_.contents.traces.empty())
+        record_.contents = {{record_.pending.project}};
+    record_.pending.files.clear();
+    std::set<std::string> others;
+    std::ranges::set_difference(folder_.ownFiles(), check::filesListedBy(record_), std::inserter(others, others.end()));
+    record_.pending.files = std::move(others);
+    folder_.save(record_);
+}
+
+/// The names change one by one. Meanwhile the record lists the files of both runs, and stands for this one's findings.
 void RunKeeper::publishTraces() {
-    std::set<fs::path> published;
-    for (const Schedule& schedule : schedules_) {
-        for (const fs::path& trace : schedule.isKept ? schedule.traces->publish() : std::vector<fs::path>()) {
-            own_.traces.push_back(
-                {trace.lexically_relative(folder_), fs::file_size(trace), schedule.seed, schedule.hostFails});
-            published.insert(trace);
-        }
+    std::erase_if(schedules_, [](const Schedule& schedule) { return !schedule.isKept; });
+    for (const Schedule& schedule : schedules_)
+        schedule.traces->claimNames();
+    const RunRecord::Contents earlier = std::exchange(record_.contents, {});
+    record_.holdsEarlierRun = false;
+    try {
+        saveMeanwhile();
+    } catch (const base::Error&) {
+        record_.contents = earlier;
+        record_.holdsEarlierRun = true;
+        throw;
     }
-    schedules_.clear();
-    std::vector<fs::path> folders{folder_};
-    for (const fs::path& folder : earlier_ ? base::expandGlob(folder_ / "seed-[0-9]*") : std::vector<fs::path>())
-        folders.push_back(folder_ / folder.filename());
-    for (const fs::path& folder : folders)
-        if (folder == folder_ || !fs::exists(folder / adapters::kRunRecordName))
-            removeTracesIn(folder, published, folder != folder_);
+    RunRecord::Contents contents{static_cast<const RunRecord::Inputs&>(record_.pending)};
+    for (const Schedule& schedule : schedules_)
+        schedule.traces->publish(contents, schedule.seed, schedule.hostFails);
+    record_.contents = std::move(contents);
+    record_.pending = {};
 }
 
 void RunKeeper::finish(rules::Report& report, const adapters::RunProgress& progress) {
     const std::lock_guard lock(mutex_);
     const bool hasTraces = !schedules_.empty() && schedules_.front().isKept && !schedules_.front().traces->empty();
-    record_.contents = earlier_ ? earlier_->record().contents : RunRecord::Contents();
-    record_.contents.isOfEarlierRun = true;
+    record_.pending.found = rules::Report{.findings = report.findings};
+    bool isPublished = false;
     try {
         if (hasTraces && !failure_) {
             publishTraces();
-            own_.found.reset();
-            record_.contents = own_;
+            isPublished = true;
         }
-    } catch (const fs::filesystem_error& error) {
-        failure_ = base::concat(folder_.string(), ": cannot replace the kept traces: ", error.code().message());
+    } catch (const base::Error& error) {
+        failure_ = error.what();
     }
     schedules_.clear();
     if (failure_)
         report.problems.push_back({.message = *failure_});
-    if (!hasRecord_)
-        return report.problems.push_back(rules::problem::foreignRecord(folder_ / adapters::kRunRecordName));
+    if (report.findings.empty())
+        record_.pending = {{record_.pending.project}};
 
     record_.progress = progress;
     record_.progress.findings = report.findings.size();
     if (!report.simulators.empty())
         record_.simulator = report.simulators.size() == 1 ? *report.simulators.begin() : "both";
-    describeEnd(record_, report, !record_.contents.isOfEarlierRun);
+    describeEnd(record_, report, isPublished);
+    record_.pending.files.clear();
+    folder_.removeUnlisted(record_);
     try {
-        save();
-        removeUnlistedFiles();
+        saveMeanwhile();
     } catch (const base::Error& error) {
-        report.problems.push_back({.message = error.what()});
+        if (error.what() != failure_)
+            report.problems.push_back({.message = error.what()});
     }
-}
-
-void RunKeeper::save() {
-    takeFolder();
-    if (hasRecord_)
-        base::writeFileAtomically(folder_ / adapters::kRunRecordName, adapters::textOf(record_));
-}
-
-void RunKeeper::removeUnlistedFiles() const {
-    const auto isListedIn = [](const std::vector<RunRecord::File>& files, const fs::path& file) {
-        return std::ranges::count(files, file.filename().native(), &RunRecord::File::kept) != 0;
-    };
-    std::error_code ignored;
-    for (const fs::path& file : base::expandGlob(folder_ / adapters::kRunFilesName / "*.zst*"))
-        if (!isListedIn(record_.contents.programs, file) && !isListedIn(record_.contents.sources, file))
-            fs::remove(file, ignored);
-    for (const char* drafts : {".trace-*.part*", "seed-[0-9]*/.trace-*.part*"}) // Of a run that was killed.
-        for (const fs::path& file : base::expandGlob(folder_ / drafts))
-            fs::remove(file, ignored);
+    folder_.removeDrafts();
 }
 
 } // namespace dpucheck::live

@@ -1,9 +1,6 @@
 #pragma once
 
-#include "adapters/run_record.h"
-#include "base/descriptor.h"
 #include "check/check.h"
-#include "live/host_command.h"
 #include "live/kept_traces.h"
 
 #include <chrono>
@@ -11,10 +8,11 @@
 
 namespace dpucheck::live {
 
-/// Keeps a run in a folder: its record from start to end, its executables and sources, and at last its traces.
+/// Keeps a run in a folder: its record from start to end, its executables and sources, and at last its traces. The run
+/// before stays whole until this one has all of its traces written.
 class RunKeeper final : public check::InputKeeper {
 public:
-    /// `record` has the command and its options. Throws Error if the folder cannot be written, or another run has it.
+    /// `record` has the command and its options. Throws Error, as KeptFolder does.
     RunKeeper(const std::filesystem::path& folder, check::Checker& checker, adapters::RunRecord record);
     ~RunKeeper() override;
 
@@ -23,6 +21,7 @@ public:
     /// Throws Error if the traces cannot be written.
     void keepSchedule(bool hostFails);
     void update(const adapters::RunProgress& progress, std::span<const rules::Finding> fresh);
+    bool isAskedToStop() const { return folder_.isAskedToStop(); }
     /// Adds to the report what could not be kept.
     void finish(rules::Report& report, const adapters::RunProgress& progress);
 
@@ -37,24 +36,20 @@ private:
         bool isKept = false, hostFails = false;
     };
 
-    void takeFolder();
     void keepHostSource(const rules::HostLine& line);
     void keepSource(const std::string& recorded, const std::string& name, std::string_view text);
     void publishTraces();
-    void save();
-    void removeUnlistedFiles() const;
+    /// With all that is ours among the pending files.
+    void saveMeanwhile();
 
-    std::filesystem::path folder_;
+    KeptFolder folder_;
     check::Checker& checker_;
-    base::OwnedDescriptor lock_;
-    bool hasRecord_ = true; ///< Not if another program has a file of that name there.
     std::shared_ptr<const check::KeptRun> earlier_;
-    adapters::RunRecord record_;
     std::list<Schedule> schedules_;
     std::chrono::steady_clock::time_point saved_;
 
     std::mutex mutex_;
-    adapters::RunRecord::Contents own_;
+    adapters::RunRecord record_;
     std::set<std::string> hostFiles_;
     std::optional<std::string> failure_;
 };

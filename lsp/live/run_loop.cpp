@@ -1,6 +1,9 @@
 #include "live/run_loop.h"
 
+#include "base/descriptor.h"
+
 #include <asio/post.hpp>
+#include <sys/eventfd.h>
 
 namespace dpucheck::live {
 namespace {
@@ -17,7 +20,28 @@ std::vector<int> endingSignals() {
 } // namespace
 
 RunLoop::RunLoop(unsigned workers)
-    : signals_(context_, endingSignals(), [this](int number) { interruption_ = number; }), workers_(workers) {}
+    : signals_(context_, endingSignals(), [this](int number) { interruption_ = number; }), bell_(context_),
+      workers_(workers) {
+    const int bell = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
+    if (bell < 0)
+        base::throwSystemError("cannot start the run (see `ulimit -n`)");
+    bell_.assign(bell);
+    awaitWake();
+}
+
+void RunLoop::wake() noexcept {
+    eventfd_write(bell_.native_handle(), 1);
+}
+
+void RunLoop::awaitWake() {
+    bell_.async_wait(asio::posix::descriptor_base::wait_read, [this](std::error_code error) {
+        if (error)
+            return;
+        eventfd_t rings = 0;
+        eventfd_read(bell_.native_handle(), &rings);
+        awaitWake();
+    });
+}
 
 void RunLoop::offload(Job job, Job then) {
     workers_.post(withSequel(std::move(job), std::move(then)));

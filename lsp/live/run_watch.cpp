@@ -20,7 +20,8 @@ void RunWatch::addWork(std::uint64_t instructions, std::uint32_t launch) {
 void RunWatch::addFindings(std::span<const rules::Finding> findings) {
     const std::lock_guard lock(mutex_);
     for (const rules::Finding& finding : findings) {
-        if (finding.count < finding.minCount)
+        // That a schedule is to blame is known only once it has been repeated.
+        if (finding.count < finding.minCount || finding.event == engine::EventKind::Rerun)
             continue;
         if (stopsOnError_ && finding.severity == rules::Severity::Error)
             stopped_ = true;

@@ -16,8 +16,8 @@ class RunListener {
 public:
     virtual ~RunListener() = default;
 
-    /// The host is run again; without a seed, in queue order.
-    virtual void rerunning(std::optional<std::uint64_t> seed) = 0;
+    /// The host is run again; without a seed, in the default order. A control only confirms a failure.
+    virtual void rerunning(std::optional<std::uint64_t> seed, bool isControl) = 0;
     virtual bool wantsNews() const = 0;
     /// Several times a second. `fresh` are the findings that have first occurred since.
     virtual void update(const RunProgress& progress, std::span<const rules::Finding> fresh) = 0;

@@ -43,6 +43,8 @@ private:
         timer_.async_wait([this](std::error_code error) {
             if (error)
                 return;
+            if (setting_.keeper && setting_.keeper->isAskedToStop())
+                raise(SIGTERM);
             tell();
             tellLater();
         });
@@ -71,7 +73,10 @@ RunResult runOnce(RunSetting& setting, const ScheduleOfRun& schedule) {
     HostSupervisor supervisor(loop);
     KeptTraces* kept = setting.keeper && !schedule.isControl ? &setting.keeper->beginSchedule(schedule.seed) : nullptr;
     setting.watch.beginSchedule(schedule.seed);
-    Sources sources = sourcesFor(setting, {loop, supervisor, setting.checker, kept, setting.watch}, schedule);
+    Sources sources = sourcesFor(setting,
+                                 {loop, supervisor, setting.checker, kept, setting.watch,
+                                  setting.command.isLauncher ? setting.command.name : ""},
+                                 schedule);
     NewsTimer news(loop, setting);
     RunTally tally;
     const JobsEndFirst guard{loop, sources};
@@ -94,7 +99,7 @@ RunResult runOnce(RunSetting& setting, const ScheduleOfRun& schedule) {
     news.tell();
     explainEnding(ending, tally, setting, schedule);
     tally.report.setSeed(schedule.seed);
-    return {std::move(tally.report), ending.hostFailure, whole};
+    return {std::move(tally.report), ending.hostFailure, whole, tally.aborted};
 }
 
 } // namespace dpucheck::live

@@ -21,6 +21,7 @@ struct RunResult {
     rules::Report report;    ///< Not concluded.
     std::string hostFailure; ///< As in RunEnding.
     bool isWhole = true;     ///< Its traces were all written.
+    bool aborted = false;    ///< As in RunTally.
 };
 
 /// Runs the host under one schedule. Throws Error if the run cannot begin.

@@ -21,6 +21,7 @@ namespace fs = std::filesystem;
 constexpr std::string_view kCheckTrace = "dpucheck.checkTrace";
 constexpr std::string_view kClear = "dpucheck.clear";
 constexpr std::string_view kRecheck = "dpucheck.recheck";
+constexpr std::string_view kStop = "dpucheck.stop";
 constexpr std::string_view kCreateConfig = "dpucheck.createConfig";
 /// Stands for a quick fix, for editors that take only commands.
 constexpr std::string_view kApplyFix = "dpucheck.applyFix";
@@ -107,7 +108,7 @@ private:
         capabilities["codeActionProvider"] =
             abilities_.takesCodeActions ? Json{{"codeActionKinds", Json::array({"quickfix"})}} : Json(true);
         capabilities["codeLensProvider"]["resolveProvider"] = false;
-        capabilities["executeCommandProvider"]["commands"] = {kCheckTrace, kClear, kRecheck, kCreateConfig};
+        capabilities["executeCommandProvider"]["commands"] = {kCheckTrace, kClear, kRecheck, kCreateConfig, kStop};
         if (!abilities_.takesCodeActions)
             capabilities["executeCommandProvider"]["commands"].push_back(kApplyFix);
         capabilities["workspace"]["workspaceFolders"] = {{"supported", true}, {"changeNotifications", true}};
@@ -228,6 +229,8 @@ private:
             folders_.workspace().clear();
         else if (command == kRecheck)
             folders_.workspace().recheck();
+        else if (command == kStop)
+            folders_.stopRuns();
         else if (command == kApplyFix)
             applyFix(member(params, {"arguments"}));
         else

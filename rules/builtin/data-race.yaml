@@ -2,10 +2,12 @@ data-race:
   event: race
   when: not race.reset and not race.polled and not race.hoisted
   unless: race.volatile and race.same_value and not race.lost_update
-  severity: error
+  severity:
+    - {when: not race.same_value or race.other_kind == "write", then: error}
+    - info
   message: >-
     tasklet {tasklet} writes {if(race.space == "mram", "the MRAM word at ", "")}{object.path}, and tasklet {race.other_tasklet} {race.other_kind}s it,
-    in no fixed order
+    in no fixed order{if(race.same_value and race.other_kind == "read", "; with this input the write changes nothing", "")}
   label: written by tasklet {tasklet}
   help: >-
     Keep the tasklets' {if(race.space == "mram", "data in separate 8-byte words", "data apart")}, or order the accesses
@@ -30,7 +32,8 @@ explanation: |
 
   A narrow store to MRAM rewrites all 8 bytes of its word, so neighbours race. Bytes that a DMA fetched and nothing
   loaded do not, nor does a load that the optimiser lifted out of a condition. `mem_reset` races with every allocation and
-  block that it is not ordered with.
+  block that it is not ordered with. A copy to MRAM of a word that another tasklet's store leaves as it was is only
+  information, since no order can change this run's result.
 
   Polling a `volatile` flag is ordering too, and only a lost update of a flag is reported. Making data `volatile` is not.
 example: |

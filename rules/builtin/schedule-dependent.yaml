@@ -25,8 +25,8 @@ schedule-dependent:
 summary: Under another schedule the host fails, or fetches other bytes for the same input.
 explanation: |
   With `--schedules N` the host runs once in the order of the vendor's simulator, and then under N seeded orders. A host
-  that fails only under a seed is a warning. To rule out other causes it is then run once more in queue order, and must
-  pass again.
+  that fails only under a seed is a warning. To rule out other causes, the default order and that seed are then each
+  run four times more, and must turn out as before.
 
   Other bytes alone are only information: tasklets that take work from a queue may rightly store results in any order.
 example: |

@@ -138,9 +138,12 @@ bool checkKeys(const YamlNode& node, Section section, Mistakes& mistakes) {
             complete = false;
         }
     }
+    const auto wordOf = [](const YamlNode::Entry& entry) { return entry.key->word(); };
     for (const YamlNode::Entry& entry : node.entries)
-        if (std::ranges::count(names, entry.key->text) == 0)
+        if (std::ranges::count(names, entry.key->word()) == 0)
             mistakes.add(*entry.key, mistakes.unknown("key", entry.key->text, names));
+        else if (&*std::ranges::find(node.entries, entry.key->word(), wordOf) != &entry)
+            mistakes.add(*entry.key, base::concat("duplicate key `", entry.key->word(), '`'));
     return complete;
 }
 

@@ -1,62 +1,13 @@
+#include "base/spelling.h"
 #include "base/text.h"
 #include "rules/config/config_limits.h"
 #include "rules/config/yaml_tree.h"
 
-#include <algorithm>
-#include <cctype>
-#include <numeric>
-
 namespace dpucheck::rules {
 namespace {
 
-constexpr std::size_t kLongestName = 80;
 constexpr std::size_t kFewNames = 16;
 constexpr std::size_t kLongestExcerpt = 400; ///< Bytes of its line that are kept after the start of a mistake.
-
-/// Insertions, deletions, changes and swaps of neighbours.
-std::size_t editDistance(std::string_view a, std::string_view b) {
-    std::vector<std::size_t> older(b.size() + 1);
-    std::vector<std::size_t> previous(b.size() + 1);
-    std::vector<std::size_t> row(b.size() + 1);
-    std::iota(row.begin(), row.end(), 0);
-    for (std::size_t i = 1; i <= a.size(); ++i) {
-        older.swap(previous);
-        previous.swap(row);
-        row[0] = i;
-        for (std::size_t j = 1; j <= b.size(); ++j) {
-            row[j] = std::min({previous[j] + 1, row[j - 1] + 1, previous[j - 1] + (a[i - 1] == b[j - 1] ? 0 : 1)});
-            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
-                row[j] = std::min(row[j], older[j - 2] + 1);
-        }
-    }
-    return row.back();
-}
-
-std::optional<std::string_view> nearestName(std::string_view name, const std::vector<std::string_view>& valid) {
-    if (name.size() > kLongestName)
-        return std::nullopt;
-    std::string lowered(name);
-    for (char& letter : lowered)
-        letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-    // A field without its prefix; an event's own fields are listed last.
-    for (auto candidate = valid.rbegin(); candidate != valid.rend(); ++candidate)
-        if (candidate->ends_with(base::concat('.', name)))
-            return *candidate;
-    std::optional<std::string_view> nearest;
-    const std::size_t allowed = std::max<std::size_t>(name.size() / 3, name.size() > 4 ? 2 : 1);
-    std::size_t best = allowed + 1;
-    for (const std::string_view candidate : valid) {
-        const std::string_view start = candidate.substr(0, kLongestName);
-        std::size_t distance = std::min(editDistance(name, start), editDistance(lowered, start));
-        if (name.size() > 2 && (candidate.starts_with(name) || candidate.ends_with(name)))
-            distance = std::min(distance, allowed);
-        if (distance < best) {
-            best = distance;
-            nearest = candidate;
-        }
-    }
-    return nearest;
-}
 
 } // namespace
 
@@ -99,7 +50,7 @@ std::string Mistakes::unknown(std::string_view what, std::string_view name, cons
     std::string message = base::concat("unknown ", what, " `", name, '`');
     if (full())
         return base::concat(message, advice);
-    if (const auto nearest = nearestName(name, valid))
+    if (const auto nearest = base::nearestName(name, valid))
         return base::concat(message, "; did you mean `", *nearest, "`?");
     if (valid.size() <= kFewNames)
         for (std::size_t i = 0; i < valid.size(); ++i)

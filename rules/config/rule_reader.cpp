@@ -29,7 +29,7 @@ std::optional<Choice> readChoice(const YamlNode& body, std::string_view key, std
     const YamlNode* node = body.find(key);
     if (!node || !mistakes.expect(*node, Kind::Text, base::concat("a word such as `", names[1], '`')))
         return std::nullopt;
-    if (const auto found = std::ranges::find(names, node->text); found != names.end())
+    if (const auto found = std::ranges::find(names, node->word()); found != names.end())
         return static_cast<Choice>(found - names.begin());
     mistakes.add(*node,
                  mistakes.unknown(base::concat('`', key, "` value"), node->text, Names(names.begin(), names.end())));
@@ -46,7 +46,7 @@ bool replaces(const YamlNode& body, const Rule& rule) {
     const YamlNode* event = body.find("event");
     if (!rule.builtin || !event || !body.find("message"))
         return false;
-    return rule.isOfLaterRelease || event->text != nameOf(rule.triggers.front().event);
+    return rule.isOfLaterRelease || event->word() != nameOf(rule.triggers.front().event);
 }
 
 /// Ids stand in comments, on command lines and in links.
@@ -81,9 +81,9 @@ RuleDocs Rule::docs() const {
 std::optional<Severity> readSeverity(const YamlNode& node, std::string_view none, Mistakes& mistakes) {
     if (!mistakes.expect(node, Kind::Text, "a severity, such as `warning`"))
         return Severity::Warning;
-    if (!none.empty() && node.text == none)
+    if (!none.empty() && node.word() == none)
         return std::nullopt;
-    if (const auto severity = severityNamed(node.text))
+    if (const auto severity = severityNamed(node.word()))
         return severity;
     Names valid = {nameOf(Severity::Hint), nameOf(Severity::Info), nameOf(Severity::Warning), nameOf(Severity::Error)};
     if (!none.empty())
@@ -183,7 +183,7 @@ RuleReader::Event RuleReader::readEvent(const YamlNode& body) {
     const YamlNode* node = body.find("event");
     if (!node || !mistakes_.expect(*node, Kind::Text, "the name of one event"))
         return std::nullopt;
-    if (const Event event = eventNamed(node->text))
+    if (const Event event = eventNamed(node->word()))
         return event;
     Names names;
     for (const EventInfo& event : eventTable())

@@ -1,5 +1,6 @@
 #include "rules/config/yaml_tree.h"
 
+#include "base/spelling.h"
 #include "base/text.h"
 #include "rules/config/config_limits.h"
 
@@ -245,9 +246,13 @@ Origin YamlFile::originOf(std::size_t begin, std::size_t end) const {
             static_cast<std::uint32_t>(begin - start + 1), static_cast<std::uint32_t>(end - start + 1)};
 }
 
+std::string YamlNode::word() const {
+    return base::lowercased(text);
+}
+
 const YamlNode* YamlNode::find(std::string_view key) const {
     for (const Entry& entry : entries)
-        if (entry.key->text == key)
+        if (entry.key->text.size() == key.size() && entry.key->word() == key)
             return entry.value.get();
     return nullptr;
 }

@@ -35,6 +35,9 @@ struct YamlNode {
     std::vector<Entry> entries;
     std::size_t expandedBytes = 1;
 
+    /// The text as one of the config's fixed words, which may be in any letter case.
+    std::string word() const;
+    /// `key` is such a word.
     const YamlNode* find(std::string_view key) const;
     /// The items of a list, none for a missing value, else the node itself.
     std::vector<const YamlNode*> oneOrMany() const;

@@ -2,6 +2,7 @@
 
 // What a rule is evaluated on.
 
+#include "engine/host_events.h"
 #include "engine/observer.h"
 
 #include <functional>
@@ -10,7 +11,6 @@
 namespace dpucheck::rules {
 
 struct Expression;
-struct HostLine;
 class HostTrail;
 
 /// The questions that rules put to a replay; each means what it does on Inspector. Tests answer them without one.
@@ -82,7 +82,7 @@ struct Facts {
 struct PlaceRef {
     engine::Site site = engine::kNoSite;
     const engine::Variable* variable = nullptr;
-    const HostLine* host = nullptr;
+    const engine::HostLine* host = nullptr;
 };
 
 } // namespace dpucheck::rules

@@ -32,6 +32,8 @@ constexpr std::array<EventInfo, engine::kEventKinds> kEvents = {{
     {engine::EventKind::LockOrder, "lock-order",
      "Tasklets took mutexes in orders that form a ring, and nothing kept them apart."},
     {engine::EventKind::Loop, "loop", "A tasklet loops in a launch that is proven never to end."},
+    {engine::EventKind::HostCall, "host-call",
+     "The host calls the built-in libdpu. `file`, `line`, `function` and `within` are about the host's own code."},
 }};
 
 const engine::Scope* knownScope(const Assumption& given) {

@@ -90,7 +90,7 @@ void addMemoryFields(std::vector<Field>& table);
 void addOrderingFields(std::vector<Field>& table);
 /// `wait.*` and `loop.*`.
 void addWaitFields(std::vector<Field>& table);
-/// `host.*` and `rerun.*`.
+/// `api.*`, `host.*` and `rerun.*`.
 void addHostFields(std::vector<Field>& table);
 
 } // namespace dpucheck::rules

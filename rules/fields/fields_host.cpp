@@ -27,9 +27,27 @@ PlaceRef copyConcerned(const Facts& facts) {
     return before(facts.event.object, facts.event.space, facts.event.address);
 }
 
+void addApiFields(std::vector<Field>& table) {
+    using engine::HostCallEvent;
+    auto api = fieldsOf<HostCallEvent>(table, "api.", eventSet(engine::EventKind::HostCall));
+    api.choice("action", &HostCallEvent::action,
+               {"other", "allocate", "free", "load", "symbol", "launch", "wait", "copy-to", "copy-from", "log"},
+               "What the call does.");
+    api.add("dpus", &HostCallEvent::dpus, "How many DPUs it is about.");
+    api.add("symbol", &HostCallEvent::symbol, "The variable that a copy names; empty if it names none.");
+    api.add("offset", &HostCallEvent::offset, "Where in that variable the copy starts.");
+    api.add("size", &HostCallEvent::bytes, "The bytes that it copies for each DPU.");
+    api.choice("refusal", &HostCallEvent::refusal,
+               {"none", "allocation", "set", "program", "symbol", "range", "busy", "no-log", "other"},
+               "Why the library returned an error and did nothing; `range` is a bad address or length.");
+    api.add("reason", &HostCallEvent::reason, "The refusal, in words.");
+    api.add("suggestion", &HostCallEvent::suggestion, "For an unknown symbol: one with a similar name, if any.");
+}
+
 } // namespace
 
 void addHostFields(std::vector<Field>& table) {
+    addApiFields(table);
     FieldGroup host(table, "host.", kAnyEvent, [](const Facts& facts) -> const Facts& { return facts; });
     const auto call = [](const Facts& facts) { return placeInHost(&trailOf(facts).call()); };
     const auto launch = [](const Facts& facts) { return placeInHost(&trailOf(facts).launch()); };

@@ -36,7 +36,9 @@ void addLockAndRaceFields(std::vector<Field>& table) {
              "Both write WRAM, and the later one had read the word since it last synchronised.");
     race.add("polled", polled, "They are a flag, and no update of it was lost.");
     race.add("flag", &engine::RaceEvent::isFlag, "They are volatile, and some tasklet tests them.");
-    race.add("same_value", &engine::RaceEvent::sameValue, "Both store, and the later one changes nothing.");
+    race.add("same_value", &engine::RaceEvent::sameValue,
+             "Both store, and the later one changes nothing; or one copies a word to MRAM that the other's store "
+             "leaves as it was loaded.");
     race.add(
         "hoisted", &engine::RaceEvent::isHoisted,
         "The other access is a load that the optimiser lifted out of a condition, which may fail in that tasklet.");

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/host_events.h"
 #include "engine/observer.h"
 
 #include <compare>
@@ -12,18 +13,14 @@
 
 namespace dpucheck::rules {
 
+struct Config;
+
 enum class Severity : std::uint8_t { Hint, Info, Warning, Error };
 
 std::string_view nameOf(Severity severity);
 std::optional<Severity> severityNamed(std::string_view name);
 
-/// A line of the host's source, as its debug information has it. Line 0 is "unknown".
-struct HostLine {
-    std::string file;
-    std::uint32_t line = 0;
-
-    bool operator==(const HostLine&) const = default;
-};
+using engine::HostLine;
 
 /// Something to point at, not yet placed on its source: code, a declaration, or a call in the host.
 struct Place {
@@ -179,8 +176,10 @@ struct Finding {
     /// As its rule has them. A stored report keeps neither.
     Fix fix = Fix::None;
     bool completesRun = false;
-    bool isMisplaced = false; ///< The source is not that of the build. A stored report does not keep it.
-    std::string program;      ///< The executable, if `location` has no file.
+    bool isMisplaced = false;             ///< The source is not that of the build. A stored report does not keep it.
+    bool isOfEarlierRun = false;          ///< Than the last one. Likewise.
+    std::shared_ptr<const Config> config; ///< The one that judged it. Likewise.
+    std::string program;                  ///< The executable, if `location` has no file.
 
     /// The location, else the executable.
     Location nearestFile() const { return location.file.empty() ? Location{program} : location; }

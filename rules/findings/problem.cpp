@@ -27,9 +27,10 @@ std::string_view Problem::title() const {
 }
 
 bool Problem::isAboutHost() const {
-    constexpr std::array kCauses{
-        Cause::HostFailed,      Cause::TimedOut,    Cause::LeftProcesses, Cause::StoppedOnError, Cause::Interrupted,
-        Cause::UncoveredImport, Cause::NoSchedules, Cause::RunUnderWay,   Cause::RunDied,        Cause::LostTrace};
+    constexpr std::array kCauses{Cause::HostFailed,     Cause::TimedOut,    Cause::LeftProcesses,
+                                 Cause::StoppedOnError, Cause::Interrupted, Cause::UncoveredImport,
+                                 Cause::NoSchedules,    Cause::RunUnderWay, Cause::RunDied,
+                                 Cause::LostTrace,      Cause::QueuedCalls};
     return std::ranges::count(kCauses, cause) != 0;
 }
 
@@ -211,8 +212,8 @@ Problem inlinedAllocator(std::string program, std::string_view function) {
 
 Problem noDebugInfo(std::string program) {
     return {Kind::Note, std::move(program),
-            "no debug information, so findings have a function and an address only; compile with -g to see them on the "
-            "source",
+            "no debug information, so findings have a function and an address only, and some checks are left out; "
+            "compile with -g",
             Cause::NoDebugInfo};
 }
 
@@ -241,6 +242,19 @@ Problem editedSource(std::string source, std::string_view misfit) {
             base::concat("this source file was edited after the program was built (", misfit,
                          "), so findings may be on the wrong lines; rebuild and run the program again"),
             Cause::EditedSource};
+}
+
+Problem unjudgedWithoutSource(std::string source, std::string_view misfit) {
+    constexpr std::string_view kLoss = ", so some of its array accesses, races or DMA lengths could not be judged";
+    if (!misfit.empty())
+        return {Kind::Unchecked, std::move(source),
+                base::concat("this source file was edited after the program was built (", misfit, ')', kLoss,
+                             "; rebuild and run the program again"),
+                Cause::EditedSource};
+    return advised({Kind::Unchecked, std::move(source),
+                    base::concat("this source file was not found under the project", kLoss), Cause::MissingSource},
+                   "run the check from the folder that holds it, or give --path-map FROM=TO",
+                   base::concat("open the folder that holds it, or add a `path-map` to ", kConfigFileName));
 }
 
 Problem sourceLeftOutOfCoverage(std::string source) {

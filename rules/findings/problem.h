@@ -9,7 +9,6 @@
 
 namespace dpucheck::rules {
 
-struct Location;
 enum class Severity : std::uint8_t;
 
 /// A remark about the input, as opposed to a finding about the program. Code goes by its kind and cause; the
@@ -55,6 +54,7 @@ struct Problem {
         UnreadableFolder,
         DamagedDebugInfo,
         LostTrace,
+        QueuedCalls,
     };
 
     Kind kind = Kind::Unchecked;
@@ -69,6 +69,8 @@ struct Problem {
     std::string_view title() const;
     /// Whether `file` is the host's command.
     bool isAboutHost() const;
+    /// Whether `file` is a source that is missing or edited.
+    bool isAboutSource() const { return cause == Cause::MissingSource || cause == Cause::EditedSource; }
 
     /// The file, with the line if there is one.
     std::string place() const;
@@ -117,8 +119,9 @@ constexpr auto kProblemCauseNames = std::to_array<std::string_view>({"other",
                                                                      "run-died",
                                                                      "unreadable-folder",
                                                                      "damaged-debug-info",
-                                                                     "lost-trace"});
-static_assert(kProblemCauseNames.size() == static_cast<std::size_t>(Problem::Cause::LostTrace) + 1);
+                                                                     "lost-trace",
+                                                                     "queued-calls"});
+static_assert(kProblemCauseNames.size() == static_cast<std::size_t>(Problem::Cause::QueuedCalls) + 1);
 
 constexpr std::string_view kHowToRecord =
     "check a run with `-- ./host`, or record one on the vendor's simulator with UPMEM_TRACE_DIR set to an existing "
@@ -168,10 +171,14 @@ Problem hostUsedNoDpu(std::string host);
 Problem leftProcesses(std::string host);
 Problem killedProcess(std::string host, std::string_view program);
 Problem lostTrace(std::string host, std::string_view trace);
-Problem refusedCall(const Location& call, std::string_view why);
+Problem failedBeforeAnyDpu(std::string command, std::string_view failure);
+Problem callsLeftQueued(std::string host, std::string_view program, std::size_t calls);
+Problem cannotLaunch(std::string program, std::string_view refusal);
 Problem uncoveredImport(std::string host, std::string_view function, bool isForced);
 Problem vendorHasOneSchedule(std::string host);
-Problem hostNotRepeatable(std::string host);
+/// `evidence` is as in "it passed when that seed was run again".
+Problem hostNotRepeatable(std::string host, std::uint64_t seed, std::string_view evidence);
+Problem inputsDiffered(std::string host, unsigned seeds, unsigned ofSeeds);
 Problem cannotStartHost(std::string host, std::string_view why);
 
 // What the record of a run says, or fails to.
@@ -179,9 +186,9 @@ Problem unusableRecord(std::string record, std::string_view error);
 Problem runUnderWay(std::string host);
 Problem runDied(std::string host);
 Problem endedAtFirstError(std::string host);
-Problem traceNotAsKept(std::string trace, bool exists);
+Problem fileNotAsKept(std::string file, bool exists);
 Problem tracesOfEarlierRun(std::string host);
-Problem foreignRecord(std::string file);
+Problem laterRunLeftNoRecord(std::string record);
 
 // Why a trace has no program. The caller fills in the trace.
 Problem programWithoutCode();
@@ -200,6 +207,8 @@ Problem damagedDebugInfo(std::string program, std::string_view error);
 Problem editedSinceRun(std::string source);
 Problem missingSource(std::string source);
 Problem editedSource(std::string source, std::string_view misfit);
+/// Code ran that only the source could judge. `misfit` is empty for a source that is missing.
+Problem unjudgedWithoutSource(std::string source, std::string_view misfit);
 
 Problem sourceLeftOutOfCoverage(std::string source);
 Problem emptyCoverage(std::string file);

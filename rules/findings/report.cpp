@@ -24,6 +24,8 @@ bool comesBefore(const Finding& one, const Finding& other) {
 
 /// Whose texts are shown. Beyond the record, the fields only keep a tie from depending on the order of arrival.
 bool outranks(const Finding& one, const Finding& other) {
+    if (one.isOfEarlierRun != other.isOfEarlierRun)
+        return other.isOfEarlierRun;
     if (one.first.seed != other.first.seed)
         return one.first.seed < other.first.seed;
     if (one.kept != other.kept)
@@ -45,6 +47,8 @@ void unite(std::set<Item>& into, std::set<Item>& from) {
 void merge(Finding& into, Finding from) {
     if (outranks(from, into))
         std::swap(into, from);
+    if (into.isOfEarlierRun != from.isOfEarlierRun)
+        return;
     into.severity = std::max(into.severity, from.severity);
     into.minCount = std::max(into.minCount, from.minCount);
     into.count += into.first.seed == from.first.seed ? from.count : 0;
@@ -98,6 +102,17 @@ void excuseCutTraces(Report& report) {
     }
 }
 
+/// That a source is missing or edited is said once: as an error if that left code unjudged.
+void dropRepeatedNotes(std::vector<Problem>& problems) {
+    std::set<std::pair<Problem::Cause, std::string>> errors;
+    for (const Problem& problem : problems)
+        if (problem.kind != Problem::Kind::Note && problem.isAboutSource())
+            errors.emplace(problem.cause, problem.file);
+    std::erase_if(problems, [&](const Problem& problem) {
+        return problem.kind == Problem::Kind::Note && errors.contains({problem.cause, problem.file});
+    });
+}
+
 /// Takes back what `conclude` did.
 void reopen(Report& report) {
     std::erase_if(report.findings, [](const Finding& finding) { return finding.isUnusedSuppression; });
@@ -147,6 +162,10 @@ bool Report::complete() const {
     });
 }
 
+bool Report::has(Problem::Cause cause) const {
+    return std::ranges::count(problems, cause, &Problem::cause) != 0;
+}
+
 bool Report::stoppedOnError() const {
     return !complete() &&
            std::ranges::all_of(problems, [](const Problem& problem) { return problem.kind == Problem::Kind::Note; });
@@ -162,6 +181,12 @@ void Report::setSeed(std::optional<std::uint64_t> seed) {
     for (std::vector<Finding>* list : {&findings, &belowMinCount, &silenced})
         for (Finding& finding : *list)
             finding.first.seed = seed;
+}
+
+void Report::markAsOfEarlierRun() {
+    for (std::vector<Finding>* list : {&findings, &belowMinCount, &silenced})
+        for (Finding& finding : *list)
+            finding.isOfEarlierRun = true;
 }
 
 void Report::markRacesAsDecisive(std::uint64_t seed) {
@@ -209,6 +234,7 @@ void Report::conclude() {
     for (Finding& finding : std::exchange(findings, {}))
         (finding.count < finding.minCount ? belowMinCount : findings).push_back(std::move(finding));
     excuseCutTraces(*this);
+    dropRepeatedNotes(problems);
     if (!showsError())
         problems.insert(problems.end(), excused.begin(), excused.end());
     std::ranges::sort(problems);

@@ -42,6 +42,7 @@ struct Report {
 
     /// Whether all of the input was checked.
     bool complete() const;
+    bool has(Problem::Cause cause) const;
     /// It is incomplete only because the run was to end at its first error.
     bool stoppedOnError() const;
     /// Adds the findings and sums of `other`. Findings of one rule at one location become one. The result does not
@@ -50,6 +51,7 @@ struct Report {
     /// It is of the same host as another report, under another schedule. Only its instructions count again.
     void countAsFurtherSchedule();
     void setSeed(std::optional<std::uint64_t> seed);
+    void markAsOfEarlierRun();
     /// The host has failed in this run.
     void markRacesAsDecisive(std::uint64_t seed);
     /// Does what only the sum of all traces can tell: joins the findings that builds put on different parts of one

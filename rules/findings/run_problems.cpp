@@ -17,10 +17,13 @@ std::string underSeed(std::optional<std::uint64_t> seed) {
 } // namespace
 
 Problem interrupted(std::string host, int signal) {
-    return {Problem::Kind::Unchecked, std::move(host),
+    return {Problem::Kind::Unchecked,
+            std::move(host),
             base::concat("interrupted by signal ", signal, " (", strsignal(signal),
                          "), so only a part of the run was checked"),
-            Problem::Cause::Interrupted};
+            Problem::Cause::Interrupted,
+            0,
+            "the run was stopped, so only a part of it was checked"};
 }
 
 Problem stoppedOnError(std::string host) {
@@ -108,7 +111,8 @@ Problem cannotStartHost(std::string host, std::string_view why) {
 Problem unusableRecord(std::string record, std::string_view error) {
     return {Problem::Kind::Unchecked, std::move(record),
             base::concat("cannot use the record of the run: ", error,
-                         "; run the program again, or delete the record to check the traces alone"),
+                         "; delete its folder and run the program again, or delete the record to check the traces "
+                         "alone"),
             Problem::Cause::UnusableRecord};
 }
 
@@ -128,29 +132,42 @@ Problem endedAtFirstError(std::string host) {
             "the run was ended at its first error, so only a part of it was checked", Problem::Cause::Interrupted};
 }
 
-Problem traceNotAsKept(std::string trace, bool exists) {
-    return {
-        Problem::Kind::Unchecked, std::move(trace),
-        base::concat(exists ? "it is not the trace that the run kept" : "the run kept this trace, but it is missing",
-                     "; run the program again, or delete run.json to check the traces as they are"),
-        Problem::Cause::UnusableRecord};
-}
-
-Problem tracesOfEarlierRun(std::string host) {
-    return {Problem::Kind::Note, std::move(host), "this run kept no trace, so the findings are those of an earlier one",
-            Problem::Cause::LostTrace};
-}
-
-Problem foreignRecord(std::string file) {
-    return {Problem::Kind::Note, std::move(file),
-            "it is another program's and stays as it is, so the run has no record; keep the traces in a folder of "
-            "their own",
+Problem fileNotAsKept(std::string file, bool exists) {
+    return {Problem::Kind::Unchecked, std::move(file),
+            base::concat(exists ? "it is not the file that the run kept" : "the run kept this file, but it is missing",
+                         "; run the program again, or delete run.json to check the traces as they are"),
             Problem::Cause::UnusableRecord};
 }
 
-Problem refusedCall(const Location& call, std::string_view why) {
-    return {Problem::Kind::Note, call.file, base::concat("the host was refused ", why), Problem::Cause::RefusedCall,
-            call.line};
+Problem tracesOfEarlierRun(std::string host) {
+    return {Problem::Kind::Note, std::move(host), "this run kept no trace, so the traces are those of an earlier one",
+            Problem::Cause::LostTrace};
+}
+
+Problem laterRunLeftNoRecord(std::string record) {
+    return {Problem::Kind::Unchecked, std::move(record),
+            "the last run could not start or write its record, so this is of an earlier one; see that run's output, "
+            "and run the program again",
+            Problem::Cause::UnusableRecord};
+}
+
+Problem failedBeforeAnyDpu(std::string command, std::string_view failure) {
+    return advised({Problem::Kind::Unchecked, std::move(command),
+                    base::concat("the command ", failure, " before it used any DPU, as when a build fails"),
+                    Problem::Cause::HostFailed},
+                   "see its output above", "see its output in the terminal");
+}
+
+Problem callsLeftQueued(std::string host, std::string_view program, std::size_t calls) {
+    return {Problem::Kind::Unchecked, std::move(host),
+            base::concat('`', program, "` ended with ", base::counted(calls, "asynchronous call"),
+                         " still queued, which could not be checked; call dpu_sync or dpu_free before it ends"),
+            Problem::Cause::QueuedCalls};
+}
+
+Problem cannotLaunch(std::string program, std::string_view refusal) {
+    return {Problem::Kind::Note, std::move(program), base::concat("the simulator refused ", refusal),
+            Problem::Cause::RefusedCall};
 }
 
 Problem uncoveredImport(std::string host, std::string_view function, bool isForced) {
@@ -175,12 +192,20 @@ Problem vendorHasOneSchedule(std::string host) {
             "it ran on the vendor's simulator, which has only one schedule"};
 }
 
-Problem hostNotRepeatable(std::string host) {
-    return {
-        Problem::Kind::Unchecked, std::move(host),
-        "the host fails when it is run again, in queue order too, so schedules cannot be compared; give it the same "
-        "input and files each time",
-        Problem::Cause::NoSchedules};
+Problem hostNotRepeatable(std::string host, std::uint64_t seed, std::string_view evidence) {
+    return {Problem::Kind::Unchecked, std::move(host),
+            base::concat("the host failed under seed ", seed, ", but ", evidence,
+                         ", so the order of the tasklets is not to blame and schedules cannot be compared; give it the "
+                         "same input, random numbers and files each time"),
+            Problem::Cause::NoSchedules};
+}
+
+Problem inputsDiffered(std::string host, unsigned seeds, unsigned ofSeeds) {
+    return {Problem::Kind::Note, std::move(host),
+            base::concat("under ", seeds, " of ", base::counted(ofSeeds, "seed"),
+                         " the host sent other input than in the default order, so those results were not compared; "
+                         "give it the same input and random numbers each time"),
+            Problem::Cause::NoSchedules};
 }
 
 } // namespace dpucheck::rules::problem

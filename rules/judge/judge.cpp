@@ -5,6 +5,7 @@
 #include "rules/language/gate.h"
 
 #include <algorithm>
+#include <list>
 #include <unordered_map>
 
 namespace dpucheck::rules {
@@ -37,11 +38,10 @@ struct JudgedProgram {
 };
 
 struct Judge::State {
-    const Config& config;
     std::string dpu;
     DisplayPath displayPath;
     bool gated;
-    Tally tally;
+    std::list<Tally> tallies; ///< One for each config; the last is in use.
     std::unique_ptr<JudgedProgram> current;
     std::vector<const Check*> matching;
     HostTrail host;
@@ -63,20 +63,40 @@ struct Judge::State {
 };
 
 Judge::Judge(const Config& config, std::string dpu, DisplayPath displayPath, Gating gating)
-    : state_(new State{config, std::move(dpu), std::move(displayPath), gating == Gating::On, Tally(config), {}, {}}) {}
+    : state_(new State{std::move(dpu), std::move(displayPath), gating == Gating::On}) {
+    use(config);
+}
 
 Judge::~Judge() = default;
 
+void Judge::use(const Config& config) {
+    std::list<Tally>& tallies = state_->tallies;
+    const auto known = std::ranges::find_if(tallies, [&](const Tally& tally) { return &tally.config() == &config; });
+    if (known == tallies.end())
+        tallies.emplace_back(config);
+    else
+        tallies.splice(tallies.end(), tallies, known);
+}
+
 std::vector<Hit> Judge::hits() const {
-    return state_->tally.hits();
+    std::vector<Hit> hits;
+    for (const Tally& tally : state_->tallies)
+        std::ranges::move(tally.hits(), std::back_inserter(hits));
+    return hits;
 }
 
 std::size_t Judge::revision() const {
-    return state_->tally.revision();
+    std::size_t sum = 0;
+    for (const Tally& tally : state_->tallies)
+        sum += tally.revision();
+    return sum;
 }
 
 std::set<std::string> Judge::hiders() const {
-    return state_->tally.hiders();
+    std::set<std::string> ids;
+    for (const Tally& tally : state_->tallies)
+        ids.merge(tally.hiders());
+    return ids;
 }
 
 HostTrail& Judge::host() {
@@ -84,16 +104,16 @@ HostTrail& Judge::host() {
 }
 
 void Judge::programLoaded(const engine::Program& program) {
-    state_->tally.startLaunch();
+    state_->tallies.back().startLaunch();
     if (state_->current && &state_->current->vocabulary.program() == &program)
         state_->current->sites.clear();
     else
         state_->current = std::make_unique<JudgedProgram>(
-            state_->config, Vocabulary(program, state_->dpu, state_->displayPath), state_->gated);
+            state_->tallies.back().config(), Vocabulary(program, state_->dpu, state_->displayPath), state_->gated);
 }
 
 void Judge::launchStarted() {
-    state_->tally.startLaunch();
+    state_->tallies.back().startLaunch();
 }
 
 void Judge::judge(const engine::Event& event, const Scene& scene) {
@@ -107,7 +127,7 @@ void Judge::judge(const engine::Event& event, const Scene& scene) {
         if (matches(*check->trigger, facts))
             state.matching.push_back(check);
     if (!state.matching.empty())
-        state.tally.add(state.matching, facts, site);
+        state.tallies.back().add(state.matching, facts, site);
 }
 
 void Judge::deliver(const engine::Event& event, const engine::Inspector& inspector) {

@@ -7,7 +7,7 @@ namespace dpucheck::rules {
 class HostTrail;
 class Scene;
 
-/// Runs the rules over the events of one DPU. The config, and every program loaded, must outlive it.
+/// Runs the rules over the events of one DPU. Every config and every program loaded, must outlive it.
 class Judge : public engine::Observer {
 public:
     /// The project-relative path of `program.files[file]`.
@@ -25,6 +25,8 @@ public:
     /// As in a Report.
     std::set<std::string> hiders() const;
     HostTrail& host();
+    /// For the programs that are loaded from now on.
+    void use(const Config& config);
     /// `deliver`, without a replay.
     void judge(const engine::Event& event, const Scene& scene);
 

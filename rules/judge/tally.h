@@ -29,6 +29,7 @@ class Tally {
 public:
     explicit Tally(const Config& config) : config_(config), marks_(config.rules.size()) {}
 
+    const Config& config() const { return config_; }
     /// Takes all the checks that match one event.
     void add(const std::vector<const Check*>& matches, const Facts& facts, SiteRecord& site);
     /// Counts what is pending, and forgets what is hidden.

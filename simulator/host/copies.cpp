@@ -1,5 +1,6 @@
 #include "simulator/host/copies.h"
 
+#include "base/spelling.h"
 #include "base/text.h"
 #include "simulator/host/refusal.h"
 
@@ -10,11 +11,18 @@ Symbol symbolForHost(const Image* image, std::string_view name) {
         throw Refusal(wire::kNoProgram, base::concat("a use of `", name, "` before any program is loaded"));
     if (const Symbol* symbol = image->find(name))
         return *symbol;
+    const std::string use = base::concat("a use of `", name, "`, which ");
+    if (image->hiddenSymbols.contains(name))
+        throw Refusal(wire::kUnknownSymbol, use + "hosts cannot see; declare it `__host`");
+    std::vector<std::string_view> names;
+    for (const auto& [other, symbol] : image->symbols)
+        if (symbol.address < engine::kIramBase && (!other.starts_with("__") || name.starts_with('_')))
+            names.emplace_back(other);
+    const std::string_view likely = base::nearestName(name, names).value_or("");
     throw Refusal(wire::kUnknownSymbol,
-                  base::concat("a use of `", name, "`, which ",
-                               image->hiddenSymbols.contains(name)
-                                   ? "hosts cannot see; declare it `__host`"
-                                   : "the program does not have; the compiler drops a variable that nothing uses"));
+                  base::concat(use, "the program does not have",
+                               likely.empty() ? "; the compiler drops a variable that nothing uses" : ""),
+                  likely);
 }
 
 engine::Span spanOfCopy(const engine::Chip& chip, const Symbol& symbol, std::string_view name, std::uint64_t offset,

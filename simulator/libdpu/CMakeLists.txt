@@ -14,7 +14,7 @@ dpucheck_old_glibc_part(pthread 0)
 dpucheck_old_glibc_part(dl 2)
 set(CMAKE_SKIP_BUILD_RPATH ON)
 
-add_library(dpucheck-libdpu MODULE connection.c copies.c jobs.c launches.c programs.c sets.c status.c)
+add_library(dpucheck-libdpu MODULE connection.c copies.c jobs.c launches.c process.c programs.c sets.c status.c)
 target_link_libraries(dpucheck-libdpu PRIVATE old_pthread)
 # A host's own function may have one of the library's names.
 target_link_options(dpucheck-libdpu PRIVATE -Wl,-Bsymbolic,-z,now,-z,nodelete)

@@ -13,13 +13,13 @@
 
 __attribute__((used)) struct Settings settings = {DPUCHECK_SETTINGS_MARK};
 
-/// The host's bytes pass through `buffer`, so that a bad pointer faults in the host, as it does with the vendor's.
+/// The host's bytes pass through the buffers, so that a bad pointer faults in the host, as it does with the vendor's.
 typedef struct Connection {
     struct Connection* next;
     int socket;
     bool isBroken;
-    size_t begin, end;
-    char buffer[1 << 17];
+    size_t unsent, begin, end; ///< What `out` holds, and what is left of `in`.
+    char out[1 << 17], in[1 << 17];
 } Connection;
 
 static pthread_mutex_t poolMutex = PTHREAD_MUTEX_INITIALIZER;
@@ -45,11 +45,12 @@ static Connection* takeConnection(void) {
     pthread_mutex_unlock(&poolMutex);
     if (connection)
         return connection;
+    ownProcess();
     struct sockaddr_un address = {.sun_family = AF_UNIX};
     const size_t size = strlen(settings.socket);
     memcpy(address.sun_path + 1, settings.socket, size);
     connection = resized(NULL, sizeof *connection);
-    connection->begin = connection->end = 0;
+    connection->unsent = connection->begin = connection->end = 0;
     connection->socket = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
     connection->isBroken = TEMP_FAILURE_RETRY(connect(connection->socket, (struct sockaddr*)&address,
                                                       offsetof(struct sockaddr_un, sun_path) + 1 + size)) != 0;
@@ -73,25 +74,25 @@ static size_t lesser(size_t one, size_t other) {
 }
 
 static void flush(Connection* to) {
-    for (size_t done = 0; done < to->end && !to->isBroken;) {
-        const ssize_t sent = TEMP_FAILURE_RETRY(send(to->socket, to->buffer + done, to->end - done, MSG_NOSIGNAL));
+    for (size_t done = 0; done < to->unsent && !to->isBroken;) {
+        const ssize_t sent = TEMP_FAILURE_RETRY(send(to->socket, to->out + done, to->unsent - done, MSG_NOSIGNAL));
         to->isBroken = sent <= 0;
         done += sent;
     }
-    to->end = 0;
+    to->unsent = 0;
 }
 
 /// Without `bytes`, zeros.
 static void put(Connection* to, const void* bytes, size_t size) {
     for (size_t done = 0, part = 0; done < size; done += part) {
-        if (to->end == sizeof to->buffer)
+        if (to->unsent == sizeof to->out)
             flush(to);
-        part = lesser(size - done, sizeof to->buffer - to->end);
+        part = lesser(size - done, sizeof to->out - to->unsent);
         if (bytes)
-            memcpy(to->buffer + to->end, (const char*)bytes + done, part);
+            memcpy(to->out + to->unsent, (const char*)bytes + done, part);
         else
-            memset(to->buffer + to->end, 0, part);
-        to->end += part;
+            memset(to->out + to->unsent, 0, part);
+        to->unsent += part;
     }
 }
 
@@ -99,13 +100,13 @@ static void put(Connection* to, const void* bytes, size_t size) {
 static void get(Connection* from, void* bytes, size_t size) {
     for (size_t done = 0, part = 0; done < size && !from->isBroken; done += part) {
         if (from->end == 0) {
-            const ssize_t received = TEMP_FAILURE_RETRY(recv(from->socket, from->buffer, sizeof from->buffer, 0));
+            const ssize_t received = TEMP_FAILURE_RETRY(recv(from->socket, from->in, sizeof from->in, 0));
             from->isBroken = received <= 0;
             from->end = from->isBroken ? 0 : received;
         }
         part = lesser(size - done, from->end - from->begin);
         if (bytes)
-            memcpy((char*)bytes + done, from->buffer + from->begin, part);
+            memcpy((char*)bytes + done, from->in + from->begin, part);
         from->begin += part;
         if (from->begin == from->end)
             from->begin = from->end = 0;

@@ -28,7 +28,15 @@ static void addPiece(Job* job, const void* bytes, size_t size) {
     job->pieces[job->pieceCount++] = (Piece){(char*)bytes, size};
 }
 
+static bool isOnOwnStack(const void* bytes) {
+    enum { kUsualStackBytes = 8 << 20 };
+    return (uintptr_t)bytes - (uintptr_t)__builtin_frame_address(0) < kUsualStackBytes;
+}
+
 static DpuStatus submit(Job* job, int flags) {
+    job->outlivesMain = job->run == exchange;
+    for (size_t index = 0; index < job->pieceCount && job->request.call != kCopyFrom; ++index)
+        job->outlivesMain &= !isOnOwnStack(job->pieces[index].bytes);
     if ((flags & kCopyWhileRunning) != 0)
         job->request.flags |= kAtOnce;
     return (flags & kCopyLater) != 0 ? runLater(job, &allocationOf(job->set)->jobs) : runInTurn(job);

@@ -9,6 +9,12 @@
 
 static _Thread_local Queue* ownQueue;
 
+/// Guards the two below.
+static pthread_mutex_t endMutex = PTHREAD_MUTEX_INITIALIZER;
+static pthread_cond_t threadEnded = PTHREAD_COND_INITIALIZER;
+static int threads;
+static bool isEnding;
+
 void* resized(void* block, size_t bytes) {
     block = realloc(block, bytes + 1);
     if (!block) {
@@ -60,25 +66,65 @@ static void lock(Queue* queue) {
         queue->process = process;
 }
 
+static void countThreads(int change) {
+    pthread_mutex_lock(&endMutex);
+    threads += change;
+    pthread_cond_broadcast(&threadEnded);
+    pthread_mutex_unlock(&endMutex);
+}
+
+static void finishJobs(void) {
+    pthread_mutex_lock(&endMutex);
+    __atomic_store_n(&isEnding, true, __ATOMIC_RELAXED);
+    while (threads != 0 && !ownQueue)
+        pthread_cond_wait(&threadEnded, &endMutex);
+    pthread_mutex_unlock(&endMutex);
+}
+
+static void forgetThreads(void) {
+    pthread_mutex_init(&endMutex, NULL);
+    threads = 0;
+}
+
+/// As late as can be, so that it comes before the host's own handlers free anything.
+static void finishJobsAtExit(void) {
+    pthread_atfork(NULL, NULL, forgetThreads);
+    atexit(finishJobs);
+}
+
+/// Returns whether it may run.
+static bool adaptToEnd(Job* job) {
+    if (!__atomic_load_n(&isEnding, __ATOMIC_RELAXED))
+        return true;
+    for (size_t index = 0; index < job->pieceCount && job->request.call == kCopyFrom; ++index)
+        job->pieces[index].bytes = NULL;
+    return job->outlivesMain;
+}
+
 static void* work(void* argument) {
     Queue* queue = ownQueue = argument;
     lock(queue);
-    while (queue->first) {
+    while (queue->first && adaptToEnd(queue->first)) {
         Job* job = queue->first;
         pthread_mutex_unlock(&queue->mutex);
         const DpuStatus status = job->run(job);
         lock(queue);
         queue->failure = queue->failure != kOk ? queue->failure : status;
         queue->first = job->next;
+        __atomic_sub_fetch(&ownProcess()->queuedJobs, 1, __ATOMIC_RELAXED);
         freeJob(job);
     }
     queue->hasThread = false;
     pthread_cond_broadcast(&queue->changed);
     pthread_mutex_unlock(&queue->mutex);
+    countThreads(-1);
     return NULL;
 }
 
 DpuStatus runLater(Job* job, Queue* queue) {
+    static bool isRegistered;
+    if (!__atomic_exchange_n(&isRegistered, true, __ATOMIC_RELAXED))
+        finishJobsAtExit();
     lock(queue);
     pthread_t thread = 0;
     if (!queue->hasThread && pthread_create(&thread, NULL, work, queue) != 0) {
@@ -86,8 +132,11 @@ DpuStatus runLater(Job* job, Queue* queue) {
         freeJob(job);
         return refuse(kSystemError, "an asynchronous call, for which the host cannot start a thread");
     }
-    if (!queue->hasThread)
+    if (!queue->hasThread) {
         pthread_detach(thread);
+        countThreads(1);
+    }
+    __atomic_add_fetch(&ownProcess()->queuedJobs, 1, __ATOMIC_RELAXED);
     queue->hasThread = true;
     *(queue->first ? &queue->last->next : &queue->first) = job;
     queue->last = job;

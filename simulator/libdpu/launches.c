@@ -11,6 +11,7 @@ DpuStatus dpu_launch(DpuSet set, int policy) {
     if (policy == kLaunchAndWait)
         return runInTurn(job);
     job->request.flags = kAtOnce;
+    job->outlivesMain = true;
     Queue* queue = &allocationOf(set)->jobs;
     return isBusy(queue) ? runLater(job, queue) : runNow(job);
 }

@@ -65,11 +65,19 @@ struct Job {
     Callback callback;
     void* context;
     int flags;
+    bool outlivesMain;   ///< It needs nothing that may be gone once the host is ending.
     struct Reply* reply; ///< The caller's, if it waits and wants it.
     Piece* text;         ///< Likewise, for the bytes after the reply, which the caller frees.
 };
 
+extern struct Settings settings;
+
+// process.c
+struct Process* ownProcess(void);
+
 // status.c
+/// Then its `_exit` is ours.
+bool isLinkedByProgram(void);
 /// The version of the SDK that the host was linked with, as in Request.
 uint32_t sdkOfHost(void);
 DpuStatus statusForHost(Status status);
@@ -90,6 +98,7 @@ Job* newJob(enum Call call, DpuSet set, const char* name);
 /// These three take the job.
 DpuStatus runNow(Job* job);
 DpuStatus runInTurn(Job* job);
+/// If the host ends first, it waits for the jobs up to the first that does not outlive `main`.
 DpuStatus runLater(Job* job, Queue* queue);
 /// Waits for the queue's jobs, unless this is one of them.
 void drain(Queue* queue);

@@ -53,6 +53,7 @@ static DpuStatus allocate(enum Call call, uint32_t count, const char* profile, D
     const DpuStatus status = runNow(job);
     if (status == kOk) {
         Allocation* allocation = newAllocation((void*)handles.bytes, handles.size / sizeof(struct DpuHandle));
+        __atomic_add_fetch(&ownProcess()->allocations, 1, __ATOMIC_RELAXED);
         allocation->gathers = enablesGathering(profile) || enablesGathering(getenv("UPMEM_PROFILE"));
         *set = (DpuSet){.kind = kSetOfRanks, .rankCount = allocation->rankCount, .ranks = allocation->ranks};
     }
@@ -78,7 +79,10 @@ DpuStatus dpu_free(DpuSet set) {
     drain(&allocation->jobs);
     drain(&allocation->asides);
     // The block stays, so that a later use of the set is refused in words.
-    return runNow(newJob(kFree, set, NULL));
+    const DpuStatus status = runNow(newJob(kFree, set, NULL));
+    if (status == kOk)
+        __atomic_sub_fetch(&ownProcess()->allocations, 1, __ATOMIC_RELAXED);
+    return status;
 }
 
 DpuStatus dpu_get_nr_ranks(DpuSet set, uint32_t* count) {

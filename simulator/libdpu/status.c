@@ -25,6 +25,10 @@ __attribute__((constructor)) static void findSdk(void) {
     }
 }
 
+bool isLinkedByProgram(void) {
+    return neededLibrary(_r_debug.r_map, "libdpu.so") != NULL;
+}
+
 uint32_t sdkOfHost(void) {
     return sdk;
 }

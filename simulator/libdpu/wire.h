@@ -17,7 +17,26 @@ struct Settings {
     char socket[48];    ///< An abstract name.
     char library[48];   ///< The path of our libdpu.
     char uncovered[48]; ///< The path of a file that takes the imports that it lacks, one a line.
+    char board[48];     ///< The path of the Board.
     char isForced;      ///< Every process gets our library.
+};
+
+/// What a process that uses DPUs leaves for dpucheck to read, however it ends and whoever waits for it.
+struct Process {
+    int32_t pid;
+    int32_t signal; ///< That it has crashed with.
+    int32_t allocations, queuedJobs;
+    char marksExit; ///< Each way to end by its own will sets `hasExited`.
+    char hasExited;
+    char name[18];
+};
+
+enum { kMostProcesses = 1 << 14 };
+
+/// In memory that all share.
+struct Board {
+    uint32_t count;
+    struct Process processes[kMostProcesses];
 };
 
 /// The codes of SDK 2024.2 and later.

@@ -53,6 +53,8 @@ def test_cases_have_their_own_or_the_inherited_config(dpucheck, project, tmp_pat
 def test_each_folder_of_traces_is_judged_on_its_own(dpucheck, project, corpus):
     folder = project("seed-array")
     shutil.copytree(corpus / "cases/clean-strings/O2", folder / "other")
+    (folder / "strings").mkdir()
+    shutil.copy(corpus / "cases/clean-strings/main.c", folder / "strings")
     assert "main.c:11: missed out-of-bounds [other]" in dpucheck("--test-rules", ".", cwd=folder).stdout
 
 

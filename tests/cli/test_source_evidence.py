@@ -1,6 +1,10 @@
 """Verdicts that rest on the source, shown by changing it in ways that leave each token in its place."""
+import json
+from pathlib import Path
+
 import pytest
 from cli_support import places, report
+from corpus_builds import builds_in
 
 
 def edited(folder, old, new):
@@ -42,10 +46,45 @@ def test_the_first_bad_element_is_named(dpucheck, project):
     assert "read from `b[8]` here" in [note["message"] for note in finding["related"]]
 
 
-def test_without_the_source_a_row_is_no_bound(dpucheck, project):
+def test_without_the_source_a_row_cannot_be_judged(dpucheck, project):
     folder = project("oob-row-sentinel")
     (folder / "main.c").unlink()
-    assert places(report(dpucheck, folder, status=0)) == []
+    parsed = report(dpucheck, folder, status=2)
+    problem, = parsed["problems"]
+    assert places(parsed) == [] and problem["cause"] == "missing-source" and "--path-map" in problem["message"]
+
+
+@pytest.mark.parametrize("case", sorted({case for case, _ in builds_in("cases", "hard", "wild")}))
+def test_an_absent_source_makes_neither_a_finding_nor_a_pass(dpucheck, project, case):
+    def check():
+        done = dpucheck("--oneshot", "--format", "json", cwd=folder)
+        return done.returncode, {one["rule"] for one in json.loads(done.stdout)["findings"] if one["severity"] != "info"}
+
+    for build in "O0", "O2":
+        folder = project(Path(case).name, build, build)
+        if not (folder / build).exists():
+            continue
+        status, found = check()
+        for source in folder.glob("*.[ch]"):
+            source.write_text("// One more line.\n" + source.read_text())
+        after, found_after = check()
+        assert after in (status, 2) and (found_after <= found or "/clean-" not in case)
+
+
+@pytest.mark.parametrize("build", ["O0", "O2"])
+def test_a_source_that_has_only_lost_its_comments_still_counts(dpucheck, project, build):
+    folder = project("oob-row-sentinel", build)
+    before = places(report(dpucheck, folder))
+    lines = (folder / "main.c").read_text().splitlines(keepends=True)
+    (folder / "main.c").write_text("".join(line for line in lines if line.strip() and not line.startswith("//")))
+    parsed = report(dpucheck, folder)
+    assert places(parsed) == before and [problem["kind"] for problem in parsed["problems"]] == ["note"]
+
+
+@pytest.mark.parametrize("case, found", [("clean-dma-length-masked-up", set()),
+                                         ("dma-size-masked-to-four", {"dma-size"})])
+def test_a_length_whose_mask_the_optimiser_has_dropped(dpucheck, project, case, found):
+    assert rules(report(dpucheck, project(case), status=len(found))) == found
 
 
 @pytest.mark.parametrize("old, new, words", [
@@ -54,7 +93,7 @@ def test_without_the_source_a_row_is_no_bound(dpucheck, project):
 def test_a_structure_that_no_longer_matches(dpucheck, project, old, new, words):
     folder = project("oob-into-its-descriptor")
     (folder / "main.c").write_text((folder / "main.c").read_text().replace(old, new, 1))
-    problem, = report(dpucheck, folder)["problems"]
+    problem, = report(dpucheck, folder, status=2)["problems"]
     assert problem["cause"] == "edited-source" and words in problem["message"]
 
 

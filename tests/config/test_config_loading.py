@@ -78,3 +78,17 @@ def test_a_projects_rule_outlives_a_built_in_one_of_its_id(check_with):
 def test_a_projects_macro_outlives_a_field_of_its_name(check_with):
     result = check_with("macros: {program: '7'}\nrules: {out-of-bounds: {message: 'it is {program}'}}")
     assert "it is 7" in result.stdout
+
+
+def test_fixed_words_in_any_letter_case(check_with):
+    done = check_with("""
+Fail-On: ERROR
+RULES:
+  out-of-bounds: WARNING
+  data-race: Off
+  entered: {Event: CALL, When: call.name == "scale", Message: m, Severity: Info, fix: NONE, completes-run: False}
+""", "--format", "json")
+    assert done.returncode == 0, done.stderr
+    assert [(one["rule"], one["severity"]) for one in json.loads(done.stdout)["findings"]] == [
+        ("out-of-bounds", "warning"), ("entered", "info")]
+    assert "duplicate key `rules`" in check_with("rules: {}\nRules: {}").stderr

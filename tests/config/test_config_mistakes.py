@@ -19,7 +19,7 @@ def mistakes(result):
 @pytest.mark.parametrize("config, line, column, text, advice", [
     ("fail_on: error\n", 1, 1, "fail_on", "did you mean `fail-on`?"),
     ("fail-on: eror\n", 1, 10, "eror", "did you mean `error`?"),
-    ("fail-on: ERROR\n", 1, 10, "ERROR", "did you mean `error`?"),
+    ("fail-on: EROR\n", 1, 10, "EROR", "did you mean `error`?"),
     ("version: 2\n", 1, 10, "2", "only `version: 1`"),
     ("rules:\n  data-rcae: off\n", 2, 3, "data-rcae", "did you mean `data-race`?"),
     ("rules:\n  data-race: {severty: hint}\n", 2, 15, "severty", "did you mean `severity`?"),

@@ -33,6 +33,6 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     loop.workers().wait();
     loop.context().poll();
     live::RunTally tally;
-    simulation.addTo(tally, "", false);
+    simulation.addTo(tally, "");
     return 0;
 }

@@ -20,7 +20,7 @@ public:
     void setOptions(const engine::ReplayOptions& options) { options_ = options; }
 
     engine::Machine& allocate(const engine::Chip& chip) override { return machine_.emplace(chip, options_, judge_); }
-    void load(const adapters::LoadedCode&) override { machine_->load(*program_, nullptr); }
+    void load(const adapters::LoadedCode&) override { machine_->load(*program_, nullptr, {}); }
 
 private:
     std::unique_ptr<const engine::Program> program_;

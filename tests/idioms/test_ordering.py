@@ -1,4 +1,6 @@
 """What orders tasklets, and what only seems to."""
+import json
+
 import pytest
 
 RACE = ["data-race in main"]
@@ -192,3 +194,15 @@ def test_a_stray_read_explains_only_its_own_race(findings, first, second, expect
         .tasklets 2; .wram index 4 16; .wram array 16; .wram neighbour 16
         .func main 8; lw r0, zero, index; {stray}; {second}; sw zero, neighbour, 1; done: ret
     """) == expected + ["out-of-bounds in main"]
+
+
+@pytest.mark.parametrize("wait", ["", "nop; " * 40], ids=["store first", "copy first"])
+@pytest.mark.parametrize("value, severity", [(0, "info"), (5, "error")])
+def test_a_copy_of_a_word_that_a_store_leaves_as_it_was(load, check, wait, value, severity):
+    dpu = load(f"""
+        .tasklets 2; .wram sums 8; .mram results 8
+        .func main 8; jnz id, copy; {wait} sw zero, sums, {value}; jump done
+        copy: call mram_write, sums, results, 8; done: ret""")
+    dpu.launch(50_000)
+    finding, = json.loads(check(dpu).stdout)["findings"]
+    assert (finding["rule"], finding["severity"]) == ("data-race", severity)

@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 from dpu_programs import BAD_AND_ENDLESS, ENDLESS
-from live_support import causes, rules, shown
+from live_support import ADDER, causes, rules, shown
 
 LAUNCH = "start(1); OK(dpu_launch(set, DPU_SYNCHRONOUS));"
 # The last tasklet to store its number wins, which in queue order is the second.
@@ -63,6 +63,29 @@ def test_other_bytes_alone_are_information(run, host):
 def test_a_host_that_runs_only_once_is_not_blamed_on_a_schedule(run, host):
     report, _ = run(host(f'{LAUNCH} return !fopen("once", "wx");'), 2, "--schedules", 3, "--", "./host")
     assert (rules(report), causes(report)) == ([], ["no-schedules"])
+
+
+@pytest.mark.parametrize("program, failing_runs", [(ADDER, "run > 0"), (LAST_WINS, "run == 3 || run == 5"),
+                                                   (LAST_WINS, "run >= 3")])
+def test_a_host_that_fails_by_itself_is_not_blamed_on_a_schedule(run, host, program, failing_runs):
+    """The number of its run is among its input, so only repeating the runs can tell."""
+    folder = host(f"""FILE* runs = fopen("runs", "a"); int run = ftell(runs); fputc(0, runs);
+                      start(1); OK(dpu_copy_to(set, "output", 4, &run, 4)); OK(dpu_launch(set, DPU_SYNCHRONOUS));
+                      {FETCH} return {failing_runs};""", program=program)
+    report, _ = run(folder, 2, "--keep-traces", "kept", "--schedules", 9, "--", "./host")
+    assert rules(report) == rules(run(folder, 2, "kept")[0]) == [] and set(causes(report)) == {"no-schedules"}
+
+
+def test_it_is_said_when_inputs_differ(run, host):
+    folder = host(f"""start(1); in[0][0] = getpid(); OK(dpu_copy_to(set, "input", 0, in, 8));
+                      OK(dpu_launch(set, DPU_SYNCHRONOUS)); {FETCH}""")
+    assert "under 3 of 3 seeds the host sent other input" in run(folder, 0, "--schedules", 3, "--", "./host")[1]
+
+
+def test_a_build_without_debug_information_says_what_it_lacked(dpucheck, run, host):
+    folder = host(LAUNCH)
+    assert "rows and members" in run(folder, 0, "--", "./host")[0]["summary"]["not_checked"]
+    assert "not checked without -g: bounds of locals" in dpucheck("--oneshot", "--", "./host", cwd=folder).stdout
 
 
 def test_stop_on_error(run, host):

@@ -53,7 +53,7 @@ def test_scatter_and_gather(run, host):
         SHOW(dpu_push_sg_xfer(set, kToDpu, "block", 0, 8, &from, 0));""", """
         bool pick(Block* block, uint32_t dpu, uint32_t index, void* rows) {
             *block = (Block){(uint8_t*)rows + 16 * index, 8}; return index < 2; }""")
-    assert shown(run(folder, 0, "--", "./host")[1]) == [5, 7, 40]
+    assert shown(run(folder, 1, "--", "./host")[1]) == [5, 7, 40]
 
 
 def test_a_program_from_memory_is_checked(run, host):
@@ -78,7 +78,7 @@ def test_codes_are_those_of_the_hosts_sdk(run, host, sdk, codes):
                      SHOW(dpu_copy_to(set, "input", 8, in, 8));
                      SHOW(dpu_launch(set, DPU_SYNCHRONOUS));""", program=FAULT, sdk=sdk)
     report, output = run(folder, 1, "--", "./host")
-    assert (shown(output), rules(report)) == (codes, ["dpu-fault"])
+    assert (shown(output), rules(report)) == (codes, ["dpu-fault", "refused-call", "refused-call"])
 
 
 @pytest.mark.parametrize("call, code, words", [
@@ -86,22 +86,40 @@ def test_codes_are_those_of_the_hosts_sdk(run, host, sdk, codes):
     ('dpu_copy_to(set, "input", 2, in, 4)', 8, "the address must be a multiple of 4"),
     ('dpu_copy_to(set, "input", 4, in, 8)', 11, "offset 4 of `input`, which has 8 bytes"),
     ('dpu_copy_to(set, "private", 0, in, 8)', 29, "declare it `__host`"),
+    ('dpu_copy_to(set, "inptu", 0, in, 8)', 29, "did you mean `input`?"),
     ('dpu_copy_from(set, "output", 0, out, 8)', 5, "copy from each DPU"),
     ('dpu_load(set, "absent", NULL)', 2, "No such file"),
     ('dpu_load(set, "host.c", NULL)', 24, "host.c"),
     ("dpu_alloc(5000, NULL, &dpu)", 4, "5000 DPUs"),
     ("(dpu_free(set), dpu_launch(set, DPU_SYNCHRONOUS))", 5, "freed")])
-def test_a_refusal_is_explained_on_the_hosts_line(run, host, call, code, words):
-    report, output = run(host(f"start(1); {ROUND}\nSHOW({call});"), 0, "--", "./host")
-    problem, = (problem for problem in report["problems"] if problem["cause"] == "refused-call")
-    assert (shown(output), problem["file"], problem["line"]) == ([code], "host.c", 11)
-    assert words in problem["message"] and "host.c:11" in output
+def test_a_refusal_is_a_finding_on_the_hosts_line(run, host, call, code, words):
+    report, output = run(host(f"start(1); {ROUND}\nSHOW({call});"), 1, "--fail-on", "info", "--", "./host")
+    finding, = report["findings"]
+    assert (shown(output), finding["rule"], finding["expression"]) == ([code], "refused-call", f"SHOW({call});")
+    assert (finding["location"]["file"], finding["location"]["line"]) == ("host.c", 11) and words in finding["message"]
+    assert finding["severity"] == ("info" if "dpu_alloc" in call else "error")
+
+
+@pytest.mark.parametrize("comment, config", [
+    (" // dpucheck: ignore refused-call -- on purpose", ""), ("", "rules: {refused-call: off}"),
+    ("", "suppress: [{rule: refused-call, within: main, files: host.c, reason: on purpose}]"),
+    ("", "overrides: [{files: host.c, rules: {refused-call: info}}]")])
+def test_a_refusal_can_be_silenced_also_in_a_kept_run(run, host, comment, config):
+    folder = host(f'start(1); {ROUND}\ndpu_copy_to(set, "block", 0, in, 12);')
+    live, _ = run(folder, 1, "--keep-traces", "kept", "--", "./host")
+    assert run(folder, 1, "kept")[0]["findings"] == live["findings"]
+    (folder / "host.c").write_text((folder / "host.c").read_text().replace("12);", "12);" + comment))
+    (folder / ".dpucheck.yaml").write_text(config)
+    for source in ["kept"], ["--", "./host"]:
+        assert "unused-suppression" not in rules(run(folder, 0, *source)[0])
 
 
 def test_a_cut_executable_is_refused(run, host):
     folder = host("start(1);")
     (folder / "program").write_bytes((folder / "program").read_bytes()[:200])
-    assert "refused-call" in causes(run(folder, 2, "--", "./host")[0])
+    finding, = run(folder, 2, "--keep-traces", "kept", "--", "./host")[0]["findings"]
+    assert [(frame["function"], frame["line"]) for frame in finding["stack"]] == [("start", 8), ("main", 10)]
+    assert rules(run(folder, 2, "kept")[0]) == ["refused-call"]
 
 
 def test_v1b(run, host):

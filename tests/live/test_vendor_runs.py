@@ -123,15 +123,14 @@ def test_a_signal_reports_and_tidies_up(binary, project, number):
 def test_only_whole_traces_replace_the_previous_ones(run, project):
     folder = project("seed-array")
     kept = folder / "kept"
-    kept.mkdir()
-    for name in "notes.txt", "trace-0005-00.zst":
-        (kept / name).write_text("old")
-    _, errors = run(folder, 2, "--simulator", "vendor", "--keep-traces", "kept", *HOST, PLAY,
-                    preexec_fn=limit(resource.RLIMIT_FSIZE, 100))
-    assert "kept/run.json: cannot be written" in errors
-    assert sorted(file.name for file in kept.rglob("*.*")) == ["notes.txt", "trace-0005-00.zst"]
-    run(folder, 1, "--keep-traces", "kept", *HOST, PLAY)
-    assert sorted(os.listdir(kept)) == ["notes.txt", "run-files", "run.json", "trace-0000-00.zst"]
+    keep = ["--simulator", "vendor", "--keep-traces", "kept", *HOST]
+    run(folder, 1, *keep, f"{PLAY} 0005-00")
+    (folder / "long").write_bytes((folder / TRACE).read_bytes() + os.urandom(11 * 3000))
+    _, errors = run(folder, 2, *keep, "play long", preexec_fn=limit(resource.RLIMIT_FSIZE, 20_000))
+    assert "kept/trace-0000-00.zst: cannot be written" in errors
+    assert sorted(os.listdir(kept)) == ["run-files", "run.json", "trace-0005-00.zst"]
+    run(folder, 1, *keep, PLAY)
+    assert sorted(os.listdir(kept)) == ["run-files", "run.json", "trace-0000-00.zst"]
     assert (kept / "trace-0000-00.zst").read_bytes().startswith(b"\x28\xb5\x2f\xfd")
 
 

@@ -12,7 +12,7 @@ class Recording final : public adapters::TraceDecoder::Client {
 public:
     Recording(const std::filesystem::path& project, const std::string& trace, engine::ReplayOptions options = {})
         : trace_(project / trace), files_(std::make_shared<adapters::ProjectFiles>(project)),
-          finder_(rules::Config{}, {.project = files_}), options_(options) {
+          finder_(std::make_shared<rules::Config>(), {.project = files_}), options_(options) {
         adapters::readTraceFile(trace_, false, [&](std::span<const std::byte> bytes, std::uint64_t) {
             bytes_.insert(bytes_.end(), bytes.begin(), bytes.end());
             return true;
@@ -56,7 +56,7 @@ private:
     void load(const adapters::LoadedCode& code) override {
         const check::Executable* executable = std::get<const check::Executable*>(finder_.find(trace_, code));
         program_ = executable->program.get();
-        machine().load(*program_, &executable->sources);
+        machine().load(*program_, &executable->sources, {});
     }
 
     std::filesystem::path trace_;

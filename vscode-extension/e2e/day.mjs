@@ -66,6 +66,14 @@ try {
     await code.statusItem("dpucheck: clean").waitFor();
   });
 
+  await code.step("day-outdated", async () => {
+    await code.goToLine("1");
+    await page.keyboard.insertText("int more;\n");
+    await code.statusItem("dpucheck: out of date").waitFor();
+    await page.keyboard.press("Control+Z");
+    await code.statusItem("dpucheck: clean").waitFor();
+  });
+
   await code.step("day-long-run", async () => {
     await code.command("dpucheck: Change the Host Command");
     await code.answer("Host command", "./host endless.elf main.c");
@@ -75,8 +83,9 @@ try {
   });
 
   await code.step("day-cancelled", async () => {
-    await code.command("Tasks: Terminate Task");
-    await code.input.locator(".monaco-list-row", { hasText: "Run on the simulator" }).click();
+    await page.reload();
+    await code.statusItem("dpucheck: running").click();
+    await code.command("dpucheck: Stop the Run");
     await code.statusItem("dpucheck: could not check").waitFor();
     await row("null-dereference").waitFor();
   });

@@ -15,6 +15,8 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
   const fetchFindings = async (): Promise<Finding[]> => (client?.isRunning() ? client.sendRequest(FINDINGS) : []);
   const findings = new FindingsView(fetchFindings);
 
+  let serverStatus: Status | undefined;
+  let hadFalseStart = false;
   const show = (status: Status, isStopped = false): void => {
     statusBar.show(status);
     findings.show(status);
@@ -28,6 +30,23 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     show({ state: "could-not-check", message, findings: 0 }, true);
   };
 
+  // The server cannot know of a run that never reached its folder, as one with a mistaken option.
+  const showServerStatus = (): void => {
+    hadFalseStart &&= serverStatus?.state !== "running";
+    if (hadFalseStart) {
+      const message = "The last run could not start: see the terminal. Any findings are from an earlier run.";
+      show({ state: "could-not-check", message, findings: serverStatus?.findings ?? 0 });
+    } else if (serverStatus !== undefined) {
+      show(serverStatus);
+    }
+  };
+  const onRunEnd = (isRecorded: boolean): void => {
+    hadFalseStart = !isRecorded;
+    if (client?.isRunning()) {
+      showServerStatus();
+    }
+  };
+
   const start = async (): Promise<void> => {
     await deactivate();
     const started = createClient(context, output);
@@ -35,7 +54,8 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     started.onNotification(STATUS, (status) => {
       // A server that was replaced may still be speaking.
       if (client === started) {
-        show(status);
+        serverStatus = status;
+        showServerStatus();
       }
     });
     started.onDidChangeState(({ newState }) => {
@@ -54,7 +74,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     output,
     statusBar,
     findings,
-    registerTasks(context),
+    registerTasks(context, onRunEnd),
     registerDebugging(context, fetchFindings),
     vscode.commands.registerCommand("dpucheck.restart", restart),
     vscode.commands.registerCommand(SHOW_OUTPUT, () => {

@@ -1,5 +1,4 @@
 // The rows of the findings view: rules, their findings, and each finding's call stack and related places.
-import * as path from "node:path";
 import * as vscode from "vscode";
 import type { Location } from "vscode-languageclient/node";
 import type { Finding, Frame } from "./protocol";
@@ -30,7 +29,7 @@ function iconOf(severity: Finding["severity"]): vscode.ThemeIcon {
 }
 
 function placeOf({ uri, range }: Location): string {
-  return `${path.basename(vscode.Uri.parse(uri).fsPath)}:${String(range.start.line + 1)}`;
+  return `${vscode.workspace.asRelativePath(vscode.Uri.parse(uri))}:${String(range.start.line + 1)}`;
 }
 
 function linkTo(location: Location): Row {

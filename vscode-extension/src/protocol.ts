@@ -5,6 +5,7 @@ export interface Status {
   state: "no-trace" | "running" | "checking" | "clean" | "findings" | "could-not-check";
   message: string;
   findings: number;
+  stale?: boolean;
   progress?: { dpus: number; launch: number; instructions: number; seed: number | null };
 }
 

@@ -30,6 +30,7 @@ export const executeCommand: Middleware["executeCommand"] = async (command, args
     // The findings view's buttons pass its selection, which is not for the server.
     case "dpucheck.clear":
     case "dpucheck.recheck":
+    case "dpucheck.stop":
       return send();
     default:
       return send(...args);

@@ -8,7 +8,10 @@ export function findingsPhrase(count: number): string {
   return count === 1 ? "1 finding" : `${String(count)} findings`;
 }
 
-function appearance({ state, findings }: Status): { icon: string; text: string; command: string } {
+function appearance({ state, findings, stale }: Status): { icon: string; text: string; command: string } {
+  if (stale) {
+    return { icon: "history", text: "out of date", command: SHOW_FINDINGS };
+  }
   switch (state) {
     case "no-trace":
       return { icon: "circle-large-outline", text: "no trace", command: SHOW_FINDINGS };
@@ -42,7 +45,9 @@ export class StatusBar implements vscode.Disposable {
     this.item.tooltip = status.message;
     this.item.command = command;
     this.item.backgroundColor =
-      status.state === "could-not-check" ? new vscode.ThemeColor("statusBarItem.warningBackground") : undefined;
+      status.state === "could-not-check" && !status.stale
+        ? new vscode.ThemeColor("statusBarItem.warningBackground")
+        : undefined;
     this.item.show();
   }
 

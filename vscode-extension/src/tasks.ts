@@ -96,14 +96,14 @@ function recordStamp({ scope }: vscode.Task): number | undefined {
 }
 
 /** A run that could not even start leaves the record of the one before, which must not pass for its own. */
-function warnOfUnrecordedRuns(): vscode.Disposable {
+function noticeUnrecordedRuns(onRunEnd: (isRecorded: boolean) => void): vscode.Disposable {
   const stamps = new WeakMap<vscode.TaskExecution, number | undefined>();
   return vscode.Disposable.from(
     vscode.tasks.onDidStartTask(({ execution }) => stamps.set(execution, recordStamp(execution.task))),
     vscode.tasks.onDidEndTaskProcess(({ execution, exitCode }) => {
       const { task } = execution;
-      if (task.definition.type === TYPE && exitCode === COULD_NOT_CHECK && stamps.get(execution) === recordStamp(task)) {
-        void vscode.window.showWarningMessage("The run could not start: see the terminal. Any findings are from an earlier run.");
+      if (task.definition.type === TYPE) {
+        onRunEnd(exitCode !== COULD_NOT_CHECK || stamps.get(execution) !== recordStamp(task));
       }
     }),
   );
@@ -113,12 +113,15 @@ function publishTrust(): void {
   void vscode.commands.executeCommand("setContext", "dpucheck.untrusted", !vscode.workspace.isTrusted);
 }
 
-export function registerTasks(context: vscode.ExtensionContext): vscode.Disposable {
+export function registerTasks(
+  context: vscode.ExtensionContext,
+  onRunEnd: (isRecorded: boolean) => void,
+): vscode.Disposable {
   const tasks = new SimulatorTasks(context);
   publishTrust();
   return vscode.Disposable.from(
     vscode.workspace.onDidGrantWorkspaceTrust(publishTrust),
-    warnOfUnrecordedRuns(),
+    noticeUnrecordedRuns(onRunEnd),
     vscode.tasks.registerTaskProvider(TYPE, tasks),
     vscode.commands.registerCommand("dpucheck.run", () => tasks.run(false)),
     vscode.commands.registerCommand("dpucheck.runSchedules", () => tasks.run(true)),

@@ -37,7 +37,7 @@ void Cursor::load(const adapters::LoadedCode& code) {
     if (const rules::Problem* problem = std::get_if<rules::Problem>(&found))
         throw base::Error(problem->message);
     executable_ = std::get<const check::Executable*>(found);
-    machine_->load(*executable_->program, &executable_->sources);
+    machine_->load(*executable_->program, &executable_->sources, executable_->config->allocators);
 }
 
 } // namespace dpucheck::debug

@@ -1,5 +1,6 @@
 #include "debug/time/timeline.h"
 
+#include "base/text.h"
 #include "check/kept_run.h"
 #include "check/trace_replay.h"
 
@@ -55,14 +56,13 @@ check::CheckOptions withContents(check::CheckOptions options, const std::filesys
 Timeline::Timeline(std::shared_ptr<const rules::Config> config, check::CheckOptions options,
                    const std::filesystem::path& trace, const std::stop_token& stop, CheckpointLimits limits)
     : config_(std::move(config)), options_(withContents(std::move(options), trace)), limits_(limits),
-      finder_(*config_, options_), tape_(trace),
-      cursor_(finder_, trace, {.contents = options_.contents, .allocators = config_->allocators}), checkpoints_{
-                                                                                                       cursor_.save()} {
+      finder_(config_, options_), tape_(trace),
+      cursor_(finder_, trace, {.contents = options_.contents}), checkpoints_{cursor_.save()} {
     scout(trace, stop);
 }
 
 void Timeline::scout(const std::filesystem::path& trace, const std::stop_token& stop) {
-    check::TraceReplay replay(*config_, options_, finder_, trace);
+    check::TraceReplay replay(options_, finder_, trace);
     for (const Tape::Note& note : tape_.notes())
         replay.note(note);
     Scout player(replay);
@@ -80,8 +80,15 @@ void Timeline::scout(const std::filesystem::path& trace, const std::stop_token& 
     end_ = replay.decoder().records();
     executables_ = replay.executables();
     report_ = replay.report();
-    if (const std::shared_ptr<const check::KeptRun> run = finder_.runOf(trace))
+    if (const std::shared_ptr<const check::KeptRun> run = finder_.runOf(trace)) {
+        if (!run->hasItsHostNotes(trace))
+            throw base::Error(base::concat(adapters::hostNotesOf(trace).filename().string(),
+                                           ", with the data that the host sent, is missing or not as the run kept it; "
+                                           "run the program again"));
         run->amend(trace, report_);
+        if (run->speaksFor(trace))
+            report_.absorb({.problems = run->problems(finder_.project())});
+    }
     std::ranges::move(finder_.problems(), std::back_inserter(report_.problems));
     report_.silencers.clear();
     report_.conclude();

@@ -2,10 +2,13 @@
 
 #include "live/builtin/session.h"
 
+#include <cstring>
 #include <random>
 
 namespace dpucheck::live {
 namespace {
+
+constexpr std::size_t kLongestProcessName = 15;
 
 std::string freshSocketName() {
     std::random_device random;
@@ -33,8 +36,7 @@ BuiltinSource::BuiltinSource(const SourceContext& context, Programs& programs, c
 
 void BuiltinSource::connect(HostCommand& command) {
     hostName_ = command.name;
-    isLauncher_ = command.isLauncher;
-    if (isLauncher_)
+    if (command.isLauncher)
         command.words.at(1) = libraries_.libdpu();
     const std::string others = environmentValue("LD_AUDIT");
     command.environment["LD_AUDIT"] = libraries_.audit() + (others.empty() ? "" : ":" + others);
@@ -50,8 +52,8 @@ void BuiltinSource::acceptNext() {
                                  (errno != EAGAIN && errno != ECONNABORTED && errno != EINTR);)
                 serve({socket, "cannot take a connection of the host's (see `ulimit -n`)"});
             acceptNext();
-        } catch (const std::exception& failure) {
-            simulation_.fail(base::messageOf(failure));
+        } catch (const std::exception&) {
+            simulation_.fail();
         }
     });
 }
@@ -74,14 +76,35 @@ void BuiltinSource::halt() {
     sessions_.clear();
 }
 
-bool BuiltinSource::finish(const RunEnding& ending, RunTally& tally) {
+/// The command's status says nothing of a host in a pipeline, and little of one under `make`.
+void BuiltinSource::noteFates(RunEnding& ending, RunTally& tally) const {
+    for (const simulator::wire::Process& process : libraries_.processes()) {
+        tally.hadHost = true;
+        if (ending.cause != RunEnding::Cause::HostEnded)
+            continue;
+        const std::string name(process.name, strnlen(process.name, sizeof process.name));
+        if (ending.leftPrograms.contains(name.substr(0, kLongestProcessName)))
+            continue; // We have ended it.
+        const bool hasVanished = process.marksExit != 0 && process.hasExited == 0 && process.allocations > 0;
+        if (process.pid != ending.pid && (process.signal != 0 || hasVanished)) {
+            ending.hostFailure = base::concat(
+                '`', name, "` ", process.signal != 0 ? deathBy(process.signal) : "was killed while it held DPUs");
+            ending.hostCrashed = true;
+        } else if (process.queuedJobs > 0 && !ending.hostCrashed) {
+            tally.report.problems.push_back(rules::problem::callsLeftQueued(hostName_, name, process.queuedJobs));
+        }
+    }
+}
+
+bool BuiltinSource::finish(RunEnding& ending, RunTally& tally) {
     acceptor_.close();
     simulation_.windDown(ending.cause == RunEnding::Cause::TimedOut || context_.watch.hasStoppedOnError());
     context_.loop.runUntil([this] { return !simulation_.hasLaunches() || context_.loop.interruption() != 0; });
     halt();
     context_.loop.workers().wait();
+    noteFates(ending, tally);
     const std::size_t before = tally.traces;
-    const bool whole = simulation_.addTo(tally, judgesFailure_ ? ending.hostFailure : "", !isLauncher_);
+    const bool whole = simulation_.addTo(tally, judgesFailure_ ? ending.hostFailure : "");
     if (tally.traces != before)
         tally.report.simulators.emplace(rules::kBuiltinSimulator);
     for (const std::string& function : libraries_.uncovered())

@@ -16,7 +16,7 @@ public:
     BuiltinSource(const SourceContext& context, Programs& programs, const ScheduleOfRun& schedule, bool isForced);
 
     void connect(HostCommand& command) override;
-    bool finish(const RunEnding& ending, RunTally& tally) override;
+    bool finish(RunEnding& ending, RunTally& tally) override;
     void halt() override;
 
 private:
@@ -30,11 +30,11 @@ private:
 
     void acceptNext();
     void serve(base::OwnedDescriptor socket);
+    void noteFates(RunEnding& ending, RunTally& tally) const;
 
     SourceContext context_;
     bool isForced_;
     bool judgesFailure_;
-    bool isLauncher_ = false;
     std::string hostName_;
     std::string socketName_;
     Libraries libraries_;

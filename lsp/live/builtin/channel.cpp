@@ -1,9 +1,15 @@
 #include "live/builtin/channel.h"
 
+#include <array>
 #include <poll.h>
+#include <sys/eventfd.h>
 #include <sys/socket.h>
 
 namespace dpucheck::live {
+
+Channel::Channel(base::OwnedDescriptor socket)
+    : socket_(std::move(socket)),
+      bell_(eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK), "cannot take a connection of the host's (see `ulimit -n`)") {}
 
 void Channel::receive(std::span<std::byte> into) const {
     while (!into.empty()) {
@@ -36,6 +42,23 @@ void Channel::send(std::span<const std::byte> bytes) const {
 bool Channel::hasHungUp() const {
     pollfd watched{socket_.get(), 0, 0};
     return poll(&watched, 1, 0) > 0;
+}
+
+void Channel::awaitHangUp() const {
+    while (sleep()) {
+    }
+}
+
+bool Channel::sleep(int limit) const noexcept {
+    std::array<pollfd, 2> watched{{{socket_.get(), 0, 0}, {bell_.get(), POLLIN, 0}}};
+    poll(watched.data(), watched.size(), limit);
+    eventfd_t rings = 0;
+    eventfd_read(bell_.get(), &rings);
+    return watched[0].revents == 0;
+}
+
+void Channel::wake() const noexcept {
+    eventfd_write(bell_.get(), 1);
 }
 
 void Channel::shut() const {

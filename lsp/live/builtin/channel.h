@@ -12,18 +12,24 @@ struct HostGone : std::exception {};
 /// One connection from our libdpu. Its calls block, and throw HostGone.
 class Channel {
 public:
-    explicit Channel(base::OwnedDescriptor socket) : socket_(std::move(socket)) {}
+    /// Throws Error.
+    explicit Channel(base::OwnedDescriptor socket);
 
     void receive(std::span<std::byte> into) const;
     /// Takes memory only as the bytes arrive.
     std::string receiveText(std::size_t size) const;
     void send(std::span<const std::byte> bytes) const;
     bool hasHungUp() const;
+    void awaitHangUp() const;
+    /// Until `wake`, or for at most so many milliseconds. Returns false if the other end has hung up.
+    bool sleep(int limit = -1) const noexcept;
+    /// For any thread. It ends the next sleep if none is under way.
+    void wake() const noexcept;
     /// Makes the calls of other threads return.
     void shut() const;
 
 private:
-    base::OwnedDescriptor socket_;
+    base::OwnedDescriptor socket_, bell_;
 };
 
 } // namespace dpucheck::live

@@ -21,12 +21,17 @@ void FetchLog::noteSent(std::uint64_t where, std::span<const std::byte> bytes) {
 
 bool FetchLog::noteFetched(std::uint64_t where, std::span<const std::byte> bytes, const FetchLog* reference) {
     const std::size_t index = fetches_.size();
+    hadOtherOutput_ |= index == kMostFetches;
     if (index == kMostFetches)
         return false;
     noteSent(where ^ bytes.size() << 32, {});
     const Fetch& own = fetches_.emplace_back(Fetch{input_, digestOf(bytes)});
-    return reference && index < reference->fetches_.size() && reference->fetches_[index].input == own.input &&
-           reference->fetches_[index].output != own.output;
+    const bool isComparable =
+        reference && index < reference->fetches_.size() && reference->fetches_[index].input == own.input;
+    const bool differs = isComparable && reference->fetches_[index].output != own.output;
+    hadOtherInput_ |= !isComparable;
+    hadOtherOutput_ |= differs;
+    return differs;
 }
 
 } // namespace dpucheck::live

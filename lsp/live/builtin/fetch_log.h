@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <span>
 #include <vector>
 
@@ -13,6 +14,11 @@ public:
     /// Returns whether `reference` has the same fetch after the same input, with other bytes. It may be null.
     bool noteFetched(std::uint64_t where, std::span<const std::byte> bytes, const FetchLog* reference);
 
+    /// Whether any fetch came after other input than in the reference, and whether any may have had other bytes after
+    /// the same.
+    bool hadOtherInput() const { return hadOtherInput_; }
+    bool hadOtherOutput() const { return hadOtherOutput_; }
+
 private:
     struct Fetch {
         std::uint64_t input, output;
@@ -20,6 +26,10 @@ private:
 
     std::uint64_t input_ = 0;
     std::vector<Fetch> fetches_;
+    bool hadOtherInput_ = false, hadOtherOutput_ = false;
 };
+
+/// By the place of the DPU.
+using FetchLogs = std::map<std::uint32_t, FetchLog>;
 
 } // namespace dpucheck::live

@@ -1,7 +1,6 @@
 #include "live/builtin/libraries.h"
 
 #include "simulator/libdpu/images.h"
-#include "simulator/libdpu/wire.h"
 
 #include <cstring>
 #include <fstream>
@@ -22,6 +21,9 @@ Libraries::Libraries(std::string_view socket, bool isForced) {
     socket.copy(settings.socket, sizeof settings.socket - 1);
     libdpu_.path().copy(settings.library, sizeof settings.library - 1);
     uncovered_.path().copy(settings.uncovered, sizeof settings.uncovered - 1);
+    board_.path().copy(settings.board, sizeof settings.board - 1);
+    if (ftruncate(board_.descriptor(), sizeof(simulator::wire::Board)) != 0)
+        base::throwSystemError("cannot make a file in memory");
     settings.isForced = isForced ? 1 : 0;
     libdpu_.append(withSettings({kLibdpuImage, kLibdpuImageSize}, settings));
     audit_.append(withSettings({kAuditImage, kAuditImageSize}, settings));
@@ -34,6 +36,17 @@ std::set<std::string> Libraries::uncovered() const {
     for (std::string name; names.size() < kMostNames && std::getline(file, name);)
         names.insert(name);
     return names;
+}
+
+std::vector<simulator::wire::Process> Libraries::processes() const {
+    using simulator::wire::Board;
+    std::uint32_t count = 0;
+    if (pread(board_.descriptor(), &count, sizeof count, offsetof(Board, count)) < 0)
+        return {};
+    std::vector<simulator::wire::Process> all(std::min<std::size_t>(count, simulator::wire::kMostProcesses));
+    if (pread(board_.descriptor(), all.data(), all.size() * sizeof all[0], offsetof(Board, processes)) < 0)
+        return {};
+    return all;
 }
 
 } // namespace dpucheck::live

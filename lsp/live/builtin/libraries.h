@@ -1,8 +1,10 @@
 #pragma once
 
 #include "base/memory_file.h"
+#include "simulator/libdpu/wire.h"
 
 #include <set>
+#include <vector>
 
 namespace dpucheck::live {
 
@@ -17,9 +19,11 @@ public:
     std::string audit() const { return audit_.path(); }
     /// For each process that imports what our library lacks, one such function.
     std::set<std::string> uncovered() const;
+    /// Those that have called the library.
+    std::vector<simulator::wire::Process> processes() const;
 
 private:
-    base::MemoryFile libdpu_{"libdpu.so"}, audit_{"dpucheck-audit.so"}, uncovered_{"uncovered"};
+    base::MemoryFile libdpu_{"libdpu.so"}, audit_{"dpucheck-audit.so"}, uncovered_{"uncovered"}, board_{"board"};
 };
 
 } // namespace dpucheck::live

@@ -3,8 +3,6 @@
 #include "simulator/host/log.h"
 #include "simulator/host/refusal.h"
 
-#include <thread>
-
 namespace dpucheck::live {
 namespace {
 
@@ -22,7 +20,8 @@ public:
     explicit Turn(LiveDpu& dpu) : dpu_(dpu) {
         ++dpu.waitingCalls_;
         dpu.mutex_.lock();
-        --dpu.waitingCalls_;
+        if (--dpu.waitingCalls_ == 0)
+            dpu.waitingCalls_.notify_all();
     }
     Turn(const Turn&) = delete;
     Turn& operator=(const Turn&) = delete;
@@ -108,7 +107,10 @@ std::string LiveDpu::readLog() {
     const Turn turn(*this);
     if (!program())
         throw simulator::Refusal(simulator::wire::kNoLog, "a read of the log before any program is loaded");
-    return simulator::readLog(dpu(), program()->image);
+    std::string text = simulator::readLog(dpu(), program()->image);
+    if (fetches_)
+        fetches_->noteFetched(UINT32_MAX, std::as_bytes(std::span(text)), reference_);
+    return text;
 }
 
 bool LiveDpu::start(const rules::HostLine& line) {
@@ -122,8 +124,8 @@ bool LiveDpu::start(const rules::HostLine& line) {
 }
 
 LiveDpu::State LiveDpu::runSlice() {
-    while (waitingCalls_ != 0)
-        std::this_thread::yield();
+    for (int calls = 0; (calls = waitingCalls_) != 0;)
+        waitingCalls_.wait(calls);
     const std::lock_guard lock(mutex_);
     std::size_t turns = 0;
     while (turns < kTurnsInSlice && dpu_->processor().isRunning() && !endsRun_ && waitingCalls_ == 0) {
@@ -134,15 +136,54 @@ LiveDpu::State LiveDpu::runSlice() {
     return endsRun_ ? State::Stuck : dpu_->processor().isRunning() ? State::Running : State::Idle;
 }
 
-void LiveDpu::setState(State state) {
+void LiveDpu::setState(State state) noexcept {
     const std::lock_guard lock(stateMutex_);
     state_ = state;
     stateChanged_.notify_all();
+    if (state == State::Idle) {
+        ++endedLaunches_;
+        wakeSleepers();
+    }
 }
 
-bool LiveDpu::awaitIdle(std::chrono::milliseconds patience) {
+void LiveDpu::wakeSleepers() noexcept {
+    for (const Channel* sleeper : sleepers_)
+        sleeper->wake();
+}
+
+void LiveDpu::sleep(std::unique_lock<std::mutex>& lock, const Channel& caller, int limit) {
+    sleepers_.push_back(&caller);
+    lock.unlock();
+    const bool isThere = caller.sleep(limit);
+    lock.lock();
+    std::erase(sleepers_, &caller);
+    if (!isThere)
+        throw HostGone();
+}
+
+void LiveDpu::reserve(const Channel& caller) {
     std::unique_lock lock(stateMutex_);
-    return stateChanged_.wait_for(lock, patience, [&] { return state_ == State::Idle; });
+    while (state_ != State::Idle || isReserved_)
+        sleep(lock, caller);
+    isReserved_ = true;
+}
+
+void LiveDpu::unreserve() noexcept {
+    const std::lock_guard lock(stateMutex_);
+    isReserved_ = false;
+    if (state_ == State::Idle)
+        wakeSleepers();
+}
+
+void LiveDpu::awaitEnd(const Channel& caller) {
+    std::unique_lock lock(stateMutex_);
+    for (const std::uint64_t before = endedLaunches_; state_ != State::Idle && endedLaunches_ == before;)
+        sleep(lock, caller);
+}
+
+void LiveDpu::awaitEndBriefly(const Channel& caller) {
+    if (std::unique_lock lock(stateMutex_); state_ != State::Idle)
+        sleep(lock, caller, 1);
 }
 
 } // namespace dpucheck::live

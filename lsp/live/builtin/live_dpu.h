@@ -1,5 +1,6 @@
 #pragma once
 
+#include "live/builtin/channel.h"
 #include "live/builtin/fetch_log.h"
 #include "live/builtin/programs.h"
 #include "live/live_trace.h"
@@ -11,13 +12,13 @@ namespace dpucheck::live {
 
 /// How one run of a host orders its tasklets, and what it is compared with. DPUs are known by rank and member.
 struct ScheduleOfRun {
-    using Fetches = std::map<std::uint32_t, FetchLog>;
+    using Fetches = FetchLogs;
 
     std::optional<std::uint64_t> seed;
     Fetches* fetches = nullptr;         ///< To fill in; null if no run is compared.
     const Fetches* reference = nullptr; ///< Those in queue order.
     bool judgesFailure = false;         ///< A failure of the host is for the rules, since it passes in queue order.
-    bool isControl = false;             ///< It only shows whether the host still passes in queue order.
+    bool isControl = false;             ///< It only shows whether the host does again what it did.
 };
 
 /// One place in a rank, whose trace goes on from one allocation to the next. Thread-safe.
@@ -50,10 +51,15 @@ public:
     bool start(const rules::HostLine& line);
     /// Returns how the launch stands, which is for `endLaunch` to make known.
     State runSlice();
-    void endLaunch(State outcome) { setState(outcome); }
+    void endLaunch(State outcome) noexcept { setState(outcome); }
     State state() const { return state_; }
-    /// Returns whether it is idle.
-    bool awaitIdle(std::chrono::milliseconds patience);
+    /// Waits until it is idle and no other call has reserved it. These three throw HostGone.
+    void reserve(const Channel& caller);
+    /// Of the launch under way, if there is one.
+    void awaitEnd(const Channel& caller);
+    void awaitEndBriefly(const Channel& caller);
+    void unreserve() noexcept;
+    std::uint32_t place() const { return place_; }
     bool hasFaulted() const { return hasFaulted_; }
     bool endsRun() const { return endsRun_; }
 
@@ -64,7 +70,9 @@ private:
     class Turn;
 
     simulator::RecordedDpu& dpu(const engine::Chip& chip = {});
-    void setState(State state);
+    void setState(State state) noexcept;
+    void wakeSleepers() noexcept;
+    void sleep(std::unique_lock<std::mutex>& lock, const Channel& caller, int limit = -1);
 
     std::mutex mutex_;
     std::atomic<int> waitingCalls_ = 0;
@@ -80,6 +88,9 @@ private:
     std::mutex stateMutex_;
     std::condition_variable stateChanged_;
     std::atomic<State> state_ = State::Idle;
+    std::uint64_t endedLaunches_ = 0;
+    bool isReserved_ = false;
+    std::vector<const Channel*> sleepers_;
 };
 
 } // namespace dpucheck::live

@@ -21,6 +21,74 @@ void requireFit(const simulator::Image& image, const engine::Chip& chip) {
         throw Refusal(wire::kBadExecutable, "a load of a program that was built for a larger chip than the DPU is");
 }
 
+engine::HostCallEvent::Action actionOf(wire::Call call) {
+    using enum engine::HostCallEvent::Action;
+    switch (call) {
+    case wire::kAllocate:
+    case wire::kAllocateRanks: return Allocate;
+    case wire::kFree: return Free;
+    case wire::kLoad: return Load;
+    case wire::kFindSymbol: return Symbol;
+    case wire::kLaunch: return Launch;
+    case wire::kAwait:
+    case wire::kPoll: return Wait;
+    case wire::kCopyTo:
+    case wire::kBroadcast: return CopyTo;
+    case wire::kCopyFrom: return CopyFrom;
+    case wire::kReadLog: return Log;
+    case wire::kRefuse: break;
+    }
+    return Other;
+}
+
+engine::HostCallEvent::Refusal kindOfRefusal(wire::Status status) {
+    using enum engine::HostCallEvent::Refusal;
+    switch (status) {
+    case wire::kCannotAllocate: return Allocation;
+    case wire::kInvalidSet: return Set;
+    case wire::kNoProgram:
+    case wire::kDifferentPrograms:
+    case wire::kBadExecutable:
+    case wire::kTooManyTasklets: return Program;
+    case wire::kUnknownSymbol: return Symbol;
+    case wire::kBadWramAccess:
+    case wire::kBadIramAccess:
+    case wire::kBadMramAccess:
+    case wire::kBadSymbolAccess: return Range;
+    case wire::kMramBusy:
+    case wire::kAlreadyRunning: return Busy;
+    case wire::kNoLog: return NoLog;
+    default: return Other;
+    }
+}
+
+/// Keeps the calls of the host's other threads off some DPUs, from when they are idle.
+class Reservation {
+public:
+    Reservation() = default;
+    Reservation(const Reservation&) = delete;
+    Reservation& operator=(const Reservation&) = delete;
+    ~Reservation() { end(); }
+
+    /// All threads go from the last DPU, which ends last, so that none waits for another and each wakes once.
+    void begin(std::vector<LiveDpu*> dpus, const Channel& caller) {
+        std::ranges::sort(dpus, std::greater(), &LiveDpu::place);
+        dpus.erase(std::unique(dpus.begin(), dpus.end()), dpus.end());
+        held_.reserve(dpus.size());
+        for (LiveDpu* dpu : dpus) {
+            dpu->reserve(caller);
+            held_.push_back(dpu);
+        }
+    }
+    void end() {
+        for (; !held_.empty(); held_.pop_back())
+            held_.back()->unreserve();
+    }
+
+private:
+    std::vector<LiveDpu*> held_;
+};
+
 /// One request, from its first byte to its last reply.
 class Call {
 public:
@@ -35,24 +103,44 @@ public:
         const std::string rest = channel.receiveText(idBytes + request_.nameBytes + request_.callerBytes);
         rest.copy(reinterpret_cast<char*>(ids_.data()), idBytes);
         name_ = rest.substr(idBytes, request_.nameBytes);
-        line_ = simulation.lineOf(std::string_view(rest).substr(idBytes + request_.nameBytes));
+        stack_ = &simulation.stackOf(std::string_view(rest).substr(idBytes + request_.nameBytes));
+        line_ = stack_->line();
         if (request_.call == wire::kLoad)
             executable_ = channel.receiveText(request_.size);
     }
 
     void answer() {
+        engine::HostCallEvent event = describe();
         try {
             dpus_ = simulation_.find(ids_);
             carryOut();
-            simulation_.heed(dpus_, channel_);
         } catch (const Refusal& refusal) {
-            simulation_.noteRefusal(line_, refusal.status, refusal.what());
+            event.refusal = kindOfRefusal(refusal.status);
+            event.reason = refusal.what();
+            event.suggestion = refusal.suggestion;
             reply_.status = refusal.status;
         }
+        turn_.end();
+        if (request_.call != wire::kPoll || reply_.status != wire::kOk)
+            simulation_.host().note(*stack_, event);
+        simulation_.heed(dpus_, channel_);
         sendReply();
     }
 
 private:
+    engine::HostCallEvent describe() const {
+        using Action = engine::HostCallEvent::Action;
+        engine::HostCallEvent event;
+        event.action = actionOf(static_cast<wire::Call>(request_.call));
+        event.dpus = request_.dpus;
+        const bool copies = event.action == Action::CopyTo || event.action == Action::CopyFrom;
+        if (copies || event.action == Action::Symbol)
+            event.symbol = name_;
+        event.offset = copies ? request_.offset : 0;
+        event.bytes = copies ? request_.size : 0;
+        return event;
+    }
+
     void sendReply() {
         reply_.bytes = text_.size();
         channel_.send(std::as_bytes(std::span(&reply_, 1)));
@@ -84,22 +172,15 @@ private:
         return std::ranges::any_of(dpus_, [](const LiveDpu* dpu) { return dpu->state() != LiveDpu::State::Idle; });
     }
 
-    void awaitIdle() const {
-        // From the last, which ends last, so that this thread wakes once.
-        for (auto dpu = dpus_.rbegin(); dpu != dpus_.rend(); ++dpu)
-            while (!(*dpu)->awaitIdle(std::chrono::milliseconds(10)))
-                if (channel_.hasHungUp())
-                    throw HostGone();
-    }
-
-    void awaitTurn(wire::Status status, std::string_view call) const {
+    void awaitTurn(wire::Status status, std::string_view call) {
         if (!waitsItsTurn() && anyRuns())
             throw Refusal(status, base::concat(call, " while the DPU is running; call dpu_sync first"));
-        awaitIdle();
+        turn_.begin(dpus_, channel_);
     }
 
     void awaitOutcome() {
-        awaitIdle();
+        for (auto dpu = dpus_.rbegin(); dpu != dpus_.rend(); ++dpu)
+            (*dpu)->awaitEnd(channel_);
         reply_.status = std::ranges::any_of(dpus_, &LiveDpu::hasFaulted) ? wire::kFault : wire::kOk;
     }
 
@@ -131,6 +212,7 @@ private:
         awaitTurn(wire::kAlreadyRunning, "a launch");
         for (LiveDpu* dpu : dpus_)
             simulation_.launch(*dpu, line_);
+        turn_.end();
         if (!hasFlag(wire::kAtOnce))
             awaitOutcome();
     }
@@ -139,7 +221,7 @@ private:
     void poll() {
         const auto isBusy = [](const LiveDpu* dpu) { return dpu->state() != LiveDpu::State::Idle; };
         if (const auto busy = std::ranges::find_if(dpus_, isBusy); busy != dpus_.end())
-            (*busy)->awaitIdle(std::chrono::milliseconds(1));
+            (*busy)->awaitEndBriefly(channel_);
         reply_.values[0] = anyRuns() ? 0 : 1;
         reply_.values[1] = std::ranges::any_of(dpus_, &LiveDpu::hasFaulted) ? 1 : 0;
     }
@@ -195,7 +277,9 @@ private:
     std::vector<std::uint32_t> ids_;
     std::vector<LiveDpu*> dpus_;
     std::string name_, executable_;
+    const engine::HostStack* stack_ = nullptr;
     rules::HostLine line_;
+    Reservation turn_;
     wire::Reply reply_{};
     std::string text_;
 };
@@ -208,11 +292,15 @@ void serveHost(const Channel& channel, Simulation& simulation) noexcept {
             Call(channel, simulation).answer();
     } catch (const HostGone&) {
         // The usual end.
-    } catch (const std::exception& error) {
-        simulation.fail(base::messageOf(error));
+    } catch (const std::exception&) {
+        simulation.fail();
     }
     channel.shut();
-    simulation.releaseAllOf(channel);
+    try {
+        simulation.releaseAllOf(channel);
+    } catch (const std::exception&) {
+        simulation.fail();
+    }
 }
 
 } // namespace dpucheck::live

@@ -3,7 +3,6 @@
 #include "live/profile.h"
 #include "simulator/host/refusal.h"
 
-#include <asio/post.hpp>
 #include <charconv>
 #include <latch>
 
@@ -16,7 +15,6 @@ namespace wire = simulator::wire;
 constexpr std::uint32_t kMostRanks = 64, kFullRank = 64;
 /// What all launches that nobody waits for any more may still run.
 constexpr std::int64_t kGraceTurns = 100'000'000;
-constexpr std::size_t kMostRefusals = 16;
 
 std::uint32_t statedRankSize(std::string_view profile) {
     for (const std::string& text : {std::string(profile), environmentValue("UPMEM_PROFILE")}) {
@@ -36,11 +34,7 @@ std::vector<wire::DpuHandle> Simulation::allocate(const Channel& owner, std::uin
     const auto isLeftOver = [&](const auto& entry) {
         return entry.second.owner != &owner && entry.second.owner->hasHungUp();
     };
-    while (!isHalted_ && std::ranges::any_of(owned_, isLeftOver)) {
-        lock.unlock();
-        std::this_thread::sleep_for(std::chrono::milliseconds(1));
-        lock.lock();
-    }
+    released_.wait(lock, [&] { return isHalted_ || std::ranges::none_of(owned_, isLeftOver); });
     std::uint32_t rankSize = statedRankSize(profile);
     std::uint64_t wanted = countsRanks ? std::uint64_t{count} * rankSize : count;
     if (count == static_cast<std::uint32_t>(wire::kAllDpus))
@@ -97,21 +91,20 @@ void Simulation::release(std::span<const std::uint32_t> ids) {
         owned_.erase(id);
         unwanted_.erase(dpu);
     }
+    released_.notify_all();
 }
 
 void Simulation::releaseAllOf(const Channel& owner) {
-    while (true) { // Another thread may be freeing some, and `owner` must outlast their entries.
-        std::vector<std::uint32_t> ids;
-        std::unique_lock lock(mutex_);
-        for (const auto& [id, owned] : owned_)
-            if (owned.owner == &owner)
-                ids.push_back(id);
-        lock.unlock();
-        if (ids.empty())
-            return;
-        release(ids);
-        std::this_thread::yield();
-    }
+    const auto isOwners = [&](const auto& entry) { return entry.second.owner == &owner; };
+    std::vector<std::uint32_t> ids;
+    std::unique_lock lock(mutex_);
+    for (const auto& entry : owned_)
+        if (isOwners(entry))
+            ids.push_back(entry.first);
+    lock.unlock();
+    release(ids);
+    lock.lock(); // Another thread may be freeing some, and `owner` must outlast their entries.
+    released_.wait(lock, [&] { return isHalted_ || std::ranges::none_of(owned_, isOwners); });
 }
 
 void Simulation::forEach(Dpus dpus, const std::function<void(LiveDpu&)>& work) {
@@ -119,15 +112,20 @@ void Simulation::forEach(Dpus dpus, const std::function<void(LiveDpu&)>& work) {
         return work(*dpus.front());
     const auto left = std::make_shared<std::latch>(std::ssize(dpus));
     for (LiveDpu* dpu : dpus) {
-        context_.loop.workers().post([this, &work, dpu, left] {
-            try {
-                if (!isHalted_)
-                    work(*dpu);
-            } catch (const std::exception& error) {
-                fail(base::messageOf(error));
-            }
+        try {
+            context_.loop.workers().post([this, &work, dpu, left] {
+                try {
+                    if (!isHalted_)
+                        work(*dpu);
+                } catch (const std::exception&) {
+                    fail();
+                }
+                left->count_down();
+            });
+        } catch (const std::bad_alloc&) {
+            fail();
             left->count_down();
-        });
+        }
     }
     left->wait();
 }
@@ -136,10 +134,15 @@ void Simulation::launch(LiveDpu& dpu, const rules::HostLine& line) {
     if (!dpu.start(line))
         return;
     ++launches_;
-    context_.loop.workers().post([this, &dpu] { runOn(dpu); });
+    try {
+        context_.loop.workers().post([this, &dpu] { runOn(dpu); });
+    } catch (const std::bad_alloc&) {
+        endLaunch(dpu, LiveDpu::State::Stuck);
+        throw;
+    }
 }
 
-void Simulation::runOn(LiveDpu& dpu) {
+void Simulation::runOn(LiveDpu& dpu) noexcept {
     const auto isWanted = [&] {
         const std::lock_guard lock(mutex_);
         return !isEnding_ && !unwanted_.contains(&dpu);
@@ -148,44 +151,42 @@ void Simulation::runOn(LiveDpu& dpu) {
     try {
         if (!isHalted_ && (isWanted() || (graceTurns_ -= LiveDpu::kTurnsInSlice) > 0))
             outcome = dpu.runSlice();
-    } catch (const std::exception& error) {
-        fail(base::messageOf(error));
+        if (outcome == LiveDpu::State::Running)
+            return context_.loop.workers().post([this, &dpu] { runOn(dpu); });
+    } catch (const std::exception&) {
+        fail();
+        outcome = LiveDpu::State::Stuck;
     }
-    if (outcome == LiveDpu::State::Running)
-        return context_.loop.workers().post([this, &dpu] { runOn(dpu); });
+    endLaunch(dpu, outcome);
+}
+
+void Simulation::endLaunch(LiveDpu& dpu, LiveDpu::State outcome) noexcept {
     if (dpu.endsRun())
         stopRun();
     dpu.endLaunch(outcome);
     if (--launches_ == 0 && isEnding_)
-        asio::post(context_.loop.context(), [] {});
+        context_.loop.wake();
 }
 
-void Simulation::stopRun() {
-    asio::post(context_.loop.context(),
-               [&supervisor = context_.supervisor] { supervisor.stop(RunEnding::Cause::Check); });
+void Simulation::stopRun() noexcept {
+    context_.supervisor.stop(RunEnding::Cause::Check);
+    context_.loop.wake();
 }
 
 void Simulation::heed(Dpus dpus, const Channel& caller) {
-    if (!isHalted_ && std::ranges::none_of(dpus, &LiveDpu::endsRun))
+    if (!isHalted_ && !context_.watch.hasStoppedOnError() && std::ranges::none_of(dpus, &LiveDpu::endsRun))
         return;
     stopRun();
-    while (!caller.hasHungUp()) // An error would make the host print misleading words before it is ended.
-        std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    caller.awaitHangUp(); // An error would make the host print misleading words before it is ended.
     throw HostGone();
 }
 
-void Simulation::noteRefusal(const rules::HostLine& line, wire::Status status, std::string why) {
-    const std::lock_guard lock(mutex_);
-    const auto isSame = [&](const RefusedCall& call) { return call.line == line && call.status == status; };
-    if (refusals_.size() < kMostRefusals && std::ranges::none_of(refusals_, isSame))
-        refusals_.push_back({line, status, std::move(why)});
-}
-
-void Simulation::fail(std::string why) {
+void Simulation::fail() noexcept {
     const std::lock_guard lock(mutex_);
     if (!failure_)
-        failure_ = std::move(why);
+        failure_ = std::current_exception();
     isHalted_ = true;
+    released_.notify_all();
     stopRun();
 }
 
@@ -195,25 +196,28 @@ void Simulation::windDown(bool atOnce) {
         graceTurns_ = kGraceTurns;
     if (atOnce)
         isHalted_ = true;
+    released_.notify_all();
 }
 
-bool Simulation::addTo(RunTally& tally, std::string_view failure, bool wantsLog) {
+bool Simulation::addTo(RunTally& tally, std::string_view failure) {
     const auto first = std::ranges::find_if(places_, [](auto& place) { return place.second.trace().hasRun(); });
     try {
         if (!failure.empty() && first != places_.end())
             first->second.trace().note({.kind = adapters::HostNote::Kind::HostFails,
                                         .seed = schedule_.seed.value_or(0),
                                         .failure = std::string(failure)});
-    } catch (const base::Error& error) {
-        failure_ = error.what();
+    } catch (const base::Error&) {
+        fail();
     }
     for (auto& [place, dpu] : places_)
         dpu.trace().addTo(tally);
-    for (const RefusedCall& call : refusals_)
-        if (wantsLog || call.status != wire::kNoLog)
-            tally.report.problems.push_back(rules::problem::refusedCall(context_.checker.locate(call.line), call.why));
-    if (failure_)
-        tally.report.problems.push_back({.message = *failure_});
+    host_.addTo(tally);
+    try {
+        if (failure_)
+            std::rethrow_exception(failure_);
+    } catch (const std::exception& error) {
+        tally.report.problems.push_back({.message = base::messageOf(error)});
+    }
     return !failure_;
 }
 

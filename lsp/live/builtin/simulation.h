@@ -3,6 +3,7 @@
 #include "adapters/elf/host_lines.h"
 #include "live/builtin/channel.h"
 #include "live/builtin/live_dpu.h"
+#include "live/builtin/live_host.h"
 #include "live/record_source.h"
 #include "simulator/libdpu/wire.h"
 
@@ -14,10 +15,11 @@ public:
     using Dpus = std::span<LiveDpu* const>;
 
     Simulation(const SourceContext& context, Programs& programs, const ScheduleOfRun& schedule)
-        : context_(context), programs_(programs), schedule_(schedule) {}
+        : context_(context), programs_(programs), schedule_(schedule), host_(context) {}
 
     Programs& programs() { return programs_; }
-    rules::HostLine lineOf(std::string_view callers) { return hostLines_.lineOf(callers); }
+    const engine::HostStack& stackOf(std::string_view callers) { return hostLines_.stackOf(callers); }
+    LiveHost& host() { return host_; }
 
     /// `count` is of ranks or of DPUs. Both throw simulator::Refusal.
     std::vector<simulator::wire::DpuHandle> allocate(const Channel& owner, std::uint32_t count, bool countsRanks,
@@ -33,14 +35,13 @@ public:
     /// Stops the run if one of them asks for that, and then throws HostGone.
     void heed(Dpus dpus, const Channel& caller);
 
-    void noteRefusal(const rules::HostLine& line, simulator::wire::Status status, std::string why);
-    /// Ends the run, since it cannot be checked.
-    void fail(std::string why);
+    /// Ends the run, since the exception that is being handled keeps it from being checked.
+    void fail() noexcept;
     /// Launches under way get a bounded time to end, or none. The loop is woken when none is left.
     void windDown(bool atOnce);
     bool hasLaunches() const { return launches_ != 0; }
     /// For when no other thread is left. With a `failure` of the host's, it tells the rules of that first.
-    bool addTo(RunTally& tally, std::string_view failure, bool wantsLog);
+    bool addTo(RunTally& tally, std::string_view failure);
 
 private:
     struct Owned {
@@ -48,19 +49,16 @@ private:
         std::uint16_t rank;
         const Channel* owner;
     };
-    struct RefusedCall {
-        rules::HostLine line;
-        simulator::wire::Status status;
-        std::string why;
-    };
 
-    void runOn(LiveDpu& dpu);
-    void stopRun();
+    void runOn(LiveDpu& dpu) noexcept;
+    void endLaunch(LiveDpu& dpu, LiveDpu::State outcome) noexcept;
+    void stopRun() noexcept;
 
     SourceContext context_;
     Programs& programs_;
     ScheduleOfRun schedule_;
     adapters::HostLines hostLines_;
+    LiveHost host_;
 
     std::mutex mutex_;
     std::map<std::uint32_t, LiveDpu> places_;
@@ -68,8 +66,8 @@ private:
     std::map<std::uint16_t, unsigned> rankSizes_; ///< Of those in use.
     std::uint32_t nextId_ = 0;
     std::set<const LiveDpu*> unwanted_;
-    std::vector<RefusedCall> refusals_;
-    std::optional<std::string> failure_;
+    std::condition_variable released_;
+    std::exception_ptr failure_;
 
     std::atomic<std::size_t> launches_ = 0;
     std::atomic<std::int64_t> graceTurns_ = 0;

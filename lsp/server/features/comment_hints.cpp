@@ -1,5 +1,6 @@
 #include "server/features/comment_hints.h"
 
+#include "base/folder_walk.h"
 #include "check/silencing.h"
 #include "server/text/paths.h"
 
@@ -16,13 +17,20 @@ public:
     void addHints(const rules::Config& config, std::vector<rules::Finding>& hints) {
         for (adapters::IgnoreComment comment : sources_.ignoreComments(file_)) {
             comment.location.file = name_;
-            if (!config.findRule(comment.rule) ||
-                (outcome_.status.state == Status::State::Clean && !isUsed(comment) && ran(comment)))
+            if ((!config.findRule(comment.rule) && isOf(config)) ||
+                (outcome_.status.state == Status::State::Clean && config.findRule(comment.rule) && !isUsed(comment) &&
+                 ran(comment)))
                 hints.push_back(check::hintOf(comment, config));
         }
     }
 
 private:
+    /// A subproject has rules of its own.
+    bool isOf(const rules::Config& config) const {
+        const std::optional<std::filesystem::path> nearest = rules::findConfig(file_.parent_path());
+        return !nearest || nearest == config.file || !base::isInside(*nearest, config.folder);
+    }
+
     bool isUsed(const adapters::IgnoreComment& comment) {
         const auto isSilenced = [&](const rules::Finding& finding) {
             if (finding.rule != comment.rule || finding.location.file != name_)

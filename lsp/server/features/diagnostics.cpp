@@ -33,13 +33,6 @@ class Placer {
 public:
     Placer(const Outcome& outcome, Sources& sources) : outcome_(outcome), sources_(sources) {}
 
-    Diagnostic place(const rules::Problem& problem) {
-        return {.spot = locate({problem.file, problem.lineInFile}),
-                .severity = rules::Severity::Info,
-                .code = "refused-call",
-                .message = problem.message};
-    }
-
     Diagnostic place(const rules::Finding& finding) {
         using Kind = Diagnostic::Related::Kind;
         Diagnostic diagnostic{.isFinding = true,
@@ -52,7 +45,7 @@ public:
                               .tasklets = finding.tasklets,
                               .dpus = finding.dpus,
                               .project = outcome_.project,
-                              .config = outcome_.config,
+                              .config = finding.config ? finding.config : outcome_.config,
                               .hidesOthers = outcome_.report.hiders.contains(finding.rule),
                               .first = finding.first,
                               .label = finding.label,
@@ -110,7 +103,11 @@ private:
         if (finding.isMisplaced || placed.spot.edited >= Edited::BesideIt ||
             std::ranges::any_of(placed.related, matters))
             return Diagnostic::Stale::Edited;
-        return outcome_.mistakes.empty() ? Diagnostic::Stale::No : Diagnostic::Stale::BadConfig;
+        if (finding.isOfEarlierRun)
+            return Diagnostic::Stale::EarlierRun;
+        return outcome_.mistakes.empty() && !outcome_.report.has(rules::Problem::Cause::ConfigMistake)
+                   ? Diagnostic::Stale::No
+                   : Diagnostic::Stale::BadConfig;
     }
 
     void placeOnTrace(const rules::Finding& finding, Diagnostic& diagnostic) {
@@ -159,7 +156,7 @@ Diagnostic diagnosticOf(const rules::Mistake& mistake, rules::Severity severity,
             .message = mistake.message};
 }
 
-void appendDiagnostics(const Outcome& outcome, const rules::Config* draft, Sources& sources,
+void appendDiagnostics(const Outcome& outcome, const DraftOf& draftOf, Sources& sources,
                        std::vector<Diagnostic>& diagnostics) {
     Placer placer(outcome, sources);
     const bool isSound = outcome.mistakes.empty();
@@ -167,11 +164,9 @@ void appendDiagnostics(const Outcome& outcome, const rules::Config* draft, Sourc
         addOnce(diagnosticOf(mistake, isSound ? rules::Severity::Warning : rules::Severity::Error,
                              placer.fileOf(mistake.file), sources),
                 diagnostics);
-    for (const rules::Problem& problem : outcome.report.problems)
-        if (problem.cause == rules::Problem::Cause::RefusedCall && problem.lineInFile != 0)
-            addOnce(placer.place(problem), diagnostics);
 
     const auto show = [&](const rules::Finding& finding) {
+        const rules::Config* draft = draftOf(finding.config ? finding.config->folder : outcome.project);
         if (draft && !finding.isUnusedSuppression && draft->silencesAll(finding.rule))
             return;
         Diagnostic placed = placer.place(finding);
@@ -185,6 +180,7 @@ void appendDiagnostics(const Outcome& outcome, const rules::Config* draft, Sourc
     for (const rules::Finding& finding : outcome.report.silenced) // Its comment may have been removed.
         if (finding.silence == rules::Silence::Comment && finding.count >= finding.minCount)
             show(finding);
+    const rules::Config* draft = draftOf(outcome.project);
     std::ranges::for_each(hintsOnComments(outcome, draft ? *draft : *outcome.config, sources), show);
 }
 

@@ -26,7 +26,7 @@ struct Diagnostic {
         bool operator==(const Frame&) const = default;
     };
 
-    enum class Stale : std::uint8_t { No, Edited, BadConfig };
+    enum class Stale : std::uint8_t { No, Edited, EarlierRun, BadConfig };
 
     Spot spot;
     Stale stale = Stale::No;
@@ -58,9 +58,12 @@ constexpr std::string_view kMistakeCode = "config";
 Diagnostic diagnosticOf(const rules::Mistake& mistake, rules::Severity severity, const std::filesystem::path& file,
                         Sources& sources);
 
+/// The config of a project as it is being typed; null if it is not.
+using DraftOf = std::function<const rules::Config*(const std::filesystem::path& project)>;
+
 /// Appends the outcome's findings and mistakes, except those already there: projects may share sources. Ignore comments
-/// count as they stand in the text now, and so do the rules that `draft`, which may be null, turns off.
-void appendDiagnostics(const Outcome& outcome, const rules::Config* draft, Sources& sources,
+/// count as they stand in the text now, and so do the rules that a draft turns off.
+void appendDiagnostics(const Outcome& outcome, const DraftOf& draftOf, Sources& sources,
                        std::vector<Diagnostic>& diagnostics);
 
 } // namespace dpucheck::server

@@ -45,7 +45,8 @@ public:
     }
 
     void offerTurningOff(bool mayCreate) {
-        const fs::path file = rules::findConfig(finding_.project).value_or(finding_.project / rules::kConfigFileName);
+        const fs::path& folder = finding_.config->folder;
+        const fs::path file = rules::findConfig(folder).value_or(folder / rules::kConfigFileName);
         const std::string uri = sources_.uri(resolved(file));
         const Document document = sources_.currentText(resolved(file));
         // A rule that is off hides nothing, and `overrides` can turn it on again. Neither goes for `suppress`.

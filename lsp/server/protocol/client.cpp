@@ -38,6 +38,7 @@ std::string_view prefixOf(Diagnostic::Stale stale) {
     switch (stale) {
     case Diagnostic::Stale::No: break;
     case Diagnostic::Stale::Edited: return "(stale: edited since the last run) ";
+    case Diagnostic::Stale::EarlierRun: return "(stale: from an earlier run) ";
     case Diagnostic::Stale::BadConfig: return "(stale: the config has a mistake) ";
     }
     return {};
@@ -62,6 +63,8 @@ std::string_view nameOf(Status::State state) {
 Json statusToJson(const Status& status) {
     Json json = {
         {"state", nameOf(status.state)}, {"message", withoutLinks(status.message)}, {"findings", status.findings}};
+    if (status.isStale)
+        json["stale"] = true;
     if (const std::optional<adapters::RunProgress>& run = status.progress)
         json["progress"] = {{"dpus", run->dpus},
                             {"launch", run->launch},

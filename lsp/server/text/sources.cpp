@@ -133,10 +133,20 @@ const std::shared_ptr<const adapters::SourceFile>& Sources::sourceOf(const fs::p
     return entry.source;
 }
 
-TextMap& Sources::mapOf(const fs::path& file, const Text& text) {
+Sources::Version& Sources::versionOf(const fs::path& file, const Text& text) {
     Version& version = files_[file].versions[text];
     if (!version.source && text)
         version.source = std::make_shared<adapters::SourceFile>(shown(*text));
+    return version;
+}
+
+bool Sources::hasOtherCode(const fs::path& file, const Text& text) {
+    return (opened(file) || !documentOf(file).text().empty()) &&
+           !sourceOf(file)->hasSameCode(*versionOf(file, text).source);
+}
+
+TextMap& Sources::mapOf(const fs::path& file, const Text& text) {
+    Version& version = versionOf(file, text);
     return version.map ? *version.map : version.map.emplace(text ? version.source : sourceOf(file), sourceOf(file));
 }
 

@@ -57,6 +57,8 @@ public:
                                    std::string_view name);
     /// What a line of `text` has become.
     std::optional<std::uint32_t> lineOf(const std::filesystem::path& file, const Text& text, std::uint32_t line);
+    /// Whether the file is there, and more than the comments at the ends of its lines differs from `text`.
+    bool hasOtherCode(const std::filesystem::path& file, const Text& text);
     /// Those in the text as it is now.
     const std::vector<adapters::IgnoreComment>& ignoreComments(const std::filesystem::path& file);
     std::string uri(const std::filesystem::path& file) const;
@@ -80,6 +82,7 @@ private:
 
     const Document& documentOf(const std::filesystem::path& file);
     const std::shared_ptr<const adapters::SourceFile>& sourceOf(const std::filesystem::path& file);
+    Version& versionOf(const std::filesystem::path& file, const Text& text);
     TextMap& mapOf(const std::filesystem::path& file, const Text& text);
 
     Encoding encoding_ = Encoding::Utf16;

@@ -1,6 +1,8 @@
 #include "server/workspace/folders.h"
 
+#include "base/error.h"
 #include "base/folder_walk.h"
+#include "base/text.h"
 #include "server/features/code_lenses.h"
 #include "server/text/paths.h"
 
@@ -85,17 +87,20 @@ void Folders::textChanged(const fs::path& file) {
 }
 
 void Folders::reloadDrafts() {
-    std::vector<fs::path> projects;
-    projects.reserve(outcomes_.size());
-    for (const Outcome& outcome : outcomes_)
-        projects.push_back(outcome.project);
-    drafts_.reload(projects);
+    Paths projects;
+    for (const Outcome& outcome : outcomes_) {
+        projects.insert(outcome.project);
+        for (const rules::Finding& finding : outcome.report.findings)
+            if (finding.config)
+                projects.insert(finding.config->folder);
+    }
+    drafts_.reload({projects.begin(), projects.end()});
 }
 
 void Folders::showDiagnostics() {
     diagnostics_.clear();
     for (const Outcome& outcome : outcomes_)
-        appendDiagnostics(outcome, drafts_.draftOf(outcome.project), sources_, diagnostics_);
+        appendDiagnostics(outcome, std::bind_front(&ConfigDrafts::draftOf, &drafts_), sources_, diagnostics_);
     drafts_.replaceMistakes(diagnostics_);
     client_.showDiagnostics(diagnostics_);
 }
@@ -112,8 +117,26 @@ Json Folders::codeLenses(const fs::path& file) {
     return codeLensesOf(outcomes_, file, sources_);
 }
 
+std::string Folders::changedFile() const {
+    for (const Outcome& outcome : outcomes_) {
+        if (!outcome.changed.empty())
+            return *outcome.changed.begin();
+        for (const auto& [name, text] : outcome.sources)
+            if (sources_.hasOtherCode(resolved(outcome.project / name), text))
+                return name;
+    }
+    return {};
+}
+
+void Folders::stopRuns() {
+    for (const Outcome& outcome : outcomes_)
+        for (const auto& [folder, token] : outcome.runsUnderWay)
+            if (!adapters::setMark(folder, token, adapters::RunMark::Stop))
+                throw base::Error(base::concat(folder.string(), ": cannot be written, so the run cannot be stopped"));
+}
+
 Status Folders::status() const {
-    Status status = statusOf(outcomes_, std::ranges::count(diagnostics_, true, &Diagnostic::isFinding));
+    Status status = statusOf(outcomes_, std::ranges::count(diagnostics_, true, &Diagnostic::isFinding), changedFile());
     if (percent_ && status.state != Status::State::Checking)
         return {Status::State::Checking, "Checking traces.", status.findings};
     if (!percent_ && !interruption_.empty())

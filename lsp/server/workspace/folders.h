@@ -21,6 +21,8 @@ public:
     /// The project of the innermost folder that holds `file`, else of the first; nothing if there is no folder.
     std::optional<std::filesystem::path> projectOf(const std::filesystem::path& file) const;
     void cancelChecks();
+    /// Asks each run that is under way to end. Throws Error.
+    void stopRuns();
     /// Calls `done` once the client shows the result of all commands and file events so far.
     void whenIdle(std::function<void()> done);
 
@@ -36,6 +38,8 @@ private:
     void accept(std::vector<Outcome> outcomes);
     void reloadDrafts();
     void showDiagnostics();
+    /// A source or an executable that is not as it ran, if there is one.
+    std::string changedFile() const;
     Status status() const;
     void showStatus();
 

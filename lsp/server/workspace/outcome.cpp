@@ -15,7 +15,7 @@ bool isFailure(const rules::Problem& problem) {
 
 } // namespace
 
-Status statusOf(std::span<const Outcome> outcomes, std::size_t findings) {
+Status statusOf(std::span<const Outcome> outcomes, std::size_t findings, const std::string& changed) {
     using enum Status::State;
     if (outcomes.empty())
         return {NoTrace, "No folder is open."};
@@ -29,6 +29,10 @@ Status statusOf(std::span<const Outcome> outcomes, std::size_t findings) {
         status.state = findings > 0 ? Findings : Clean;
         status.message = base::concat(findings > 0 ? base::counted(findings, "finding") : "No findings", " in ",
                                       base::counted(traces, "trace"), '.');
+        if (!changed.empty())
+            status.message += base::concat(" But ", changed, " has changed since that run; run the program again.");
+        status.isStale = findings == 0 && !changed.empty();
+        status.state = status.isStale ? CouldNotCheck : status.state;
     } else if (outcomes.size() > 1) {
         status.message = base::concat(worst.project.filename().native(), ": ", status.message);
     }
@@ -58,6 +62,7 @@ void OutcomeBuilder::addRecord(const check::KeptRun& run, rules::Report report) 
     const adapters::RunRecord& record = run.record();
     if (run.isUnderWay()) {
         report.problems.clear();
+        outcome_.runsUnderWay.emplace_back(run.folder(), record.token);
         running_ = {Status::State::Running,
                     base::concat("Running ", record.name,
                                  record.progress.dpus == 0 ? "" : ": " + adapters::progressPhrase(record.progress)),
@@ -87,6 +92,9 @@ Outcome OutcomeBuilder::finish() && {
     if (!isOver) // What is yet to come may need them.
         report.silencers.clear();
     report.conclude();
+    for (const rules::Problem& problem : report.problems)
+        if (problem.cause == rules::Problem::Cause::EditedSource)
+            addChanged(problem.file);
     outcome_.status = status();
     if (outcome_.status.state == Status::State::NoTrace || !isOver)
         std::erase_if(report.problems,

@@ -19,6 +19,7 @@ struct Status {
     std::string message;
     std::size_t findings = 0;
     std::optional<adapters::RunProgress> progress; ///< While it is running.
+    bool isStale = false; ///< It would be clean, but a source or the program has changed since.
 
     bool operator==(const Status&) const = default;
 };
@@ -30,11 +31,15 @@ struct Outcome {
     std::vector<rules::Mistake> mistakes;        ///< Of the saved config, which then is not that one.
     rules::Report report;
     std::multimap<std::filesystem::file_time_type, rules::Profile, std::greater<>> profiles; ///< Of each run.
+    /// By their names in the report, as they ran.
+    std::multimap<std::string, std::shared_ptr<const std::string>> sources;
+    std::set<std::string> changed; ///< Executables and sources that are known not to be those that ran.
+    std::vector<std::pair<std::filesystem::path, std::string>> runsUnderWay; ///< Their folders and tokens.
     Status status; ///< Clean if all was checked: what counts as a finding depends on the text as it is typed.
 };
 
-/// The status of the workspace, which shows so many findings.
-Status statusOf(std::span<const Outcome> outcomes, std::size_t findings);
+/// The status of the workspace, which shows so many findings. `changed` names a file that is not as it ran, if any is.
+Status statusOf(std::span<const Outcome> outcomes, std::size_t findings, const std::string& changed);
 
 /// Sums the reports of a project. Of a trace that is still being written only the findings count, and of one from an
 /// older build nothing does.
@@ -47,6 +52,8 @@ public:
     void addRecord(const check::KeptRun& run, rules::Report report);
     void addProblems(std::vector<rules::Problem> problems);
     void addProfile(std::filesystem::file_time_type written, rules::Profile profile);
+    void addSources(std::map<std::string, std::shared_ptr<const std::string>> texts) { outcome_.sources.merge(texts); }
+    void addChanged(std::string name) { outcome_.changed.insert(std::move(name)); }
     Outcome finish() &&;
 
 private:

@@ -26,8 +26,12 @@ void ProjectCheck::reloadConfig() {
     Texts texts;
     saved_ = rules::loadConfig(rules::findConfig(root_), root_,
                                [&](const fs::path& file) { return texts[file] = rules::readConfigFromDisk(file); });
-    if (!saved_.mistakes.empty() || (config_ && texts == configTexts_ && saved_.config->warnings == config_->warnings))
+    const bool isGood = saved_.mistakes.empty();
+    if (hasHadGoodConfig_ && (!isGood || (texts == configTexts_ && saved_.config->warnings == config_->warnings)))
         return;
+    if (!isGood && config_ && texts == configTexts_)
+        return;
+    hasHadGoodConfig_ = isGood;
     config_ = saved_.config;
     configTexts_ = std::move(texts);
 }
@@ -36,7 +40,7 @@ void ProjectCheck::plan(const Changes& changes, const Paths& beingWritten) {
     std::map<fs::path, Paths> byRun;
     Paths seen; // A trace with two names counts once.
     for (const fs::path& file : traces_.files)
-        if (config_ && seen.insert(resolved(file)).second)
+        if (seen.insert(resolved(file)).second)
             byRun[check::runFolderOf(file)].insert(file);
     std::erase_if(runs_, [&](const auto& entry) { return !byRun.contains(entry.first); });
     for (const auto& [folder, files] : byRun)
@@ -52,8 +56,16 @@ bool ProjectCheck::rejects(const fs::path& file) const {
     return std::ranges::any_of(runs_, [&](const auto& entry) { return entry.second.rejects(file); });
 }
 
+std::vector<RunCheck*> ProjectCheck::runs() {
+    std::vector<RunCheck*> all;
+    all.reserve(runs_.size());
+    for (auto& [folder, run] : runs_)
+        all.push_back(&run);
+    return all;
+}
+
 Outcome ProjectCheck::outcome() {
-    OutcomeBuilder builder(root_, config_ ? config_ : saved_.config, saved_.mistakes);
+    OutcomeBuilder builder(root_, config_, saved_.mistakes);
     builder.addProblems(traces_.problems);
     for (auto& [folder, run] : runs_)
         run.addTo(builder);
@@ -72,7 +84,7 @@ void ProjectCheck::addInputs(Inputs& inputs) const {
             inputs.configs.insert(folder / name);
     for (const fs::path& file : saved_.config ? saved_.config->files : std::vector<fs::path>())
         inputs.configs.insert(resolved(file));
-    for (const fs::path& glob : config_ ? config_->traces : std::vector<fs::path>())
+    for (const fs::path& glob : config_->traces)
         inputs.traceFolders.insert(fixedPart(glob));
     for (const auto& [folder, run] : runs_)
         run.addInputs(inputs);

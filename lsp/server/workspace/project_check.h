@@ -15,13 +15,12 @@ public:
     /// `root` has the config, if there is one.
     explicit ProjectCheck(std::filesystem::path root) : root_(std::move(root)) {}
 
-    /// A config with a mistake leaves the last good one in force.
+    /// A config with a mistake leaves the last good one in force, else the built-in rules.
     void reloadConfig();
     /// Has the project's files listed again when they are next needed.
     void forgetFiles() { files_ = std::make_shared<adapters::ProjectFiles>(root_); }
     const adapters::ProjectFiles& files() const { return *files_; }
-    /// Null while there has been no good one.
-    const rules::Config* config() const { return config_.get(); }
+    const rules::Config& config() const { return *config_; }
     void setTraces(check::TraceList traces) { traces_ = std::move(traces); }
     bool hasTraces() const { return !traces_.files.empty(); }
 
@@ -30,6 +29,7 @@ public:
     void addJobs(std::vector<ReplayJob>& jobs);
     void addInputs(Inputs& inputs) const;
     bool rejects(const std::filesystem::path& file) const;
+    std::vector<RunCheck*> runs();
     Outcome outcome();
 
 private:
@@ -40,6 +40,7 @@ private:
     rules::ConfigResult saved_;
     std::shared_ptr<const rules::Config> config_;
     Texts configTexts_; ///< Of `config_`.
+    bool hasHadGoodConfig_ = false;
     check::TraceList traces_;
     std::map<std::filesystem::path, RunCheck> runs_;
 };

@@ -94,8 +94,7 @@ Paths Projects::impliedFolders() const {
     const fs::path fromEnvironment = traceDirOfEnvironment();
     for (const fs::path& folder : folders_) {
         implied.insert(folder / kKeptTraces);
-        const rules::Config* config = projects_.at(responsibleFor(folder)).config();
-        if (!fromEnvironment.empty() && config && config->traces.empty())
+        if (!fromEnvironment.empty() && projects_.at(responsibleFor(folder)).config().traces.empty())
             implied.insert(resolved(folder / fromEnvironment));
     }
     return implied;
@@ -103,8 +102,8 @@ Paths Projects::impliedFolders() const {
 
 check::TraceList Projects::listOf(const fs::path& root, const ProjectCheck& project) const {
     check::TraceList list = tracesAt(root / kKeptTraces, project.files());
-    if (project.config() && !project.config()->traces.empty()) {
-        list.addConfigured(*project.config(), project.files());
+    if (!project.config().traces.empty()) {
+        list.addConfigured(project.config(), project.files());
     } else if (traceDirOfEnvironment().empty() || !outermost_.contains(root)) {
         list.addProject(project.files());
         std::erase_if(list.files, [&](const fs::path& file) { return nearestTo(file) != root; });
@@ -161,6 +160,11 @@ void Projects::replay(const std::stop_token& stop, const Progress& progress) {
 }
 
 std::vector<Outcome> Projects::outcomes() {
+    std::vector<RunCheck*> runs;
+    for (auto& [root, project] : projects_)
+        std::ranges::copy(project.runs(), std::back_inserter(runs));
+    for (RunCheck* run : runs)
+        run->giveWayTo(runs);
     std::vector<Outcome> outcomes;
     for (auto& [root, project] : projects_)
         if (outermost_.contains(root) || project.hasTraces())

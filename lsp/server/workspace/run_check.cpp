@@ -16,20 +16,22 @@ bool hasProblem(const rules::Report& report, Problem::Kind kind) {
     return std::ranges::count(report.problems, kind, &Problem::kind) != 0;
 }
 
-bool holdTheSame(const adapters::RunRecord::Contents& one, const adapters::RunRecord::Contents& other) {
-    return one.traces == other.traces && one.programs == other.programs && one.sources == other.sources &&
-           one.found.has_value() == other.found.has_value();
+bool holdTheSame(const adapters::RunRecord& one, const adapters::RunRecord& other) {
+    return one.contents == other.contents && one.pending.found.has_value() == other.pending.found.has_value();
 }
 
 } // namespace
 
 void RunCheck::plan(const Setting& setting, const Paths& files, const Changes& changes, const Paths& beingWritten) {
-    const bool isOtherRecord = readRecord(files, changes);
+    const bool isTampered =
+        std::ranges::any_of(companions_, [&](const fs::path& file) { return changes.affect(file); });
+    const bool isOtherRecord = readRecord(files, changes) || isTampered;
     const bool isRewritten = listTraces(files, changes, beingWritten);
     projectChanged_ |= changes.sources || changes.newProgram;
     const bool isNewRun = !checker_ || isOtherRecord || (isRewritten && projectChanged_);
     const bool isNewBuild = !isNewRun && programChanged(changes);
-    if (!isNewRun && !isNewBuild && setting.config == config_ && !changes.everything)
+    if (!isNewRun && !isNewBuild && setting.config == config_ && !changes.everything &&
+        (!changes.config || checker_->areConfigsCurrent()))
         return;
     if (isNewRun || isNewBuild || run_ || sourcesAreInDoubt()) {
         sources_ = std::make_shared<adapters::SourceCache>();
@@ -39,11 +41,12 @@ void RunCheck::plan(const Setting& setting, const Paths& files, const Changes& c
         trace = {.isBeingWritten = trace.isBeingWritten, .isCleared = trace.isCleared};
     config_ = setting.config;
     checker_ = std::make_unique<check::Checker>(
-        config_, check::CheckOptions{.project = setting.project, .sources = sources_, .profile = true});
+        config_, check::CheckOptions{
+                     .project = setting.project, .sources = sources_, .usesNearestConfig = true, .profile = true});
 }
 
 bool RunCheck::readRecord(const Paths& files, const Changes& changes) {
-    const fs::path record = folder_ / adapters::kRunRecordName;
+    const fs::path record = folder_ / adapters::kRunRecordName, real = resolved(folder_);
     const bool isWritten = changes.affect(resolved(record));
     isRecordCleared_ = !isWritten && ((isRecordCleared_ && !changes.everything) || changes.clear);
     if (checker_ && !isWritten && !changes.traces && !changes.everything && !(run_ && run_->isUnderWay()))
@@ -55,7 +58,11 @@ bool RunCheck::readRecord(const Paths& files, const Changes& changes) {
     if (now && std::ranges::none_of(files, isItsOwn))
         now.reset();
     const std::shared_ptr<const check::KeptRun> before = std::exchange(run_, now);
-    return before && now ? !holdTheSame(before->record().contents, now->record().contents) : before != now;
+    build_ = now ? std::optional<BuildOfRun>(*now) : std::nullopt;
+    companions_.clear();
+    for (const fs::path& file : now && !now->isUnderWay() ? now->companions() : std::vector<fs::path>())
+        companions_.insert(real / file.lexically_relative(folder_));
+    return before && now ? !holdTheSame(before->record(), now->record()) : before != now;
 }
 
 bool RunCheck::listTraces(const Paths& files, const Changes& changes, const Paths& beingWritten) {
@@ -92,9 +99,11 @@ bool RunCheck::programChanged(const Changes& changes) const {
 }
 
 bool RunCheck::sourcesAreInDoubt() const {
-    return std::ranges::any_of(checker_->problemsOfInputs(), [](const Problem& problem) {
-        return problem.cause == Problem::Cause::EditedSource || problem.cause == Problem::Cause::MissingSource;
-    });
+    return std::ranges::any_of(checker_->problemsOfInputs(),
+                               [](const Problem& problem) { return problem.isAboutSource(); }) ||
+           std::ranges::any_of(traces_, [](const auto& entry) {
+               return std::ranges::any_of(entry.second.report.problems, &Problem::isAboutSource);
+           });
 }
 
 bool RunCheck::takesPart(const fs::path& file, const Trace& trace) const {
@@ -137,7 +146,25 @@ bool RunCheck::rejects(const fs::path& file) const {
     });
 }
 
+void RunCheck::giveWayTo(const std::vector<RunCheck*>& others) {
+    isReplaced_ = build_ && std::ranges::any_of(others, [&](const RunCheck* other) {
+                      return other->build_ && other->build_->replaces(*build_);
+                  });
+    // What became of a still later run in this folder is news all the same.
+    isReplaced_ = isReplaced_ && !run_->isUnderWay() && !(run_->isOutdated() && isLatestOf(others));
+}
+
+bool RunCheck::isLatestOf(const std::vector<RunCheck*>& others) const {
+    const auto timeOf = [](const RunCheck* run) {
+        std::error_code ignored;
+        return fs::last_write_time(run->folder_ / adapters::kRunRecordName, ignored);
+    };
+    return std::ranges::none_of(others, [&](const RunCheck* other) { return timeOf(other) > timeOf(this); });
+}
+
 void RunCheck::addTo(OutcomeBuilder& builder) {
+    if (isReplaced_)
+        return;
     const bool isUnderWay = run_ && run_->isUnderWay();
     if (!isUnderWay)
         profile_ = {};
@@ -165,6 +192,11 @@ void RunCheck::addTo(OutcomeBuilder& builder) {
         builder.addProblems(checker_->problemsOfInputs());
         builder.addProfile(newest, profile_);
     }
+    if (isShown && !isUnderWay) {
+        builder.addSources(checker_->sourceTexts(run_.get()));
+        for (const fs::path& program : build_ ? build_->rebuilt() : std::vector<fs::path>())
+            builder.addChanged(checker_->project().display(program));
+    }
 }
 
 void RunCheck::addInputs(Inputs& inputs) const {
@@ -175,6 +207,10 @@ void RunCheck::addInputs(Inputs& inputs) const {
         inputs.recordsUnderWay.insert(record);
     for (const auto& [file, trace] : traces_)
         inputs.traces.insert(resolved(file));
+    inputs.traces.insert(companions_.begin(), companions_.end());
+    for (const fs::path& program : build_ ? build_->programs() : std::vector<fs::path>())
+        if (std::error_code ignored; fs::is_regular_file(program, ignored))
+            inputs.executables.insert(program);
     for (const fs::path& file : checker_ ? checker_->executables() : std::vector<fs::path>())
         if (std::error_code error; !fs::is_directory(file, error)) // A trace may name anything.
             inputs.executables.insert(resolved(file));

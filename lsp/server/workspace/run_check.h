@@ -3,6 +3,7 @@
 #include "check/check.h"
 #include "check/kept_run.h"
 #include "check/trace_follower.h"
+#include "server/workspace/build_of_run.h"
 #include "server/workspace/changes.h"
 #include "server/workspace/outcome.h"
 
@@ -34,6 +35,8 @@ public:
     void plan(const Setting& setting, const Paths& files, const Changes& changes, const Paths& beingWritten);
     /// Different jobs may run at once. What is left when one is stopped is done by the next.
     void addJobs(std::vector<ReplayJob>& jobs);
+    /// It is not shown while one of them is a later run of a new build of its program.
+    void giveWayTo(const std::vector<RunCheck*>& others);
     void addTo(OutcomeBuilder& builder);
     void addInputs(Inputs& inputs) const;
     /// Whether the file has turned out to be no trace at all.
@@ -53,6 +56,7 @@ private:
     bool listTraces(const Paths& files, const Changes& changes, const Paths& beingWritten);
     bool programChanged(const Changes& changes) const;
     bool sourcesAreInDoubt() const;
+    bool isLatestOf(const std::vector<RunCheck*>& others) const;
     bool takesPart(const std::filesystem::path& file, const Trace& trace) const;
     void advance(const std::filesystem::path& file, Trace& trace, const std::stop_token& stop,
                  const check::TraceFollower::Progress& progress);
@@ -63,9 +67,11 @@ private:
     std::shared_ptr<adapters::SourceCache> sources_;
     std::unique_ptr<check::Checker> checker_;
     std::shared_ptr<const check::KeptRun> run_;
+    std::optional<BuildOfRun> build_;
+    Paths companions_; ///< Of a run that has ended.
     std::map<std::filesystem::path, Trace> traces_;
     rules::Profile profile_; ///< Stays while the next run is under way.
-    bool isRecordCleared_ = false;
+    bool isRecordCleared_ = false, isReplaced_ = false;
     bool projectChanged_ = false; ///< Since the checker read it.
 };
 

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "check/program_finder.h"
+
+namespace dpucheck::check {
+
+/// Judges what a host does. Each stack stands as a small program whose instructions are its frames, so that rules,
+/// suppressions and comments go by the host's files and functions as they do by a DPU program's.
+class HostCheck {
+public:
+    /// `options` and `finder` must outlive it. `kept` may be null.
+    HostCheck(const CheckOptions& options, ProgramFinder& finder, std::shared_ptr<const adapters::KeptSources> kept);
+    ~HostCheck();
+
+    /// Returns whether the report has gained a finding.
+    bool judge(const engine::HostStack& stack, const engine::Event& event);
+    rules::Report report() const;
+
+private:
+    class Caller;
+
+    Caller& callerOf(engine::HostStack stack);
+
+    const CheckOptions& options_;
+    ProgramFinder& finder_;
+    std::shared_ptr<const adapters::KeptSources> kept_;
+    std::map<engine::HostStack, std::unique_ptr<Caller>> callers_;
+    std::uint64_t events_ = 0;
+};
+
+} // namespace dpucheck::check
