@@ -40,7 +40,7 @@ bool isOnlyWritten(const Node& lvalue) {
 } // namespace
 
 AccessReader::Place AccessReader::placeOf(const engine::SourcePoint& point) {
-    const SourceFile* file = point.line != 0 ? open_(point.file) : nullptr;
+    const SourceFile* file = point.line != 0 ? open_(point) : nullptr;
     const SourceFile::Position position{point.line, point.column};
     const Node* token = file ? tokenNear(*file, position) : nullptr;
     const Node* function = token ? functionOf(*token) : nullptr;

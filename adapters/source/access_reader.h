@@ -10,7 +10,7 @@ namespace dpucheck::adapters {
 class AccessReader {
 public:
     /// Null if the file is missing, or is not what was compiled.
-    using Open = std::function<const SourceFile*(std::uint32_t file)>;
+    using Open = std::function<const SourceFile*(const engine::SourcePoint& point)>;
     /// An expression, in `program.files[file]`.
     struct Expression {
         std::uint32_t file = 0;

@@ -63,10 +63,12 @@ bool hasCodeAt(const SourceFile& file, const engine::SourcePoint& point) {
            (at == 0 || !isWordByte(code[at]) || !isWordByte(code[at - 1]));
 }
 
-std::string misplacedCode(const SourceFile& file, const engine::Program& program, const std::string& recorded) {
+std::string misplacedCode(const SourceFile& file, const engine::Program& program, const std::string& recorded,
+                          const Lines& excused) {
     for (const engine::Slot& slot : program.code)
         for (const engine::Scope& scope : slot.scopes)
-            if (!scope.runtime && isIn(scope.at, program, recorded) && !hasCodeAt(file, scope.at))
+            if (!scope.runtime && isIn(scope.at, program, recorded) && !hasCodeAt(file, scope.at) &&
+                !excused.contains(scope.at.line))
                 return base::concat("the code of line ", scope.at.line, " has moved");
     return {};
 }
@@ -123,9 +125,10 @@ std::map<std::uint32_t, LineClues> cluesOn(const engine::Program& program, const
 }
 
 /// For each line with clues, by how many it has moved up: the least that all clues allow, or the most. Empty if they
-/// allow none. A later line has moved at least as far, but not past an earlier one.
+/// allow none. A later line has moved at least as far, but not past an earlier one. A line whose columns fit
+/// nowhere is added to `changed`.
 std::vector<std::uint32_t> shiftsOf(const SourceFile& file, const engine::Program& program,
-                                    const std::map<std::uint32_t, LineClues>& clues, bool isLeast) {
+                                    const std::map<std::uint32_t, LineClues>& clues, bool isLeast, Lines& changed) {
     constexpr std::uint32_t kMostDeleted = 200;
     const std::vector<std::pair<std::uint32_t, LineClues>> lines(clues.begin(), clues.end());
     std::vector<std::set<std::uint32_t>> possible{{0}};
@@ -133,17 +136,26 @@ std::vector<std::uint32_t> shiftsOf(const SourceFile& file, const engine::Progra
         const std::uint32_t gap = lines[index].first - (index == 0 ? 0 : lines[index - 1].first) - 1;
         return std::pair(possible[index].lower_bound(shift - std::min(shift, gap)), possible[index].upper_bound(shift));
     };
-    for (std::size_t index = 0; index < lines.size(); ++index) {
-        const LineClues& own = lines[index].second;
-        possible.emplace_back();
+    const auto fitting = [&](std::size_t index, const std::set<std::uint32_t>& columns) {
+        std::set<std::uint32_t> shifts;
         for (std::uint32_t shift = 0; shift <= kMostDeleted; ++shift) {
             const std::uint32_t now = lines[index].first - shift;
             const auto hasCode = [&](std::uint32_t column) { return hasCodeAt(file, {0, now, column}); };
             const auto declares = [&](std::string_view name) { return mayDeclare(file, now, name, program); };
             if (const auto [first, last] = earlierOnes(index, shift);
-                first != last && std::ranges::all_of(own.columns, hasCode) && std::ranges::all_of(own.names, declares))
-                possible.back().insert(shift);
+                first != last && std::ranges::all_of(columns, hasCode) &&
+                std::ranges::all_of(lines[index].second.names, declares))
+                shifts.insert(shift);
         }
+        return shifts;
+    };
+    for (std::size_t index = 0; index < lines.size(); ++index) {
+        std::set<std::uint32_t> shifts = fitting(index, lines[index].second.columns);
+        if (shifts.empty()) {
+            changed.insert(lines[index].first);
+            shifts = fitting(index, {0});
+        }
+        possible.push_back(std::move(shifts));
     }
     std::vector<std::uint32_t> shifts(possible.back().empty() ? 0 : lines.size());
     std::pair choices(possible.back().begin(), possible.back().end());
@@ -154,28 +166,29 @@ std::vector<std::uint32_t> shiftsOf(const SourceFile& file, const engine::Progra
 
 } // namespace
 
-std::shared_ptr<const SourceFile> withDeletedLines(const SourceFile& file, const engine::Program& program,
-                                                   const std::string& recorded) {
+Realigned withDeletedLines(const SourceFile& file, const engine::Program& program, const std::string& recorded) {
+    constexpr std::size_t kLinesForOneChange = 10;
     const std::map<std::uint32_t, LineClues> clues = cluesOn(program, recorded);
-    const std::vector<std::uint32_t> shifts = shiftsOf(file, program, clues, true);
-    const std::vector<std::uint32_t> most = shiftsOf(file, program, clues, false);
-    if (shifts.empty())
-        return nullptr;
+    Lines changed;
+    const std::vector<std::uint32_t> shifts = shiftsOf(file, program, clues, true, changed);
+    const std::vector<std::uint32_t> most = shiftsOf(file, program, clues, false, changed);
+    if (shifts.empty() || shifts.back() == 0 || changed.size() * kLinesForOneChange > clues.size())
+        return {};
     std::string text = *file.text();
     std::size_t index = 0;
     for (const auto& [line, own] : clues) {
         const std::uint32_t before = index == 0 ? 0 : shifts[index - 1], shift = shifts[index];
         // A line such as `return 0;` has one column, and fits in many places.
         if (shift != most[index] && own.columns.size() + own.names.size() > 1)
-            return nullptr;
+            return {};
         text.insert(file.line(line - shift).begin + before, shift - before, '\n');
         ++index;
     }
     auto restored = std::make_shared<const SourceFile>(std::move(text));
-    return fitOf(*restored, program, recorded).misfit.empty() ? restored : nullptr;
+    return fitOf(*restored, program, recorded, changed).misfit.empty() ? Realigned{restored, changed} : Realigned{};
 }
 
-Fit fitOf(const SourceFile& file, const engine::Program& program, const std::string& recorded) {
+Fit fitOf(const SourceFile& file, const engine::Program& program, const std::string& recorded, const Lines& excused) {
     Fit fit;
     const Declarations declarations = declarationsIn(program, recorded);
     for (const auto& [number, name] : declarations) {
@@ -185,7 +198,7 @@ Fit fitOf(const SourceFile& file, const engine::Program& program, const std::str
         }
     }
     if (fit.misfit.empty())
-        fit.misfit = misplacedCode(file, program, recorded);
+        fit.misfit = misplacedCode(file, program, recorded, excused);
     for (const engine::Type& type : program.types)
         if (fit.misfit.empty() && type.isUsers && isIn(type.members.front().declared, program, recorded))
             fit.misfit = changeOfRecord(file, type, program);

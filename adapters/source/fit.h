@@ -3,6 +3,8 @@
 #include "adapters/source/source_file.h"
 #include "engine/program/program.h"
 
+#include <set>
+
 namespace dpucheck::adapters {
 
 /// How a file compares with what the debug information says of it. DWARF 4 has no checksums and file times mean
@@ -12,12 +14,19 @@ struct Fit {
     bool unrelated = false; ///< It lacks most of the declared names, so it is another file of the same name.
 };
 
-/// `recorded` is an entry of Program::files.
-Fit fitOf(const SourceFile& file, const engine::Program& program, const std::string& recorded);
+using Lines = std::set<std::uint32_t>;
+
+/// `recorded` is an entry of Program::files. The columns of `excused` lines are not compared.
+Fit fitOf(const SourceFile& file, const engine::Program& program, const std::string& recorded,
+          const Lines& excused = {});
+
+struct Realigned {
+    std::shared_ptr<const SourceFile> file;
+    Lines changed; ///< The few whose code is no longer in its columns, so that they say nothing of what was compiled.
+};
 
 /// The file with blank lines in the place of some that were deleted since the build, such as comments, so that it fits
-/// again. Null unless it is clear where they were.
-std::shared_ptr<const SourceFile> withDeletedLines(const SourceFile& file, const engine::Program& program,
-                                                   const std::string& recorded);
+/// again. It has no file unless it is clear where they were.
+Realigned withDeletedLines(const SourceFile& file, const engine::Program& program, const std::string& recorded);
 
 } // namespace dpucheck::adapters

@@ -47,9 +47,9 @@ std::set<std::uint32_t> userFilesOf(const engine::Program& program) {
 ProgramSources::ProgramSources(const SourceTree& tree, const engine::Program& program, fs::path executable,
                                std::shared_ptr<const KeptSources> kept)
     : tree_(tree), program_(program), executable_(std::move(executable)), kept_(std::move(kept)),
-      accesses_(program, [this](std::uint32_t file) {
-          const Source& from = source(file, false);
-          return from.trusted() ? from.file.get() : nullptr;
+      accesses_(program, [this](const engine::SourcePoint& point) {
+          const Source& from = source(point.file, false);
+          return from.trusted() && !from.changedLines.contains(point.line) ? from.file.get() : nullptr;
       }) {
     std::error_code ignored;
     executable_ = fs::absolute(executable_, ignored).lexically_normal();
@@ -93,8 +93,9 @@ ProgramSources::Source ProgramSources::find(std::uint32_t file) const {
         if (best.trusted())
             break;
     }
-    if (const auto restored = best.misfit.empty() ? nullptr : withDeletedLines(*best.file, program_, recorded))
-        return {best.name, restored, "", false, true};
+    if (Realigned restored = best.misfit.empty() ? Realigned{} : withDeletedLines(*best.file, program_, recorded);
+        restored.file)
+        return {best.name, restored.file, "", false, true, std::move(restored.changed)};
     return best;
 }
 
@@ -105,7 +106,8 @@ std::optional<std::string> ProgramSources::nameIfFound(std::uint32_t file) const
 
 bool ProgramSources::isAbsentAt(engine::Pc pc) const {
     const engine::Scope* scope = program_.code[pc].userScope();
-    return scope && scope->at.line != 0 && !source(scope->at.file, false).trusted();
+    const Source* from = scope && scope->at.line != 0 ? &source(scope->at.file, false) : nullptr;
+    return from && (!from->trusted() || from->changedLines.contains(scope->at.line));
 }
 
 std::set<rules::Problem> ProgramSources::problemsOfUnjudged(std::span<const engine::Pc> pcs) const {
@@ -115,7 +117,8 @@ std::set<rules::Problem> ProgramSources::problemsOfUnjudged(std::span<const engi
             absent.insert(&source(program_.code[pc].userScope()->at.file, false));
     std::set<rules::Problem> problems;
     for (const Source* one : absent)
-        problems.insert(rules::problem::unjudgedWithoutSource(one->name, one->misfit));
+        problems.insert(
+            rules::problem::unjudgedWithoutSource(one->name, one->trusted() ? "lines have changed" : one->misfit));
     return problems;
 }
 

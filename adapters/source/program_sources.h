@@ -54,6 +54,7 @@ private:
 
         bool isShown = false;          ///< A report depends on it, so its faults are worth a note.
         bool isEditedSinceRun = false; ///< `file` is a kept one, or has deleted lines put back.
+        std::set<std::uint32_t> changedLines;
 
         bool trusted() const { return file && misfit.empty(); }
     };

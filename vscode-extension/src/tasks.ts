@@ -8,6 +8,7 @@ import { serverPath } from "./serverPath";
 const TYPE = "dpucheck";
 const NAME = "Run on the simulator";
 const COULD_NOT_CHECK = 2;
+const LATE_NOTICE_MS = 3000;
 /** Relative to the workspace folder. The server always looks there. */
 const KEPT_TRACES = ".dpucheck/traces";
 
@@ -97,13 +98,20 @@ function recordStamp({ scope }: vscode.Task): number | undefined {
 
 /** A run that could not even start leaves the record of the one before, which must not pass for its own. */
 function noticeUnrecordedRuns(onRunEnd: (isRecorded: boolean) => void): vscode.Disposable {
-  const stamps = new WeakMap<vscode.TaskExecution, number | undefined>();
+  const earlier = new WeakMap<vscode.TaskExecution, { stamp: number | undefined }>();
   return vscode.Disposable.from(
-    vscode.tasks.onDidStartTask(({ execution }) => stamps.set(execution, recordStamp(execution.task))),
+    vscode.tasks.onDidStartTask(({ execution }) => {
+      const stamp = recordStamp(execution.task);
+      // A short run has written its record before VS Code says that it has started.
+      if (stamp === undefined || Date.now() - stamp > LATE_NOTICE_MS) {
+        earlier.set(execution, { stamp });
+      }
+    }),
     vscode.tasks.onDidEndTaskProcess(({ execution, exitCode }) => {
       const { task } = execution;
       if (task.definition.type === TYPE) {
-        onRunEnd(exitCode !== COULD_NOT_CHECK || stamps.get(execution) !== recordStamp(task));
+        const before = earlier.get(execution);
+        onRunEnd(exitCode !== COULD_NOT_CHECK || before === undefined || before.stamp !== recordStamp(task));
       }
     }),
   );
