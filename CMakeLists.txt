@@ -24,12 +24,14 @@ include(cmake/dependencies.cmake)
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers $<$<BOOL:${DPUCHECK_WERROR}>:-Werror>)
 include(cmake/layers.cmake)
 
-# base <- engine <- rules and simulator <- adapters <- check <- live, debug and server <- cli and dap
+# Each knows only those above it, and the simulator and the engine do not know each other.
 add_subdirectory(base)
+add_subdirectory(dpu)
 add_subdirectory(engine)
 add_subdirectory(simulator)
 add_subdirectory(rules)
 add_subdirectory(adapters)
+add_subdirectory(runs)
 add_subdirectory(lsp)
 add_subdirectory(tools)
 

@@ -1,6 +1,6 @@
 #include "adapters/baseline.h"
 
-#include "adapters/source/fingerprint.h"
+#include "adapters/source/placing/fingerprint.h"
 #include "base/error.h"
 #include "base/text.h"
 

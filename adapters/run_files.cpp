@@ -1,6 +1,6 @@
 #include "adapters/run_files.h"
 
-#include "adapters/source/fingerprint.h"
+#include "adapters/source/placing/fingerprint.h"
 #include "adapters/trace/trace_file.h"
 #include "base/descriptor.h"
 

@@ -5,6 +5,9 @@ find_package(CLI11 REQUIRED)
 find_path(ASIO_INCLUDE_DIR asio.hpp REQUIRED)
 add_library(deps::asio INTERFACE IMPORTED GLOBAL)
 target_include_directories(deps::asio INTERFACE ${ASIO_INCLUDE_DIR})
+find_path(DTL_INCLUDE_DIR dtl/dtl.hpp REQUIRED)
+add_library(deps::diff INTERFACE IMPORTED GLOBAL)
+target_include_directories(deps::diff INTERFACE ${DTL_INCLUDE_DIR})
 
 # Makes deps::NAME from pkg-config modules. Their own CMake packages name shared libraries only.
 function(dpucheck_import name)

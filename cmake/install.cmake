@@ -11,6 +11,7 @@ endif()
 add_custom_command(OUTPUT ${notices}
     COMMAND ${CMAKE_COMMAND} -DOUTPUT=${notices} -DPREFACE=${preface} -DCOMPILER=${CMAKE_CXX_COMPILER}
         -DGRAMMAR=${C_GRAMMAR_DIR} -DJSON=${nlohmann_json_CONFIG} -DASIO=${ASIO_INCLUDE_DIR}/asio.hpp
+        -DDTL=${DTL_INCLUDE_DIR}/dtl/dtl.hpp
         -DCLI11=${CLI11_CONFIG} -P ${CMAKE_CURRENT_LIST_DIR}/notices.cmake
     DEPENDS ${notice_inputs}
     COMMENT "Gathering third-party notices"

@@ -13,7 +13,7 @@ function(dpucheck_compile_by_folder library)
     endforeach()
 endfunction()
 
-# The library keeps only its settings. Its sources go into one of two units: lsp/, and all that is below it.
+# The library keeps only its settings. Its sources go into one of two units: runs/ with lsp/, and all that is below.
 function(dpucheck_compile_in_large_unit library)
     file(CONFIGURE OUTPUT empty.c CONTENT "")
     target_sources(${library} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/empty.c)
@@ -25,7 +25,7 @@ function(dpucheck_compile_in_large_unit library)
     cmake_path(GET CMAKE_CURRENT_SOURCE_DIR PARENT_PATH parent)
     cmake_path(GET parent FILENAME parent)
     set(unit below_lsp)
-    if(parent STREQUAL lsp)
+    if(parent STREQUAL lsp OR parent STREQUAL runs)
         set(unit lsp)
     endif()
     set_source_files_properties(${ARGN} TARGET_DIRECTORY dpucheck_units PROPERTIES UNITY_GROUP ${unit})

@@ -1,5 +1,5 @@
 # Gathers the licence notices of everything that is linked into dpucheck-lsp, from the packages that built it.
-# Run by the build as: cmake -DOUTPUT= -DPREFACE= -DCOMPILER= -DGRAMMAR= -DJSON= -DASIO= -DCLI11= -P notices.cmake
+# Run by the build as: cmake -DOUTPUT= -DPREFACE= -DCOMPILER= -DGRAMMAR= -DJSON= -DASIO= -DDTL= -DCLI11= -P notices.cmake
 cmake_minimum_required(VERSION 3.22)
 
 file(READ "${PREFACE}" notices)
@@ -45,6 +45,7 @@ add_library_notice("yaml-cpp" yaml-cpp)
 add_library_notice("tree-sitter" tree-sitter)
 add_owner_of("nlohmann/json" "${JSON}")
 add_owner_of("asio" "${ASIO}")
+add_owner_of("dtl" "${DTL}")
 add_owner_of("CLI11" "${CLI11}")
 
 file(READ "${GRAMMAR}/package.json" manifest)

@@ -85,7 +85,7 @@ std::span<const std::uint64_t> Machine::iram() const {
     return replay_->iram.words();
 }
 
-void Machine::load(const Program& program, const SourceEvidence* evidence, std::span<const OwnAllocator> allocators) {
+void Machine::load(const Program& program, const SourceEvidence& evidence, std::span<const OwnAllocator> allocators) {
     replay_->observer().programLoaded(program);
     replay_->load(program, evidence, allocators, replay_->observer());
 }

@@ -1,9 +1,9 @@
 #pragma once
 
+#include "dpu/records.h"
+#include "dpu/runtime/functions.h"
 #include "engine/observer.h"
 #include "engine/program/evidence.h"
-#include "engine/records.h"
-#include "engine/runtime/runtime.h"
 #include "engine/usage.h"
 
 #include <memory>
@@ -14,12 +14,13 @@ namespace dpucheck::engine {
 struct MachineState;
 struct Tasklet;
 class Replay;
+class StateView;
 
 /// Is shown each thing that changes a machine, before it does.
 class Watcher {
 public:
     virtual ~Watcher() = default;
-    virtual void beforeStep(const MachineState& state, const Tasklet& tasklet, Pc pc, const Step& step,
+    virtual void beforeStep(const StateView& state, const Tasklet& tasklet, Pc pc, const Step& step,
                             std::uint64_t record) = 0;
     /// `isInput` is false for the program's own initial data.
     virtual void beforeHostWrite(const Span& span, bool isInput) = 0;
@@ -29,7 +30,7 @@ struct ReplayOptions {
     /// Which bytes of MRAM to keep: none, those that the trace shows, or with `Machine::supply` all.
     enum class Contents : std::uint8_t { None, Seen, Complete };
 
-    bool verify = false;  ///< Throw if a load does not return what the replayed stores put there.
+    bool verify = false;  ///< Take no quick path, and throw if a load does not return what the stores put there.
     unsigned history = 0; ///< How many source lines to remember for each tasklet.
     Contents contents = Contents::None;
 };
@@ -51,8 +52,8 @@ public:
     void writeIram(std::uint32_t slot, std::uint64_t word, bool byHost);
     /// By pc, as the writes so far have left it.
     std::span<const std::uint64_t> iram() const;
-    /// Call once a LoadProgram activity has ended. The arguments outlive the machine; `evidence` may be null.
-    void load(const Program& program, const SourceEvidence* evidence, std::span<const OwnAllocator> allocators);
+    /// Call once a LoadProgram activity has ended. The arguments outlive the machine.
+    void load(const Program& program, const SourceEvidence& evidence, std::span<const OwnAllocator> allocators);
     /// A copy by the host, with adjacent words merged.
     void transfer(Space space, Address address, std::uint32_t size, bool toDpu, std::uint64_t record);
     /// The data of a copy that the host has just made.

@@ -1,7 +1,5 @@
 add_compile_definitions(DPUCHECK_VERSION="${PROJECT_VERSION}")
-add_subdirectory(check)
-add_subdirectory(live)
-add_subdirectory(debug)
+add_subdirectory(framing)
 add_subdirectory(cli)
 add_subdirectory(server)
 add_subdirectory(dap)

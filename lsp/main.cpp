@@ -12,11 +12,11 @@
 namespace dpucheck {
 namespace {
 
-server::Endpoint endpointOf(const cli::Arguments& arguments) {
+framing::Endpoint endpointOf(const cli::Arguments& arguments) {
     if (arguments.pipe)
-        return {.kind = server::Endpoint::Kind::Pipe, .pipe = *arguments.pipe};
+        return {.kind = framing::Endpoint::Kind::Pipe, .pipe = *arguments.pipe};
     if (arguments.port)
-        return {.kind = server::Endpoint::Kind::Socket, .port = *arguments.port};
+        return {.kind = framing::Endpoint::Kind::Socket, .port = *arguments.port};
     return {};
 }
 

@@ -1,3 +1,3 @@
 dpucheck_layer(simulator)
 add_subdirectory(libdpu)
-target_link_libraries(dpucheck_simulator PUBLIC dpucheck_engine dpucheck_host_images)
+target_link_libraries(dpucheck_simulator PUBLIC dpucheck_dpu dpucheck_host_images)

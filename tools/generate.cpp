@@ -24,7 +24,7 @@ void writeRulePages(const std::filesystem::path& folder, const rules::Config& co
                         "| Rule | Severity | Finds |\n|---|---|---|\n";
     for (const rules::Rule& rule : config.rules) {
         write(folder / (rule.id + ".md"), rules::pageOf(rule));
-        index += base::concat("| [", rule.id, "](", rule.id, ".md) | ", rules::nameOf(rule.severity),
+        index += base::concat("| [", rule.id, "](", rule.id, ".md) | ", rule.severities(),
                               rule.triggers.front().escalations.empty() ? "" : " or error", " | ", rule.docs().summary,
                               " |\n");
     }

@@ -2,8 +2,9 @@
 
 #include "adapters/elf/line_table.h"
 #include "adapters/elf/locations.h"
-#include "adapters/elf/runtime_files.h"
 #include "adapters/elf/type_reader.h"
+#include "dpu/runtime/files.h"
+#include "dpu/runtime/names.h"
 
 #include <algorithm>
 
@@ -33,7 +34,7 @@ public:
         for (Dwarf_CU* at = nullptr; (status = dwarf_get_units(dwarf, at, &at, nullptr, nullptr, &unit, nullptr)) == 0;)
             readUnit(unit);
         requireSoundDwarf(status > 0);
-        runtime_ = RuntimeFiles(fileDefining("main"), fileDefining("__bootstrap"));
+        runtime_ = dpu::RuntimeFiles(fileDefining(dpu::name::kMain), fileDefining(dpu::name::kBootstrap));
         for (auto& [die, function] : definitions_)
             readFunction(die, *function);
         for (Dwarf_Die& die : others_)
@@ -87,11 +88,11 @@ private:
 
     Body& addBody(Body body, std::span<const engine::PcRange> code) {
         const std::string_view file = lines_.fileOf(body.declared);
-        body.runtime = file.empty() ? isRuntimeFunction(body.name) : runtime_.declares(file, body.name);
+        body.runtime = file.empty() ? dpu::isRuntimeFunction(body.name) : runtime_.declares(file, body.name);
         body.latest = body.declared;
         Body& added = bodies_.emplace_back(body);
         for (const engine::PcRange& range : code)
-            for (engine::Pc pc = range.begin; pc < range.end && pc < innermost_.size(); ++pc)
+            for (dpu::Pc pc = range.begin; pc < range.end && pc < innermost_.size(); ++pc)
                 if (program_.code[pc].function == body.function)
                     innermost_[pc] = &added;
         return added;
@@ -109,7 +110,7 @@ private:
 
     /// A function in assembly has rows, but no entry.
     void adoptAssembly(engine::Function& function) {
-        const engine::Pc entry = function.code.begin;
+        const dpu::Pc entry = function.code.begin;
         if (innermost_[entry] || rows_[entry].line == 0)
             return;
         function.declared = rows_[entry];
@@ -152,10 +153,10 @@ private:
 
     void readGlobal(Dwarf_Die& die, const StaticLocation& location) {
         const bool inMram = location.address >= kMramBase;
-        const std::pair<engine::Space, std::uint64_t> place(inMram ? engine::Space::Mram : engine::Space::Wram,
-                                                            location.address - (inMram ? kMramBase : 0));
+        const std::pair<dpu::Space, std::uint64_t> place(inMram ? dpu::Space::Mram : dpu::Space::Wram,
+                                                         location.address - (inMram ? kMramBase : 0));
         const auto placeOf = [](const engine::Global& global) {
-            return std::pair<engine::Space, std::uint64_t>(global.space, global.address);
+            return std::pair<dpu::Space, std::uint64_t>(global.space, global.address);
         };
         const auto global = std::ranges::lower_bound(program_.globals, place, {}, placeOf);
         const std::string_view name = dieName(die);
@@ -209,7 +210,7 @@ private:
     engine::Program& program_;
     LineTable lines_;
     TypeReader types_;
-    RuntimeFiles runtime_;
+    dpu::RuntimeFiles runtime_;
     std::vector<std::pair<Dwarf_Die, engine::Function*>> definitions_;
     std::vector<Dwarf_Die> others_;
     std::deque<Body> bodies_;

@@ -27,7 +27,7 @@ engine::PcRange slotsOf(std::uint64_t begin, std::uint64_t end) {
     if (begin < kIramBase || end <= begin)
         return {};
     const auto slot = [](std::uint64_t address) {
-        return static_cast<engine::Pc>(std::min<std::uint64_t>((address - kIramBase) / kSlotBytes, engine::kIramSlots));
+        return static_cast<dpu::Pc>(std::min<std::uint64_t>((address - kIramBase) / kSlotBytes, dpu::kIramSlots));
     };
     return {slot(begin), slot(end)};
 }
@@ -115,7 +115,7 @@ std::vector<std::uint64_t> ElfFile::code() const {
     const Section* text = section(".text");
     if (!text || text->address != kIramBase || text->size < kSlotBytes)
         throwDamagedElf("no code at the start of IRAM");
-    if (text->size > engine::kIramSlots * kSlotBytes)
+    if (text->size > dpu::kIramSlots * kSlotBytes)
         throwDamagedElf("more code than IRAM holds");
     const std::span<const std::uint8_t> bytes = contents(*text);
     std::vector<std::uint64_t> words(bytes.size() / kSlotBytes);
@@ -136,11 +136,11 @@ std::vector<ElfFile::Segment> ElfFile::dataSegments() const {
         const bool inMram = header.p_vaddr >= kMramBase;
         const std::uint64_t address = header.p_vaddr - (inMram ? kMramBase : 0);
         total += header.p_memsz;
-        if (address + header.p_memsz > (inMram ? engine::kMramBytes : engine::kWramBytes) ||
-            header.p_filesz > header.p_memsz || total > engine::kMramBytes + engine::kWramBytes)
+        if (address + header.p_memsz > (inMram ? dpu::kMramBytes : dpu::kWramBytes) ||
+            header.p_filesz > header.p_memsz || total > dpu::kMramBytes + dpu::kWramBytes)
             throwDamagedElf(inMram ? "more data than MRAM holds" : "more data than WRAM holds");
         Segment& segment = segments.emplace_back();
-        segment = {inMram ? engine::Space::Mram : engine::Space::Wram, static_cast<engine::Address>(address),
+        segment = {inMram ? dpu::Space::Mram : dpu::Space::Wram, static_cast<dpu::Address>(address),
                    static_cast<std::uint32_t>(header.p_memsz)};
         if (header.p_filesz == 0)
             continue;
@@ -156,7 +156,7 @@ std::vector<ElfFile::Segment> ElfFile::dataSegments() const {
 std::vector<std::uint8_t> ElfFile::wramImage() const {
     std::vector<std::uint8_t> image;
     for (const Segment& segment : dataSegments()) {
-        if (segment.space != engine::Space::Wram)
+        if (segment.space != dpu::Space::Wram)
             continue;
         image.resize(std::max<std::size_t>(image.size(), segment.address + segment.size));
         std::ranges::copy(segment.bytes, std::as_writable_bytes(std::span(image)).begin() + segment.address);

@@ -9,8 +9,7 @@ struct Elf;
 
 namespace dpucheck::adapters {
 
-using engine::kIramBase, engine::kLockBase, engine::kMramBase;
-constexpr unsigned kSlotBytes = 8;
+using dpu::kIramBase, dpu::kLockBase, dpu::kMramBase, dpu::kSlotBytes;
 
 /// The slots of the addresses [begin, end). Empty for code that the linker discarded.
 engine::PcRange slotsOf(std::uint64_t begin, std::uint64_t end);
@@ -36,8 +35,8 @@ public:
         std::size_t section = 0;
     };
     struct Segment {
-        engine::Space space = engine::Space::Wram;
-        engine::Address address = 0;
+        dpu::Space space = dpu::Space::Wram;
+        dpu::Address address = 0;
         std::uint32_t size = 0;
         std::span<const std::byte> bytes; ///< Zeros follow them.
     };

@@ -2,25 +2,28 @@
 
 #include "adapters/elf/elf_file.h"
 #include "base/error.h"
+#include "dpu/runtime/names.h"
 
 namespace dpucheck::adapters {
 namespace {
 
 bool isHiddenFromHosts(const ElfFile& elf, const ElfFile::Symbol& symbol) {
     const auto section = std::ranges::find(elf.sections(), symbol.section, &ElfFile::Section::index);
-    return section != elf.sections().end() && section->name.starts_with(".data") && section->name != ".data.__sys_host";
+    return section != elf.sections().end() && section->name.starts_with(".data") &&
+           section->name != dpu::name::kHostSection;
 }
 
 /// From SDK 2024.1 an executable states the sizes of its chip.
-engine::Chip chipOf(const simulator::Image& image) {
+dpu::Chip chipOf(const simulator::Image& image) {
     const auto stated = [&](std::string_view name, std::uint32_t unit, std::uint32_t most) {
         const simulator::Symbol* symbol = image.find(name);
         if (symbol && (symbol->address / unit == 0 || symbol->address / unit > most))
             throw base::Error("the executable is for a chip that the simulator does not know");
         return symbol ? symbol->address / unit : most;
     };
-    return {stated("DPU_NR_THREADS", 1, engine::kMaxTasklets), stated("DPU_IRAM_SIZE", kSlotBytes, engine::kIramSlots),
-            8 * stated("DPU_WRAM_SIZE", 8, engine::kWramBytes / 8)};
+    return {stated(dpu::name::kThreads, 1, dpu::kMaxTasklets),
+            stated(dpu::name::kIramSize, kSlotBytes, dpu::kIramSlots),
+            8 * stated(dpu::name::kWramSize, 8, dpu::kWramBytes / 8)};
 }
 
 } // namespace
@@ -34,7 +37,7 @@ simulator::Image readImage(const std::filesystem::path& file) {
             .emplace(symbol.name, simulator::Symbol{static_cast<std::uint32_t>(symbol.value),
                                                     static_cast<std::uint32_t>(symbol.size)});
     image.chip = chipOf(image);
-    if (const simulator::Symbol* tasklets = image.find("NR_TASKLETS"))
+    if (const simulator::Symbol* tasklets = image.find(dpu::name::kTasklets))
         image.tasklets = tasklets->address;
     for (const ElfFile::Segment& segment : elf.dataSegments()) {
         image.segments.push_back({segment.space, segment.address, {segment.bytes.begin(), segment.bytes.end()}});

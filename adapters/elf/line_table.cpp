@@ -71,7 +71,7 @@ void LineTable::readRows(Dwarf_Die& unit, std::span<engine::SourcePoint> byPc, s
             continue;
         const engine::SourcePoint point{indexOf(unit, file), static_cast<std::uint32_t>(line),
                                         static_cast<std::uint32_t>(column)};
-        for (engine::Pc pc = range.begin; pc < range.end && pc < byPc.size(); ++pc)
+        for (dpu::Pc pc = range.begin; pc < range.end && pc < byPc.size(); ++pc)
             byPc[pc] = point;
         if (range.begin < code.size())
             code[range.begin].startsRow = true;

@@ -37,7 +37,7 @@ std::optional<std::int32_t> frameOffsetOf(DwarfOps ops) {
         }
     }
     const auto result = static_cast<std::int64_t>(offset);
-    if (result < -std::int64_t{engine::kMramBytes} || result > std::int64_t{engine::kMramBytes})
+    if (result < -std::int64_t{dpu::kMramBytes} || result > std::int64_t{dpu::kMramBytes})
         return std::nullopt;
     return static_cast<std::int32_t>(result);
 }
@@ -122,7 +122,7 @@ void readLocation(Dwarf_Die& variable, engine::Local& local) {
     Dwarf_Op* ops = nullptr;
     std::size_t count = 0;
     std::ptrdiff_t next = 0;
-    for (unsigned entries = 0; entries < engine::kIramSlots; ++entries) {
+    for (unsigned entries = 0; entries < dpu::kIramSlots; ++entries) {
         next = dwarf_getlocations(&attribute, next, &base, &begin, &end, &ops, &count);
         if (next <= 0)
             break;
@@ -135,7 +135,7 @@ std::vector<engine::PcRange> codeOf(Dwarf_Die& die) {
     std::vector<engine::PcRange> ranges;
     Dwarf_Addr base = 0, begin = 0, end = 0;
     std::ptrdiff_t next = 0;
-    for (unsigned entries = 0; entries < engine::kIramSlots; ++entries) {
+    for (unsigned entries = 0; entries < dpu::kIramSlots; ++entries) {
         next = dwarf_ranges(&die, next, &base, &begin, &end);
         requireSoundDwarf(next >= 0);
         if (next == 0)

@@ -2,9 +2,10 @@
 
 #include "adapters/elf/debug_info.h"
 #include "adapters/elf/elf_file.h"
-#include "adapters/elf/runtime_files.h"
 #include "base/error.h"
 #include "base/text.h"
+#include "dpu/runtime/files.h"
+#include "dpu/runtime/names.h"
 
 #include <algorithm>
 #include <cstring>
@@ -44,7 +45,7 @@ private:
     }
 
     void readFunctions() {
-        const auto slots = static_cast<engine::Pc>(program_.code.size());
+        const auto slots = static_cast<dpu::Pc>(program_.code.size());
         std::vector<engine::Function>& functions = program_.functions;
         bool lastHasSize = true;
         for (const Symbol& symbol : symbols_) {
@@ -58,10 +59,10 @@ private:
                 functions.back().code.end = code.begin;
             lastHasSize = symbol.size != 0;
             functions.push_back(
-                {.name = std::string(symbol.name), .code = code, .runtime = isRuntimeFunction(symbol.name)});
+                {.name = std::string(symbol.name), .code = code, .runtime = dpu::isRuntimeFunction(symbol.name)});
         }
         for (const engine::Function& function : functions)
-            for (engine::Pc pc = function.code.begin; pc < function.code.end; ++pc)
+            for (dpu::Pc pc = function.code.begin; pc < function.code.end; ++pc)
                 program_.code[pc].function = &function;
     }
 
@@ -90,23 +91,24 @@ private:
     void addObject(const Symbol& symbol) {
         if (symbol.value >= kLockBase) {
             const std::uint64_t bit = symbol.value - kLockBase, count = std::max<std::uint64_t>(symbol.size, 1);
-            if ((symbol.size != 0 || symbol.kind == Symbol::Kind::Object || symbol.name.starts_with("__atomic_bit_")) &&
-                bit + count <= engine::kLockBits)
+            if ((symbol.size != 0 || symbol.kind == Symbol::Kind::Object ||
+                 symbol.name.starts_with(dpu::name::kLockPrefix)) &&
+                bit + count <= dpu::kLockBits)
                 program_.locks.push_back(
                     {std::string(symbol.name), static_cast<std::uint32_t>(bit), static_cast<std::uint32_t>(count)});
             return;
         }
         const bool inMram = symbol.value >= kMramBase;
         const std::uint64_t address = symbol.value - (inMram ? kMramBase : 0);
-        if (symbol.size == 0 || address + symbol.size > (inMram ? engine::kMramBytes : engine::kWramBytes) ||
-            symbol.name == "__sys_null_pointer")
+        if (symbol.size == 0 || address + symbol.size > (inMram ? dpu::kMramBytes : dpu::kWramBytes) ||
+            symbol.name == dpu::name::kNullSlot)
             return;
         engine::Global global;
         global.name = symbol.name;
         global.size = symbol.size;
-        global.space = inMram ? engine::Space::Mram : engine::Space::Wram;
+        global.space = inMram ? dpu::Space::Mram : dpu::Space::Wram;
         global.address = address;
-        global.runtime = isRuntimeVariable(symbol.name);
+        global.runtime = dpu::isRuntimeVariable(symbol.name);
         std::vector<engine::Global>& globals = program_.globals;
         const bool isAlias = !globals.empty() && globals.back().space == global.space &&
                              address < globals.back().address + globals.back().size;
@@ -115,25 +117,25 @@ private:
     }
 
     void readStacks() {
-        for (unsigned tasklet = 0; tasklet < engine::kMaxTasklets; ++tasklet) {
-            const auto base = valueOf(base::concat("__sys_stack_thread_", tasklet));
-            const auto size = valueOf(base::concat("STACK_SIZE_TASKLET_", tasklet));
+        for (unsigned tasklet = 0; tasklet < dpu::kMaxTasklets; ++tasklet) {
+            const auto base = valueOf(base::concat(dpu::name::kStackPrefix, tasklet));
+            const auto size = valueOf(base::concat(dpu::name::kStackSizePrefix, tasklet));
             if (!base || !size)
                 continue;
-            if (*base + *size > engine::kWramBytes)
+            if (*base + *size > dpu::kWramBytes)
                 throw base::Error(base::concat("the executable is damaged (the stack of tasklet ", tasklet,
                                                " lies outside WRAM); build it again"));
-            program_.stacks[tasklet] = {static_cast<engine::Address>(*base), static_cast<std::uint32_t>(*size)};
+            program_.stacks[tasklet] = {static_cast<dpu::Address>(*base), static_cast<std::uint32_t>(*size)};
         }
     }
 
-    static engine::Span inWram(std::uint64_t address, std::uint64_t size) {
-        const auto clamp = [](std::uint64_t at) { return std::min<std::int64_t>(at, engine::kWramBytes); };
-        return {engine::Space::Wram, clamp(address), clamp(address + size)};
+    static dpu::Span inWram(std::uint64_t address, std::uint64_t size) {
+        const auto clamp = [](std::uint64_t at) { return std::min<std::int64_t>(at, dpu::kWramBytes); };
+        return {dpu::Space::Wram, clamp(address), clamp(address + size)};
     }
 
     /// The end of the last section in the `size` bytes at `base`, from `base`.
-    engine::Address usedEnd(std::uint64_t base, std::uint64_t size) const {
+    dpu::Address usedEnd(std::uint64_t base, std::uint64_t size) const {
         std::uint64_t end = base;
         for (const ElfFile::Section& section : elf_.sections())
             if (section.allocated && section.address >= base && section.address + section.size <= base + size)
@@ -142,22 +144,22 @@ private:
     }
 
     void readLayout() {
-        if (const ElfFile::Section* host = elf_.section(".data.__sys_host"))
+        if (const ElfFile::Section* host = elf_.section(dpu::name::kHostSection))
             program_.hostVariables = inWram(host->address, host->size);
-        if (const ElfFile::Section* cache = elf_.section(".data.sw_cache"))
+        if (const ElfFile::Section* cache = elf_.section(dpu::name::kCacheSection))
             program_.cacheSlots = inWram(cache->address, cache->size);
-        else if (const auto buffer = byName_.find("__sw_cache_buffer"); buffer != byName_.end())
+        else if (const auto buffer = byName_.find(dpu::name::kCacheBuffer); buffer != byName_.end())
             program_.cacheSlots = inWram(buffer->second->value, buffer->second->size);
 
         // These symbols exist only in a program that refers to them.
-        const auto heap = valueOf("__sys_heap_pointer_reset");
-        program_.heapStart = heap && *heap <= engine::kWramBytes ? *heap : usedEnd(0, engine::kWramBytes);
-        const auto mramHeap = valueOf("__sys_used_mram_end");
-        program_.mramHeapStart = mramHeap && *mramHeap - kMramBase <= engine::kMramBytes
+        const auto heap = valueOf(dpu::name::kHeapStart);
+        program_.heapStart = heap && *heap <= dpu::kWramBytes ? *heap : usedEnd(0, dpu::kWramBytes);
+        const auto mramHeap = valueOf(dpu::name::kMramHeapStart);
+        program_.mramHeapStart = mramHeap && *mramHeap - kMramBase <= dpu::kMramBytes
                                      ? *mramHeap - kMramBase
-                                     : usedEnd(kMramBase, engine::kMramBytes);
-        if (const auto end = valueOf("__sys_end"); end && *end - kIramBase < program_.code.size() * kSlotBytes)
-            program_.exit = static_cast<engine::Pc>((*end - kIramBase) / kSlotBytes);
+                                     : usedEnd(kMramBase, dpu::kMramBytes);
+        if (const auto end = valueOf(dpu::name::kExit); end && *end - kIramBase < program_.code.size() * kSlotBytes)
+            program_.exit = static_cast<dpu::Pc>((*end - kIramBase) / kSlotBytes);
     }
 
     const ElfFile& elf_;

@@ -15,7 +15,7 @@ std::uint64_t lengthOf(Dwarf_Die& subrange) {
     std::uint64_t length = dieNumber(subrange, DW_AT_count).value_or(0);
     if (const auto last = dieNumber(subrange, DW_AT_upper_bound))
         length = *last + 1;
-    return length <= engine::kMramBytes ? length : 0;
+    return length <= dpu::kMramBytes ? length : 0;
 }
 
 std::string taggedName(std::string_view keyword, Dwarf_Die& die) {
@@ -58,7 +58,7 @@ void TypeReader::followPointers() {
 
 const Type* TypeReader::convert(Dwarf_Die& die, unsigned depth) {
     const std::uint64_t stated = dieNumber(die, DW_AT_byte_size).value_or(0);
-    const std::uint32_t size = stated <= engine::kMramBytes ? stated : 0;
+    const std::uint32_t size = stated <= dpu::kMramBytes ? stated : 0;
     switch (dwarf_tag(&die)) {
     case DW_TAG_atomic_type:
     case DW_TAG_volatile_type: {
@@ -135,7 +135,7 @@ const Type* TypeReader::array(Dwarf_Die& die, unsigned depth) {
     const Type* type = typeOf(die, depth);
     for (auto length = lengths.rbegin(); length != lengths.rend(); ++length) {
         const std::uint64_t size = *length * type->size;
-        if (type->size == 0 || size > engine::kMramBytes)
+        if (type->size == 0 || size > dpu::kMramBytes)
             return opaque_;
         type = keep({.kind = Type::Kind::Array,
                      .size = static_cast<std::uint32_t>(size),

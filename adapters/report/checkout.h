@@ -1,6 +1,6 @@
 #pragma once
 
-#include "adapters/source/source_file.h"
+#include "adapters/source/syntax/source_file.h"
 #include "rules/findings/finding.h"
 
 namespace dpucheck::adapters {

@@ -2,7 +2,7 @@
 
 #include "adapters/report/phrases.h"
 #include "adapters/report/text/terminal.h"
-#include "adapters/source/fingerprint.h"
+#include "adapters/source/placing/fingerprint.h"
 #include "base/text.h"
 
 #include <nlohmann/json.hpp>

@@ -1,6 +1,6 @@
 #include "adapters/report/json_reader.h"
 
-#include "adapters/report/json_report.h"
+#include "adapters/report/json_keys.h"
 #include "base/error.h"
 #include "base/text.h"
 
@@ -33,6 +33,9 @@ public:
         if (json_.contains(key))
             need(key, target);
     }
+
+    void rare(const char* key, auto& target) const { take(key, target); }
+    void derived(const char* /*key*/, const auto& /*value*/) const {}
 
     ReportValue member(const char* key) const {
         expect(json_.is_object(), "an object");
@@ -92,22 +95,22 @@ private:
         for (const nlohmann::ordered_json& json : json_) {
             Key key{};
             Item item{};
-            ReportValue(json, key_).read(key, item);
+            const ReportValue entry(json, key_);
+            keysOf(entry, key, item);
             map.emplace(std::move(key), std::move(item));
         }
     }
 
     template <typename Choice>
-    void choose(Choice& choice, const std::array<std::string_view, 4>& names) const {
+    requires std::is_enum_v<Choice>
+    void read(Choice& choice) const {
+        const std::span<const std::string_view> names = namesOf(choice);
         std::string name;
         read(name);
         const auto index = std::ranges::find(names, name) - names.begin();
         expect(index != std::ssize(names), base::concat("a name such as `", names.back(), '`'));
         choice = static_cast<Choice>(index);
     }
-
-    void read(rules::Silence& silence) const { choose(silence, rules::kSilenceNames); }
-    void read(rules::Problem::Kind& kind) const { choose(kind, rules::kProblemKindNames); }
 
     /// A later dpucheck may know more causes.
     void read(rules::Problem::Cause& cause) const {
@@ -125,187 +128,21 @@ private:
         severity = rules::severityNamed(name).value_or(severity);
     }
 
-    void read(rules::Location& location) const {
-        need("file", location.file);
-        need("line", location.line);
-        take("column", location.column);
-        take("end_line", location.endLine);
-        take("end_column", location.endColumn);
-    }
-
-    void read(rules::Finding::Frame& frame) const {
-        need("function", frame.function);
-        read(frame.location);
-        take("address", frame.address);
-    }
-
-    void read(rules::Finding::Related& related) const {
-        need("message", related.message);
-        need("location", related.location);
-        take("is_declaration", related.isDeclaration);
-    }
-
-    void read(rules::Finding::Value& value) const {
-        need("name", value.name);
-        need("text", value.text);
-    }
-
-    void read(rules::Finding::Moment& moment) const {
-        need("location", moment.location);
-        need("effects", moment.effects);
-    }
-
-    void read(rules::Subject::Bytes& bytes) const {
-        need("address", bytes.address);
-        need("size", bytes.size);
-    }
-
-    void read(rules::Subject::Dma& dma) const {
-        need("wram", dma.wram);
-        need("mram", dma.mram);
-    }
-
-    void read(rules::Subject::Stack& stack) const {
-        need("tasklet", stack.tasklet);
-        need("base", stack.base);
-        need("size", stack.size);
-        need("pointer", stack.pointer);
-    }
-
-    void read(rules::Subject& subject) const {
-        need("object", subject.object);
-        need("space", subject.space);
-        need("address", subject.address);
-        need("size", subject.size);
-        need("offset", subject.offset);
-        need("index", subject.index);
-        need("write", subject.write);
-        take("unmapped", subject.unmapped);
-        take("part", subject.part);
-        take("source", subject.source);
-        take("dma", subject.dma);
-        take("stack", subject.stack);
-    }
-
-    void read(rules::Occurrence& first) const {
-        need("dpu", first.dpu);
-        need("tasklet", first.tasklet);
-        need("launch", first.launch);
-        need("record", first.record);
-        need("execute_index", first.executeIndex);
-    }
-
     void read(rules::Finding& finding) const {
-        need("rule", finding.rule);
-        need("severity", finding.severity);
-        need("message", finding.message);
-        need("location", finding.location);
-        need("count", finding.count);
-        need("tasklets", finding.tasklets);
-        need("dpus", finding.dpus);
-        need("stack", finding.stack);
-        need("related", finding.related);
-        take("label", finding.label);
-        take("help", finding.help);
-        take("expression", finding.expression);
-        take("values", finding.values);
-        take("history", finding.history);
-        take("subject", finding.subject);
-        take("first", finding.first);
-        take("min_count", finding.minCount);
-        take("kept", finding.kept);
-        take("fingerprint", finding.fingerprint);
-        take("objects", finding.objects);
-        take("silenced_by", finding.silence);
-        take("program", finding.program);
-        take("seed", finding.first.seed);
-        take("fails_under_seed", finding.failsUnder);
+        keysOf(*this, finding);
         finding.isUnusedSuppression = finding.rule == rules::kUnusedSuppression;
     }
 
     void read(rules::Problem& problem) const {
-        need("kind", problem.kind);
-        need("file", problem.file);
-        need("message", problem.message);
-        take("line", problem.lineInFile);
+        keysOf(*this, problem);
         take("in_editor", problem.inEditor);
-        if (json_.contains("cause"))
-            need("cause", problem.cause);
-        else
+        if (!json_.contains("cause"))
             problem.cause = causeInOldReport(problem.message);
     }
 
-    void read(ReportOrigin& origin) const {
-        take("path", origin.path);
-        take("in_repository", origin.inRepository);
-    }
-    void read(rules::Silencer& silencer) const {
-        need("used", silencer.used);
-        need("hint", silencer.hint);
-    }
-
-    void read(rules::Profile::Work& work) const {
-        need("instructions", work.instructions);
-        need("dmas", work.dmas);
-        need("dma_bytes", work.dmaBytes);
-        need("stack_peak", work.stackPeak);
-    }
-
-    void read(rules::Profile::FunctionName& name, rules::Profile::OfFunction& function) const {
-        need("name", name.name);
-        need("file", name.file);
-        need("line", name.line);
-        need("calls", function.calls);
-        read(function);
-    }
-
-    void read(std::uint32_t& id, rules::Profile::OfTasklet& tasklet) const {
-        need("id", id);
-        need("stack_size", tasklet.stackSize);
-        read(tasklet);
-    }
-
-    void read(std::string& name, rules::Profile::OfLock& lock) const {
-        need("name", name);
-        need("acquisitions", lock.acquisitions);
-        need("spin_instructions", lock.spins);
-    }
-
-    void read(rules::Profile::WramBudget& wram) const {
-        need("size", wram.size);
-        need("data", wram.data);
-        need("stacks", wram.stacks);
-        need("heap_peak", wram.heapPeak);
-    }
-
-    void read(std::string& path, rules::Profile::OfProgram& program) const {
-        need("file", path);
-        need("launches", program.launches);
-        need("tasklets", program.tasklets);
-        need("locks", program.locks);
-        need("wram", program.wram);
-    }
-
-    void read(std::uint32_t& line, std::uint64_t& count) const {
-        need("line", line);
-        need("count", count);
-    }
-
-    void read(std::pair<std::uint32_t, std::string>& function, std::uint64_t& count) const {
-        need("name", function.second);
-        read(function.first, count);
-    }
-
-    void read(std::string& path, rules::Profile::OfFile& file) const {
-        need("file", path);
-        need("functions", file.entries);
-        need("lines", file.lines);
-    }
-
-    void read(rules::Profile& profile) const {
-        need("functions", profile.functions);
-        need("programs", profile.programs);
-        need("coverage", profile.files);
+    template <typename Item>
+    void read(Item& item) const {
+        keysOf(*this, item);
     }
 
     const nlohmann::ordered_json& json_;
@@ -347,14 +184,8 @@ rules::Report readJsonReport(const nlohmann::ordered_json& json) {
             base::concat("a report of version ", version, ", but this dpucheck reads version ", kReportVersion));
 
     rules::Report report;
-    root.need("findings", report.findings);
-    root.take("problems", report.problems);
-    root.take("silenced", report.silenced);
-    root.take("below_min_count", report.belowMinCount);
-    root.take("suppressions", report.silencers);
-    root.take("run_endings", report.runEndings);
-    root.take("dpus", report.dpus);
-    root.take("stats", report.profile);
+    keysOf(root, report);
+    lastKeysOf(root, report);
     std::string simulator;
     root.take("simulator", simulator);
     for (const std::string_view name : {rules::kBuiltinSimulator, rules::kVendorSimulator})

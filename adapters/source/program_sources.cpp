@@ -1,9 +1,11 @@
-// Which file each recorded path stands for. placement.cpp has the rest of ProgramSources.
+// Which file each recorded path stands for. placing/placement.cpp has the rest of ProgramSources.
 
 #include "adapters/source/program_sources.h"
 
-#include "adapters/source/fit.h"
-#include "adapters/source/mentions.h"
+#include "adapters/source/evidence/mentions.h"
+#include "adapters/source/files/fit.h"
+#include "adapters/source/placing/nearby_lines.h"
+#include "adapters/source/problems.h"
 #include "base/text.h"
 
 #include <algorithm>
@@ -47,10 +49,7 @@ std::set<std::uint32_t> userFilesOf(const engine::Program& program) {
 ProgramSources::ProgramSources(const SourceTree& tree, const engine::Program& program, fs::path executable,
                                std::shared_ptr<const KeptSources> kept)
     : tree_(tree), program_(program), executable_(std::move(executable)), kept_(std::move(kept)),
-      accesses_(program, [this](const engine::SourcePoint& point) {
-          const Source& from = source(point.file, false);
-          return from.trusted() && !from.changedLines.contains(point.line) ? from.file.get() : nullptr;
-      }) {
+      accesses_(program, [this](const engine::SourcePoint& point) { return textAt(point); }) {
     std::error_code ignored;
     executable_ = fs::absolute(executable_, ignored).lexically_normal();
 }
@@ -104,21 +103,44 @@ std::optional<std::string> ProgramSources::nameIfFound(std::uint32_t file) const
     return from.file ? std::optional(from.name) : std::nullopt;
 }
 
-bool ProgramSources::isAbsentAt(engine::Pc pc) const {
-    const engine::Scope* scope = program_.code[pc].userScope();
-    const Source* from = scope && scope->at.line != 0 ? &source(scope->at.file, false) : nullptr;
-    return from && (!from->trusted() || from->changedLines.contains(scope->at.line));
+const SourceFile* ProgramSources::textAt(const engine::SourcePoint& point) const {
+    if (point.line == 0 || point.file >= program_.files.size())
+        return nullptr;
+    const Source& from = source(point.file, false);
+    return from.trusted() && !from.changedLines.contains(point.line) ? from.file.get() : nullptr;
 }
 
-std::set<rules::Problem> ProgramSources::problemsOfUnjudged(std::span<const engine::Pc> pcs) const {
+bool ProgramSources::isAbsentAt(dpu::Pc pc) const {
+    const engine::Scope* scope = program_.code[pc].userScope();
+    return scope && scope->at.line != 0 && !textAt(scope->at);
+}
+
+engine::SourceEvidence ProgramSources::evidence() const {
+    const std::lock_guard lock(accessesMutex_);
+    engine::SourceEvidence evidence(program_.code.size());
+    MentionReader mentions;
+    for (std::size_t pc = 0; pc < evidence.size(); ++pc) {
+        const engine::Scope* scope = program_.code[pc].userScope();
+        if (!scope || !program_.code[pc].function)
+            continue;
+        evidence[pc] = accesses_.evidenceAt(pc);
+        evidence[pc].isAbsent = isAbsentAt(pc);
+        const engine::SourcePoint point = lineNear(program_, pc, *scope);
+        if (const SourceFile* file = textAt(point))
+            evidence[pc].mentions =
+                mentions.at(*file, {point.line, point.column}, focusOf(program_.code[pc]), scope->at.line != 0);
+    }
+    return evidence;
+}
+
+std::set<rules::Problem> ProgramSources::problemsOfUnjudged(std::span<const dpu::Pc> pcs) const {
     std::set<const Source*> absent;
-    for (const engine::Pc pc : pcs)
+    for (const dpu::Pc pc : pcs)
         if (isAbsentAt(pc))
             absent.insert(&source(program_.code[pc].userScope()->at.file, false));
     std::set<rules::Problem> problems;
     for (const Source* one : absent)
-        problems.insert(
-            rules::problem::unjudgedWithoutSource(one->name, one->trusted() ? "lines have changed" : one->misfit));
+        problems.insert(problem::unjudgedWithoutSource(one->name, one->trusted() ? "lines have changed" : one->misfit));
     return problems;
 }
 
@@ -200,11 +222,11 @@ std::vector<rules::Problem> ProgramSources::problems() const {
         if (!source.isShown)
             continue;
         if (!source.file)
-            notes.push_back(rules::problem::missingSource(source.name));
+            notes.push_back(problem::missingSource(source.name));
         else if (!source.trusted())
-            notes.push_back(rules::problem::editedSource(source.name, source.misfit));
+            notes.push_back(problem::editedSource(source.name, source.misfit));
         else if (source.isEditedSinceRun)
-            notes.push_back(rules::problem::editedSinceRun(source.name));
+            notes.push_back(problem::editedSinceRun(source.name));
     }
     std::ranges::sort(notes);
     return notes;

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "adapters/source/access_reader.h"
-#include "adapters/source/ignore_comments.h"
-#include "adapters/source/source_tree.h"
+#include "adapters/source/evidence/access_reader.h"
+#include "adapters/source/files/source_tree.h"
+#include "adapters/source/placing/ignore_comments.h"
 #include "rules/findings/report.h"
 
 namespace dpucheck::adapters {
@@ -10,21 +10,15 @@ namespace dpucheck::adapters {
 enum class Focus : std::uint8_t;
 
 /// The C sources of one executable. A file is looked for, read and parsed only when it is needed. Thread-safe.
-class ProgramSources final : public engine::SourceEvidence {
+class ProgramSources {
 public:
     /// `tree` and `program` must outlive it. Of equally good files, the one nearest to `executable` is taken. Those
     /// that are `kept` come before any.
     ProgramSources(const SourceTree& tree, const engine::Program& program, std::filesystem::path executable,
                    std::shared_ptr<const KeptSources> kept = nullptr);
 
-    bool isAbsentAt(engine::Pc pc) const override;
-    unsigned roundedBitsAt(engine::Pc pc) const override { return accesses_.roundedBitsAt(pc); }
-    std::optional<engine::Mentions> mentionsAt(engine::Pc pc) const override;
-    const engine::SourceAccess& accessAt(engine::Pc pc) const override { return accesses_.accessAt(pc); }
-    engine::Sharing sharingAt(engine::Pc pc) const override { return accesses_.sharingAt(pc); }
-    bool isSpeculated(engine::Pc pc, const engine::Global& global, std::uint32_t offset, int tasklet) const override {
-        return accesses_.isSpeculated(pc, global, offset, tasklet);
-    }
+    /// What the engine needs to know of the source, for every instruction.
+    engine::SourceEvidence evidence() const;
     /// The finding of one hit, placed on the source; its DPU is `hit.first.dpu`.
     rules::Finding place(const rules::Hit& hit) const;
     /// How findings name `program.files[file]`.
@@ -42,7 +36,7 @@ public:
     /// Notes on the files needed so far that are missing or were edited, sorted. Ask after placing the hits.
     std::vector<rules::Problem> problems() const;
     /// One for each file that has some of these instructions, and is missing or edited.
-    std::set<rules::Problem> problemsOfUnjudged(std::span<const engine::Pc> pcs) const;
+    std::set<rules::Problem> problemsOfUnjudged(std::span<const dpu::Pc> pcs) const;
     /// Those in the user's files, unless edited since the build. A file that has none is not parsed.
     const std::vector<IgnoreComment>& ignoreComments() const;
 
@@ -63,12 +57,15 @@ private:
     const Source& source(std::uint32_t file, bool isShown = true) const;
     std::vector<std::filesystem::path> candidatesFor(std::uint32_t file) const;
     Source find(std::uint32_t file) const;
+    /// Null if the file is missing, or is not what was compiled there.
+    const SourceFile* textAt(const engine::SourcePoint& point) const;
+    bool isAbsentAt(dpu::Pc pc) const;
     Spot spotOfLine(const engine::SourcePoint& point) const;
     Spot spotOfName(const engine::SourcePoint& point, std::string_view name) const;
-    Spot spotOfCode(engine::Pc pc, const engine::Scope& scope, Focus focus) const;
+    Spot spotOfCode(dpu::Pc pc, const engine::Scope& scope, Focus focus) const;
     /// The place of a hit, or of one of its notes.
     Spot spotOfPlace(const rules::Place& place, const rules::Hit& of, bool isNote) const;
-    std::optional<Spot> spotOfMoved(engine::Pc pc, const rules::Hit& hit, bool isNote) const;
+    std::optional<Spot> spotOfMoved(dpu::Pc pc, const rules::Hit& hit, bool isNote) const;
     void addCallersOf(const rules::Hit::Note& note, rules::Finding& finding) const;
     void noteChangedRecords() const;
     std::vector<rules::Finding::Frame> stackOf(const rules::Hit& hit) const;
@@ -79,6 +76,7 @@ private:
     std::shared_ptr<const KeptSources> kept_;
     mutable std::mutex mutex_;
     mutable std::map<std::string, Source> sources_; ///< By recorded path.
+    mutable std::mutex accessesMutex_;
     mutable AccessReader accesses_;
     mutable std::once_flag scanned_, recordsCompared_;
     mutable std::vector<IgnoreComment> ignoreComments_;

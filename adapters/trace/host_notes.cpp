@@ -27,10 +27,9 @@ std::size_t takeNote(std::string_view bytes, std::uint64_t offset,
     if (bytes.size() < sizeof head)
         return 0;
     std::memcpy(&head, bytes.data(), sizeof head);
-    const engine::Span span =
-        engine::spanOf(head.isMram != 0 ? engine::Space::Mram : engine::Space::Wram, head.address, head.size);
+    const dpu::Span span = dpu::spanOf(head.isMram != 0 ? dpu::Space::Mram : dpu::Space::Wram, head.address, head.size);
     if (head.version != NoteHead().version || head.kind > static_cast<unsigned>(HostNote::Kind::HostFails) ||
-        span.end > (head.isMram != 0 ? engine::kMramBytes : engine::kWramBytes) || head.dataBytes > head.size)
+        span.end > (head.isMram != 0 ? dpu::kMramBytes : dpu::kWramBytes) || head.dataBytes > head.size)
         throw base::Error("it is damaged, or a later dpucheck wrote it");
     const std::size_t failure = sizeof head + head.fileBytes, data = failure + head.failureBytes;
     if (bytes.size() < data + head.dataBytes)
@@ -50,7 +49,7 @@ std::size_t takeNote(std::string_view bytes, std::uint64_t offset,
 void writeHostNote(TraceWriter& writer, const HostNote& note, std::span<const std::byte> data) {
     NoteHead head;
     head.kind = static_cast<std::uint8_t>(note.kind);
-    head.isMram = note.span.space == engine::Space::Mram ? 1 : 0;
+    head.isMram = note.span.space == dpu::Space::Mram ? 1 : 0;
     head.line = note.line.line;
     head.record = note.record;
     head.seed = note.seed;

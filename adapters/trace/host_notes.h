@@ -3,9 +3,11 @@
 // What the built-in simulator knows of a host and the vendor's records have no place for. It is kept beside the trace.
 
 #include "adapters/trace/trace_writer.h"
+#include "dpu/records.h"
 #include "rules/findings/finding.h"
 
 #include <functional>
+#include <utility>
 
 namespace dpucheck::adapters {
 
@@ -22,10 +24,24 @@ struct HostNote {
     Kind kind = Kind::Load;
     std::uint64_t record = 0; ///< It comes before the record with this index.
     rules::HostLine line;
-    engine::Span span;
+    dpu::Span span;
     std::uint64_t seed = 0;
     std::string failure; ///< As in "exited with status 3".
 };
+
+/// Plays the bytes [from, to) of a trace, and takes each of the notes [next, end) once the records before it, and
+/// `lag` more, have been played. `play(from, to)` returns whether to go on, and so does this. It moves `next` on.
+template <typename Iterator, typename Play, typename Take>
+bool playWithNotes(std::uint64_t from, std::uint64_t to, Iterator& next, Iterator end, unsigned lag, Play play,
+                   Take take) {
+    for (; next != end && next->record < to / sizeof(dpu::Step) + 1 - lag; ++next) {
+        const std::uint64_t due = std::max(from, (next->record + lag) * sizeof(dpu::Step));
+        if (!play(std::exchange(from, due), due))
+            return false;
+        take(*next);
+    }
+    return play(from, to);
+}
 
 /// `data` is what a copy sent, or the executable's bytes for a span.
 void writeHostNote(TraceWriter& writer, const HostNote& note, std::span<const std::byte> data);

@@ -35,25 +35,18 @@ SeekableTrace::SeekableTrace(const std::filesystem::path& file)
 std::span<const std::byte> SeekableTrace::at(std::uint64_t offset) {
     if (!block_.has(offset)) {
         const bool goesOn = offset == block_.end();
-        std::optional<Block> next = ahead_.valid() ? ahead_.get() : std::nullopt;
+        std::optional<Block> next = ahead_ && ahead_->pending() != 0 ? ahead_->take() : std::nullopt;
         if (!frames_.empty() && !(next && next->has(offset)))
             next = readFrames(offset, 1);
         if (!next)
             frames_.clear();
         block_ = next ? std::move(*next) : readPlain(offset);
         if (goesOn && !frames_.empty() && block_.has(offset))
-            readAhead();
+            (ahead_ ? *ahead_ : ahead_.emplace()).request([this, end = block_.end()] {
+                return readFrames(end, kFramesAhead);
+            });
     }
     return std::span(block_.bytes).subspan(std::min<std::uint64_t>(offset - block_.begin, block_.bytes.size()));
-}
-
-void SeekableTrace::readAhead() {
-    if (!reader_)
-        reader_.emplace(1);
-    const auto read = std::make_shared<std::packaged_task<std::optional<Block>()>>(
-        [this, offset = block_.end()] { return readFrames(offset, kFramesAhead); });
-    ahead_ = read->get_future();
-    reader_->post([read] { (*read)(); });
 }
 
 std::optional<SeekableTrace::Block> SeekableTrace::readFrames(std::uint64_t offset, std::size_t count) {

@@ -1,9 +1,8 @@
 #pragma once
 
 #include "adapters/trace/trace_stream.h"
-#include "base/thread_pool.h"
+#include "base/read_ahead.h"
 
-#include <future>
 #include <optional>
 
 struct ZSTD_DCtx_s;
@@ -35,7 +34,6 @@ private:
 
     /// The frame with that offset and up to `count` in all. Nothing if the first is too large, or damaged.
     std::optional<Block> readFrames(std::uint64_t offset, std::size_t count);
-    void readAhead();
     Block readPlain(std::uint64_t offset);
     void unpackPast(std::uint64_t offset);
 
@@ -45,9 +43,8 @@ private:
     std::vector<Frame> frames_; ///< Those seen so far, and the next. Empty unless it is read by frames.
     std::shared_ptr<ZSTD_DCtx_s> context_;
     Block block_;
-    std::future<std::optional<Block>> ahead_; ///< While it is under way, the frames and the context are its own.
-    /// One thread for all blocks, since a new one often starts on the busy core. Last, so that it ends first.
-    std::optional<base::ThreadPool> reader_;
+    /// While it reads, the frames and the context are its own. Last, so that it ends first.
+    std::optional<base::ReadAhead<std::optional<Block>>> ahead_;
 };
 
 } // namespace dpucheck::adapters

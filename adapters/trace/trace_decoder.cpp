@@ -9,26 +9,8 @@
 namespace dpucheck::adapters {
 namespace {
 
-enum class Kind : std::uint8_t {
-    Execute,
-    Transfer,
-    IramWrite,
-    Path,
-    Event,
-    Prelude,
-    HostInstruction,
-    SetPc,
-    SetRegister,
-    Ignored,
-};
-// By the first byte of a record.
-constexpr std::array kKindsOfFormat1{Kind::Execute,   Kind::Ignored, Kind::HostInstruction, Kind::Transfer,
-                                     Kind::IramWrite, Kind::Path,    Kind::Event,           Kind::Prelude};
-constexpr std::array kKindsOfFormat4{Kind::Execute, Kind::Transfer, Kind::IramWrite,   Kind::Path,   Kind::Event,
-                                     Kind::Prelude, Kind::SetPc,    Kind::SetRegister, Kind::Ignored};
-constexpr unsigned kPreludeOfFormat1 = 7, kPreludeOfFormat4 = 5;
-
-enum PreludeKey : std::uint8_t { kVersion, kThreads, kRegisters, kIram, kMram, kWram, kEnd };
+namespace field = dpu::field;
+using dpu::PreludeKey, dpu::RecordKind;
 
 constexpr std::size_t kMaxPathBytes = 4096 + 8;
 constexpr std::size_t kMaxNesting = 64;
@@ -42,38 +24,6 @@ struct Explained : base::Error {
 [[noreturn]] void damaged(std::string_view what) {
     throw base::Error(base::concat(what, "; the trace is damaged, so record it again"));
 }
-
-std::uint64_t field(std::span<const std::byte> record, std::size_t offset, std::size_t size) {
-    std::uint64_t value = 0;
-    std::memcpy(&value, &record[offset], size);
-    return value;
-}
-
-/// One of format 1's host instructions: a fixed word, with the bits of an operand scattered over it.
-struct HostForm {
-    struct Piece {
-        unsigned inOperand, width, inWord;
-    };
-
-    std::uint64_t word;
-    std::array<Piece, 8> pieces;
-
-    std::optional<std::uint32_t> operandOf(std::uint64_t instruction) const {
-        std::uint64_t operand = 0;
-        for (const Piece& piece : pieces) {
-            const std::uint64_t mask = (std::uint64_t{1} << piece.width) - 1;
-            operand |= (instruction >> piece.inWord & mask) << piece.inOperand;
-            instruction &= ~(mask << piece.inWord);
-        }
-        return instruction == word ? std::optional<std::uint32_t>(operand) : std::nullopt;
-    }
-};
-constexpr HostForm kHostStore{
-    0x7c6044000000,
-    {{{0, 4, 20}, {4, 3, 39}, {7, 1, 24}, {8, 1, 15}, {9, 1, 14}, {10, 1, 13}, {11, 1, 12}, {12, 12, 0}}}};
-constexpr HostForm kHostLoad{0x706344000000,
-                             {{{0, 4, 20}, {4, 4, 16}, {8, 1, 15}, {9, 1, 14}, {10, 1, 13}, {11, 1, 12}, {12, 12, 0}}}};
-constexpr HostForm kHostBoot{0x7de320000000, {{{0, 4, 20}, {4, 4, 16}}}};
 
 std::uint32_t checkedSize(std::uint32_t value, std::uint32_t limit, std::string_view what) {
     if (value == 0 || value > limit)
@@ -128,14 +78,14 @@ void TraceDecoder::decodeAll(std::span<const std::byte> bytes) {
 
 /// Only the machine knows which step of a run it fails at, so its errors name the record themselves.
 std::size_t TraceDecoder::runSteps(std::span<const std::byte> bytes) {
-    const std::span steps(reinterpret_cast<const engine::Step*>(bytes.data()), bytes.size() / kRecordBytes);
+    const std::span steps(reinterpret_cast<const dpu::Step*>(bytes.data()), bytes.size() / kRecordBytes);
     const std::uint64_t before = machine_->instructions();
     const std::size_t taken = machine_->run(steps, index_);
     if (machine_->state() != engine::Machine::State::Deadlocked) {
         spins_ = false;
     } else if (!spins_ && !machine_->inActivity()) {
         const std::uint64_t executed =
-            std::ranges::count_if(steps.first(taken), [](const engine::Step& step) { return !step.isRepeated(); });
+            std::ranges::count_if(steps.first(taken), [](const dpu::Step& step) { return !step.isRepeated(); });
         spins_ = executed > machine_->instructions() - before;
     }
     return taken;
@@ -144,68 +94,68 @@ std::size_t TraceDecoder::runSteps(std::span<const std::byte> bytes) {
 void TraceDecoder::decode(Record record) {
     if (version_ == 0)
         readVersion(record);
-    const std::span<const Kind> kinds = version_ == 1 ? std::span<const Kind>(kKindsOfFormat1) : kKindsOfFormat4;
-    const std::uint64_t number = field(record, 0, 1);
-    if (number >= kinds.size())
-        damaged(base::concat("unknown kind of record ", number));
-    const Kind kind = kinds[number];
-    if (kind != Kind::Prelude && !machine_)
+    const std::optional<RecordKind> known = dpu::kindOf(record, version_);
+    if (!known)
+        damaged(base::concat("unknown kind of record ", std::to_integer<unsigned>(record[0])));
+    const RecordKind kind = *known;
+    if (kind != RecordKind::Prelude && !machine_)
         damaged("the header is incomplete");
-    if (kind != Kind::HostInstruction)
+    if (kind != RecordKind::HostInstruction)
         sendCopy();
 
     switch (kind) {
-    case Kind::Prelude: readPrelude(record); break;
-    case Kind::Event: readEvent(record); break;
-    case Kind::IramWrite: readIramWrite(record); break;
-    case Kind::HostInstruction: readHostInstruction(record); break;
-    case Kind::Transfer: {
-        const std::uint64_t bits = field(record, 9, 1);
-        const engine::Space space = version_ == 4 && (bits & 2) != 0 ? engine::Space::Wram : engine::Space::Mram;
-        machine_->transfer(space, field(record, 1, 4), field(record, 5, 4), (bits & 1) != 0, index_);
+    case RecordKind::Prelude: readPrelude(record); break;
+    case RecordKind::Event: readEvent(record); break;
+    case RecordKind::IramWrite: readIramWrite(record); break;
+    case RecordKind::HostInstruction: readHostInstruction(record); break;
+    case RecordKind::Transfer: {
+        const std::uint64_t bits = field::kTransferFlags.of(record);
+        const dpu::Space space = version_ != 1 && (bits & dpu::kInWram) != 0 ? dpu::Space::Wram : dpu::Space::Mram;
+        machine_->transfer(space, field::kTransferAddress.of(record), field::kTransferSize.of(record),
+                           (bits & dpu::kToDpu) != 0, index_);
         break;
     }
-    case Kind::Path:
+    case RecordKind::Path:
         if (!path_.empty() && path_.find('\0', path_.size() - 8) != std::string::npos)
             path_.clear(); // The load of the path before never began.
         if (path_.size() >= kMaxPathBytes)
             damaged("the program's path has no end");
-        path_.append(reinterpret_cast<const char*>(&record[1]), 8);
+        path_.append(reinterpret_cast<const char*>(&record[field::kPathBytes.offset]), field::kPathBytes.bytes);
         break;
-    case Kind::SetPc: machine_->setPc(field(record, 1, 1) & engine::Step::kThreadMask, field(record, 2, 2)); break;
-    case Kind::SetRegister:
-        machine_->setRegister(field(record, 1, 1) & engine::Step::kThreadMask, field(record, 6, 1) & 0x1f,
-                              field(record, 2, 4));
+    case RecordKind::SetPc: machine_->setPc(field::kThread.of(record), field::kNewPc.of(record)); break;
+    case RecordKind::SetRegister:
+        machine_->setRegister(field::kThread.of(record), field::kRegisterIndex.of(record),
+                              field::kRegisterValue.of(record));
         break;
-    case Kind::Execute:
-    case Kind::Ignored: break;
+    case RecordKind::Execute:
+    case RecordKind::Ignored: break;
     }
 }
 
 void TraceDecoder::readVersion(Record record) {
-    const std::uint64_t kind = field(record, 0, 1), version = field(record, 2, 4);
-    if (field(record, 1, 1) != kVersion || (kind != kPreludeOfFormat1 && kind != kPreludeOfFormat4))
+    const std::optional<dpu::TraceFormat> format = dpu::formatOf(record);
+    if (!format)
         throw Explained("not a DPU trace; name the trace-XXXX-YY files that the simulator writes to $UPMEM_TRACE_DIR");
-    if (version != (kind == kPreludeOfFormat1 ? 1 : 4))
+    if (!format->isKnown)
         throw Explained(
-            base::concat("trace format ", version,
+            base::concat("trace format ", format->number,
                          " is not supported; record it with SDK 2020.3 (format 1), or 2021.3 or later (format 4)"));
-    version_ = version;
+    version_ = format->number;
 }
 
 void TraceDecoder::readPrelude(Record record) {
-    const unsigned key = field(record, 1, 1);
-    const std::uint32_t value = field(record, 2, 4);
-    if (key != preludeKey_ || (key == kVersion && value != version_))
+    const auto key = static_cast<PreludeKey>(field::kPreludeKey.of(record));
+    const std::uint32_t value = field::kPreludeValue.of(record);
+    if (static_cast<unsigned>(key) != preludeKey_ || (key == PreludeKey::Version && value != version_))
         damaged("the header is out of order");
     machine_ = nullptr;
-    preludeKey_ = key == kEnd ? 0 : key + 1;
+    preludeKey_ = key == PreludeKey::End ? 0 : preludeKey_ + 1;
     switch (key) {
-    case kThreads: chip_.threads = checkedSize(value, engine::kMaxTasklets, "threads"); break;
-    case kIram: chip_.iramSlots = checkedSize(value, engine::kIramSlots, "IRAM slots"); break;
-    case kMram: chip_.mramBytes = checkedSize(value, engine::kMramBytes, "bytes of MRAM"); break;
-    case kWram: chip_.wramBytes = checkedSize(value, engine::kWramBytes, "bytes of WRAM"); break;
-    case kEnd:
+    case PreludeKey::Threads: chip_.threads = checkedSize(value, dpu::kMaxTasklets, "threads"); break;
+    case PreludeKey::Iram: chip_.iramSlots = checkedSize(value, dpu::kIramSlots, "IRAM slots"); break;
+    case PreludeKey::Mram: chip_.mramBytes = checkedSize(value, dpu::kMramBytes, "bytes of MRAM"); break;
+    case PreludeKey::Wram: chip_.wramBytes = checkedSize(value, dpu::kWramBytes, "bytes of WRAM"); break;
+    case PreludeKey::End:
         activities_.clear();
         path_.clear();
         firstOfPair_.reset();
@@ -216,14 +166,14 @@ void TraceDecoder::readPrelude(Record record) {
 }
 
 void TraceDecoder::readEvent(Record record) {
-    const std::uint64_t number = field(record, 2, 1);
-    if (number > static_cast<unsigned>(engine::Activity::DebugAction))
+    const std::uint64_t number = field::kEventActivity.of(record);
+    if (number > static_cast<unsigned>(dpu::Activity::DebugAction))
         damaged(base::concat("unknown event ", number));
-    const auto activity = static_cast<engine::Activity>(number);
-    if (field(record, 1, 1) != 0) {
+    const auto activity = static_cast<dpu::Activity>(number);
+    if (field::kEventBegins.of(record) != 0) {
         if (activities_.size() == kMaxNesting)
             damaged("events begin and never end");
-        if (activity == engine::Activity::LoadProgram)
+        if (activity == dpu::Activity::LoadProgram)
             loading_ = {path_.substr(0, path_.find('\0')), {}};
         path_.clear();
         activities_.push_back(activity);
@@ -234,31 +184,30 @@ void TraceDecoder::readEvent(Record record) {
         damaged("an event ends that has not begun");
     activities_.pop_back();
     machine_->end();
-    if (activity == engine::Activity::LoadProgram)
+    if (activity == dpu::Activity::LoadProgram)
         client_->load(loading_);
 }
 
 void TraceDecoder::readIramWrite(Record record) {
-    const std::uint64_t word = field(record, 1, 6);
-    const std::uint32_t slot = field(record, 7, 2);
+    const std::uint64_t word = field::kInstructionWord.of(record);
+    const std::uint32_t slot = field::kIramSlot.of(record);
     if (slot >= chip_.iramSlots)
         damaged(base::concat("IRAM has no slot ", slot));
-    machine_->writeIram(slot, word,
-                        version_ == 1 || (field(record, 9, 1) & engine::Step::kThreadMask) >= chip_.threads);
-    if (!activities_.empty() && activities_.back() == engine::Activity::LoadProgram) {
+    machine_->writeIram(slot, word, version_ == 1 || field::kIramWriter.of(record) >= chip_.threads);
+    if (!activities_.empty() && activities_.back() == dpu::Activity::LoadProgram) {
         loading_.words.resize(std::max<std::size_t>(loading_.words.size(), slot + 1));
         loading_.words[slot] = word;
     }
 }
 
 void TraceDecoder::readHostInstruction(Record record) {
-    const std::uint64_t word = field(record, 1, 6);
-    const auto stored = kHostStore.operandOf(word);
-    const auto address = stored ? stored : kHostLoad.operandOf(word);
-    if (!address) {
+    using Kind = dpu::HostInstruction::Kind;
+    const std::uint64_t word = field::kInstructionWord.of(record);
+    const auto [kind, operand] = dpu::hostInstructionOf(word);
+    if (kind != Kind::Load && kind != Kind::Store) {
         sendCopy();
-        if (const auto thread = kHostBoot.operandOf(word))
-            machine_->setPc(*thread, 0);
+        if (kind == Kind::Boot)
+            machine_->setPc(operand, 0);
         return;
     }
     if (firstOfPair_ != word) {
@@ -266,17 +215,17 @@ void TraceDecoder::readHostInstruction(Record record) {
         return;
     }
     firstOfPair_.reset();
-    if (copy_ && copy_->toDpu == stored.has_value() && copy_->address + copy_->size == *address) {
+    if (copy_ && copy_->toDpu == (kind == Kind::Store) && copy_->address + copy_->size == operand) {
         copy_->size += kWordBytes;
         return;
     }
     sendCopy();
-    copy_ = {*address, kWordBytes, stored.has_value(), index_};
+    copy_ = {operand, kWordBytes, kind == Kind::Store, index_};
 }
 
 void TraceDecoder::sendCopy() {
     if (const std::optional<HostCopy> copy = std::exchange(copy_, std::nullopt))
-        machine_->transfer(engine::Space::Wram, copy->address, copy->size, copy->toDpu, copy->record);
+        machine_->transfer(dpu::Space::Wram, copy->address, copy->size, copy->toDpu, copy->record);
 }
 
 } // namespace dpucheck::adapters

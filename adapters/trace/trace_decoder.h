@@ -21,7 +21,7 @@ public:
     public:
         virtual ~Client() = default;
         /// A DPU was allocated. The machine before, if any, is no longer used.
-        virtual engine::Machine& allocate(const engine::Chip& chip) = 0;
+        virtual engine::Machine& allocate(const dpu::Chip& chip) = 0;
         /// A load has ended: find the program and give it to the machine.
         virtual void load(const LoadedCode& code) = 0;
     };
@@ -48,11 +48,11 @@ public:
     bool spins() const { return spins_ && machine_ && machine_->state() == engine::Machine::State::Deadlocked; }
 
 private:
-    static constexpr std::size_t kRecordBytes = sizeof(engine::Step);
-    using Record = std::span<const std::byte, kRecordBytes>;
+    static constexpr std::size_t kRecordBytes = sizeof(dpu::Step);
+    using Record = dpu::RecordView;
 
     struct HostCopy {
-        engine::Address address = 0;
+        dpu::Address address = 0;
         std::uint32_t size = 0;
         bool toDpu = false;
         std::uint64_t record = 0;
@@ -78,8 +78,8 @@ private:
 
     unsigned version_ = 0;
     unsigned preludeKey_ = 0; ///< The next one.
-    engine::Chip chip_;
-    std::vector<engine::Activity> activities_;
+    dpu::Chip chip_;
+    std::vector<dpu::Activity> activities_;
     std::string path_;
     LoadedCode loading_;
     std::optional<std::uint64_t> firstOfPair_; ///< Format 1 records each host load and store twice.

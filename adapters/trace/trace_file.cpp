@@ -1,66 +1,36 @@
 #include "adapters/trace/trace_file.h"
 
 #include "adapters/trace/trace_stream.h"
+#include "base/error.h"
+#include "base/read_ahead.h"
 
-#include <condition_variable>
-#include <deque>
-#include <mutex>
 #include <optional>
-#include <thread>
-#include <vector>
 
 namespace dpucheck::adapters {
 namespace {
 
-/// Decompresses a few blocks ahead, on a thread of its own.
-class ReadAhead {
-public:
-    struct Block {
-        std::vector<std::byte> bytes; ///< Empty at the end.
-        std::uint64_t stored = 0;
-        std::exception_ptr error;
-    };
-
-    explicit ReadAhead(TraceStream& stream)
-        : thread_([this, &stream](const std::stop_token& stop) { fill(stream, stop); }) {}
-
-    Block take() {
-        std::unique_lock lock(mutex_);
-        changed_.wait(lock, [&] { return !blocks_.empty(); });
-        Block block = std::move(blocks_.front());
-        blocks_.pop_front();
-        changed_.notify_all();
-        if (block.error)
-            std::rethrow_exception(block.error);
-        return block;
-    }
-
-private:
-    static constexpr std::size_t kBlocksAhead = 16;
-
-    void fill(TraceStream& stream, const std::stop_token& stop) {
-        for (bool last = false; !last && !stop.stop_requested();) {
-            Block block;
-            try {
-                const std::span<const std::byte> bytes = stream.next();
-                block.bytes.assign(bytes.begin(), bytes.end());
-                block.stored = stream.stored();
-            } catch (...) {
-                block.error = std::current_exception();
-            }
-            last = block.bytes.empty();
-            std::unique_lock lock(mutex_);
-            changed_.wait(lock, stop, [&] { return blocks_.size() < kBlocksAhead; });
-            blocks_.push_back(std::move(block));
-            changed_.notify_all();
-        }
-    }
-
-    std::mutex mutex_;
-    std::condition_variable_any changed_;
-    std::deque<Block> blocks_;
-    std::jthread thread_; ///< Last, so that it ends first.
+struct StoredBlock {
+    std::vector<std::byte> bytes; ///< Empty at the end.
+    std::uint64_t stored = 0;
 };
+
+void readWith(base::ReadAhead<StoredBlock>& ahead, TraceStream& stream, const TraceSink& sink) {
+    constexpr std::size_t kBlocksAhead = 16;
+    // After an error the stream may not be read again, so the flag is cleared only once a read has returned.
+    const auto read = [&stream, isOver = std::make_shared<bool>()] {
+        if (std::exchange(*isOver, true))
+            return StoredBlock();
+        const std::span<const std::byte> bytes = stream.next();
+        *isOver = bytes.empty();
+        return StoredBlock{{bytes.begin(), bytes.end()}, stream.stored()};
+    };
+    for (bool goesOn = true; goesOn;) {
+        while (ahead.pending() < kBlocksAhead)
+            ahead.request(read);
+        const StoredBlock block = ahead.take();
+        goesOn = !block.bytes.empty() && sink(block.bytes, block.stored);
+    }
+}
 
 } // namespace
 
@@ -68,17 +38,14 @@ void readTraceFile(const std::filesystem::path& file, bool spareCore, const Trac
     TraceStream stream(file);
     // A thread that waits on a pipe could not be stopped.
     std::error_code ignored;
-    std::optional<ReadAhead> ahead;
+    std::optional<base::ReadAhead<StoredBlock>> ahead;
     try {
         if (spareCore && stream.isCompressed() && file != "-" && std::filesystem::is_regular_file(file, ignored))
-            ahead.emplace(stream);
-    } catch (const std::system_error&) { // There is no thread to spare after all.
+            ahead.emplace();
+    } catch (const base::Error&) { // There is no thread to spare after all.
     }
-    if (ahead) {
-        for (ReadAhead::Block block = ahead->take(); !block.bytes.empty() && sink(block.bytes, block.stored);)
-            block = ahead->take();
-        return;
-    }
+    if (ahead)
+        return readWith(*ahead, stream, sink);
     for (std::span<const std::byte> bytes = stream.next(); !bytes.empty() && sink(bytes, stream.stored());)
         bytes = stream.next();
 }

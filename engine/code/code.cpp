@@ -136,7 +136,7 @@ Roles ownRolesOf(std::string_view function, const OwnAllocator& own) {
 Roles rolesOf(const Scope& scope, std::span<const OwnAllocator> allocators) {
     // A project may carry its own copy of the heap's source; other names count only in the runtime.
     Roles roles =
-        engine::rolesOf(scope.function) & (scope.runtime ? ~Roles{} : kMain | kHeapAlloc | kHeapOther | kHeapReset);
+        dpu::rolesOf(scope.function) & (scope.runtime ? ~Roles{} : kMain | kHeapAlloc | kHeapOther | kHeapReset);
     for (const OwnAllocator& own : allocators)
         roles |= ownRolesOf(scope.function, own);
     return roles;
@@ -176,7 +176,7 @@ Op opAt(Pc pc, const SlotFacts& facts, Anchorer& anchorer) {
 
 } // namespace
 
-Code::Code(const Program& program, const SourceEvidence* evidence, std::span<const std::uint64_t> iram,
+Code::Code(const Program& program, const SourceEvidence& evidence, std::span<const std::uint64_t> iram,
            std::span<const OwnAllocator> allocators, ObjectTable& objects, Observer& observer)
     : program_(program), evidence_(evidence), runtime_(program), ops_(kParked + 1), facts_(program.code.size()) {
     ops_[kParked].kind = Op::Kind::Parked;
@@ -200,7 +200,7 @@ Code::Code(const Program& program, const SourceEvidence* evidence, std::span<con
             facts.local = localAt(*slot.function, static_cast<std::int32_t>(ops_[pc].immediate), pc);
     }
     readFunctions(allocators);
-    for (std::size_t pc = 0; pc < facts_.size() && evidence != nullptr; ++pc)
+    for (std::size_t pc = 0; pc < facts_.size(); ++pc)
         readSource(pc);
     noteAbsentSources();
     initialPointers_ = anchorer.ofInitialData();
@@ -225,14 +225,14 @@ void Code::readSource(Pc pc) {
     SlotFacts& facts = facts_[pc];
     Op& op = ops_[pc];
     const Instruction& instruction = facts.instruction;
-    facts.lacksSource = facts.isUsers && evidence_->isAbsentAt(pc);
+    const SlotEvidence& source = evidenceAt(pc);
+    facts.lacksSource = source.isAbsent;
     if (facts.takesDmaSize && facts.isOptimised && !isDmaName(program_.code[pc].function->name))
-        facts.roundedBits = evidence_->roundedBitsAt(pc);
+        facts.roundedBits = source.roundedBits;
     const bool accesses = instruction.opcode == Opcode::Load || instruction.opcode == Opcode::Store;
     const bool isDma = instruction.opcode == Opcode::ReadMram || instruction.opcode == Opcode::WriteMram;
     if (!facts.isUsers || program_.code[pc].function == nullptr || (!accesses && !isDma && op.kind != Op::Kind::Call))
         return;
-    const SourceAccess& source = evidence_->accessAt(pc);
     if (source.copy && !accesses &&
         std::ranges::any_of(source.copy->arguments, [](const std::optional<AccessPath>& path) {
             return path && Parts::isWorthChecking(*path, true);
@@ -261,7 +261,7 @@ void Code::noteAbsentSources() {
     const SourceNeeds needs(program_);
     for (std::size_t pc = 0; pc < facts_.size(); ++pc)
         if (SlotFacts& facts = facts_[pc]; facts.lacksSource)
-            facts.needsAbsentSource = facts.roundedBits != 0 || needs.at(pc, facts.instruction);
+            facts.needsAbsentSource = needs.at(pc, facts.instruction);
 }
 
 void Code::readFunctions(std::span<const OwnAllocator> allocators) {

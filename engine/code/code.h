@@ -2,10 +2,10 @@
 
 // A program's instructions, decoded once into what the replay loop needs.
 
-#include "engine/isa/instruction.h"
+#include "dpu/isa/instruction.h"
+#include "engine/code/runtime_symbols.h"
 #include "engine/pointers/objects.h"
 #include "engine/program/evidence.h"
-#include "engine/runtime/symbols.h"
 
 #include <vector>
 
@@ -93,12 +93,12 @@ struct Wanted {
 /// A loaded program, and all that is worked out from it. It never changes, so copies of a state share it.
 class Code {
 public:
-    /// Enters the program's constants in `objects`. `evidence` may be null.
-    Code(const Program& program, const SourceEvidence* evidence, std::span<const std::uint64_t> iram,
+    /// Enters the program's constants in `objects`.
+    Code(const Program& program, const SourceEvidence& evidence, std::span<const std::uint64_t> iram,
          std::span<const OwnAllocator> allocators, ObjectTable& objects, Observer& observer);
 
     const Program& program() const { return program_; }
-    const SourceEvidence* evidence() const { return evidence_; }
+    const SlotEvidence& evidenceAt(Pc pc) const { return pc < evidence_.size() ? evidence_[pc] : unknown_; }
     const RuntimeSymbols& runtime() const { return runtime_; }
     const Wanted& wanted() const { return wanted_; }
 
@@ -120,7 +120,8 @@ private:
     void noteAbsentSources();
 
     const Program& program_;
-    const SourceEvidence* evidence_;
+    const SourceEvidence& evidence_;
+    SlotEvidence unknown_;
     RuntimeSymbols runtime_;
     Wanted wanted_;
     std::vector<Op> ops_;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/isa/instruction.h"
+#include "dpu/isa/instruction.h"
 #include "engine/program/program.h"
 
 namespace dpucheck::engine {

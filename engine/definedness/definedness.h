@@ -3,7 +3,7 @@
 // Which bits of a result are undefined, given which bits of the sources are. A bit is called undefined only if
 // the undefined inputs could change it; where that is costly to know, the answer errs towards "undefined".
 
-#include "engine/isa/instruction.h"
+#include "dpu/isa/instruction.h"
 
 namespace dpucheck::engine {
 

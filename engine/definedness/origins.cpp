@@ -4,11 +4,12 @@ namespace dpucheck::engine {
 namespace {
 
 constexpr std::size_t kMostOrigins = 1 << 17; ///< Past it, the addresses at one site are not told apart.
+constexpr std::size_t kMostSizes = 4096;
 
 } // namespace
 
 OriginId Origins::ofFetch(UseEvent::Source source, Site site, const Object& object, Address wram, Address mram) {
-    Key key{kAskedSize | static_cast<OriginId>(source), site, 0, object.variable, kNoSite};
+    Key key{kOriginRead | static_cast<OriginId>(source), site, 0, object.variable, kNoSite};
     const std::int64_t cause = causes_.try_emplace(key, causes_.size() + 1).first->second;
     std::get<2>(key) = origins_.size() < kMostOrigins ? wram : 0;
     const auto [entry, isNew] = ids_.try_emplace(key, origins_.size());
@@ -19,8 +20,22 @@ OriginId Origins::ofFetch(UseEvent::Source source, Site site, const Object& obje
     return entry->second;
 }
 
+OriginId Origins::ofAskedSize(std::int32_t size) {
+    if (size % 8 == 0 && size > 0 && size <= static_cast<std::int32_t>(kMaxDmaBytes))
+        return 0;
+    if (sizes_.size() == kMostSizes && !sizes_.contains(size)) {
+        auto reused = sizes_.extract(sizes_.begin());
+        origins_[reused.mapped()].askedSize = reused.key() = size;
+        sizes_.insert(std::move(reused));
+    }
+    const auto [entry, isNew] = sizes_.try_emplace(size, origins_.size());
+    if (isNew)
+        origins_.push_back({.askedSize = size});
+    return entry->second;
+}
+
 OriginId Origins::afterRead(OriginId id, Site site, const Object& object, Address address, std::uint32_t size) {
-    const OriginId root = indexOf(id);
+    const OriginId root = (*this)[id].askedSize ? 0 : indexOf(id);
     const Key key{root, site, origins_.size() < kMostOrigins ? address : 0, object.variable, object.born};
     const auto [entry, isNew] = ids_.try_emplace(key, origins_.size());
     if (isNew) {

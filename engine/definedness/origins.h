@@ -1,6 +1,6 @@
 #pragma once
 
-// Where undefined values come from.
+// Where doubtful values come from: those with undefined bits, and those made of a size that no DMA can have.
 
 #include "engine/events.h"
 #include "engine/memory/value.h"
@@ -22,6 +22,7 @@ struct ValueOrigin {
     Address address = 0;
     std::uint32_t size = 0;
     std::int64_t cause = 0;
+    std::optional<std::int32_t> askedSize; ///< Of a defined value; all else then means nothing.
 
     Span causeAsSpan() const {
         return source == UseEvent::Source::Register ? Span{} : Span{Space::Cause, cause, cause + 1};
@@ -40,16 +41,18 @@ public:
     OriginId ofFetch(UseEvent::Source source, Site site, const Object& object, Address wram, Address mram);
     /// What `id` becomes when it is read from `object`.
     OriginId afterRead(OriginId id, Site site, const Object& object, Address address, std::uint32_t size);
+    /// For what is computed from the size of a DMA. It is 0 if a DMA can have that size.
+    OriginId ofAskedSize(std::int32_t size);
 
 private:
     using Key = std::tuple<OriginId, Site, Address, const Variable*, Site>;
 
-    /// A DMA size in its place is no origin.
-    static OriginId indexOf(OriginId id) { return (id & kAskedSize) != 0 ? 0 : id & kOriginIndex; }
+    static OriginId indexOf(OriginId id) { return id & kOriginIndex; }
 
     std::vector<ValueOrigin> origins_{1};
     std::map<Key, OriginId> ids_;
     std::map<Key, std::int64_t> causes_;
+    std::map<std::int32_t, OriginId> sizes_;
 };
 
 } // namespace dpucheck::engine

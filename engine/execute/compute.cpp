@@ -59,15 +59,20 @@ Tag tagOfResult(Replay& replay, Site site, const Op& op, const Instruction& inst
 }
 
 /// Carries the size that the program asked for to the DMA, past the two instructions that round it.
-OriginId askedSizeNote(const SlotFacts& facts, const Value& left, const Value& right) {
-    const Instruction& instruction = facts.instruction;
-    if (facts.takesDmaSize && left.bits == ~0U)
-        return kAskedSize | (right.bits & kOriginIndex & ~0U << facts.roundedBits);
-    if (instruction.opcode != Opcode::ShiftLeftAdd || instruction.shift != 24)
+OriginId originOfSize(MachineState& state, Pc pc, const Value& left, const Value& right) {
+    const SlotFacts& facts = state.code->at(pc);
+    if (facts.takesDmaSize && left.bits == ~0U) {
+        const std::uint32_t size = right.bits & ~0U << facts.roundedBits;
+        if (size != right.bits)
+            state.verdicts.giveBenefitOfDoubt(*state.code, pc);
+        return state.origins.ofAskedSize(static_cast<std::int32_t>(size));
+    }
+    if (facts.instruction.opcode != Opcode::ShiftLeftAdd || facts.instruction.shift != 24)
         return 0;
     // Failing that, the count of words is all there is.
-    return (right.origin & ~kOriginIndex) == kAskedSize ? right.origin
-                                                        : kAskedSize | (8 * (right.bits + 1) & kOriginIndex);
+    return state.origins[right.origin].askedSize
+               ? right.origin
+               : state.origins.ofAskedSize(static_cast<std::int32_t>(8 * (right.bits + 1)));
 }
 
 /// In `x ^ ((x ^ v) & mask)` the undefined bits of x meet themselves. Returns the operand that is x, if this is such a
@@ -116,7 +121,7 @@ void compute(Replay& replay, Tasklet& tasklet, Pc pc, std::uint64_t result, std:
     const Op& op = replay.code->op(pc);
     Value value{static_cast<std::uint32_t>(result)};
     value.tag = tagOfResult(replay, tasklet.site(pc), op, instruction, left, right, value.bits);
-    value.origin = askedSizeNote(replay.code->at(pc), left, right);
+    value.origin = originOfSize(replay, pc, left, right);
 
     if ((left.undefined | right.undefined | tasklet.undefinedFlags) != 0) {
         const Value& ra = tasklet.registers[instruction.ra];

@@ -49,8 +49,8 @@ void describeSharing(Replay& replay, RaceEvent& event) {
         }
     }
     if (const Global* global = event.object.global(); global != nullptr && !event.otherWrites && !event.isVolatile)
-        event.isHoisted = replay.verdicts.isSpeculated(*replay.code, pcOf(event.other), *global,
-                                                       event.address - global->address, event.otherTasklet);
+        event.isHoisted = replay.code->evidenceAt(pcOf(event.other))
+                              .speculation.holds(*global, event.address - global->address, event.otherTasklet);
 }
 
 bool isCopyToMram(const Replay& replay, Side side) {

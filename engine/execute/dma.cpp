@@ -10,10 +10,11 @@ namespace dpucheck::engine {
 namespace {
 
 /// The size in the source, which the instruction has rounded and wrapped.
-std::int64_t askedSizeOf(const Value& address, const Instruction& instruction, std::uint32_t moved) {
-    if (address.undefined != 0 || (address.origin & ~kOriginIndex) != kAskedSize || instruction.offset != 0)
+std::int64_t askedSizeOf(const Origins& origins, const Value& address, const Instruction& instruction,
+                         std::uint32_t moved) {
+    const std::int32_t asked = origins[address.origin].askedSize.value_or(moved);
+    if (address.undefined != 0 || instruction.offset != 0)
         return moved;
-    const std::int32_t asked = static_cast<std::int32_t>(address.origin << 3) >> 3;
     return (((asked >> 3) - 1) & 255) == static_cast<int>(moved / 8 - 1) ? asked : std::int64_t{moved};
 }
 
@@ -81,7 +82,7 @@ DmaEvent describe(Replay& replay, Tasklet& tasklet, Pc pc, const Move& move) {
     event.write = move.toMram;
     event.askedWram = wram.bits & 0xffffff;
     event.askedMram = mram.bits;
-    event.askedSize = askedSizeOf(wram, instruction, move.size);
+    event.askedSize = askedSizeOf(replay.origins, wram, instruction, move.size);
     event.movedWram = move.wram;
     event.misalignedBuffer = misalignedBufferAt(replay, event.askedWram);
     event.fragileBuffer = fragileBufferOf(replay, wram.tag, event.askedWram);

@@ -1,6 +1,7 @@
 #include "engine/inspect/history.h"
 
 #include "base/text.h"
+#include "dpu/runtime/names.h"
 #include "engine/inspect/scalars.h"
 #include "engine/state/machine_state.h"
 
@@ -51,7 +52,7 @@ void History::observe(const MachineState& state, const Tasklet& tasklet, Pc pc, 
         const Move move = tasklet.moveOf(instruction);
         effect = {objectAt(state, Space::Mram, move.mram), move.mram, move.size, move.toMram, true, true, 0};
         if (move.mram >= state.program().mramHeapStart && move.mram < state.chip.mramBytes)
-            effect.name = base::concat(kMramHeapName, '+', move.mram - state.program().mramHeapStart);
+            effect.name = base::concat(dpu::name::kMramHeap, '+', move.mram - state.program().mramHeapStart);
     } else if ((instruction.opcode == Opcode::Load || instruction.opcode == Opcode::Store) && user == pc) {
         const Address address = tasklet.addressOf(instruction);
         if (address % instruction.size != 0 || address >= state.chip.wramBytes)

@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "engine/isa/isa_table.h"
+#include "dpu/isa/isa_table.h"
 #include "engine/state/machine_state.h"
 
 namespace dpucheck::engine {

@@ -23,14 +23,12 @@ constexpr bool isStrong(Tag tag) {
     return (tag & kDistanceTag) == kStrongTag;
 }
 
-/// Says where undefined bits came from: two flags, and an index in Origins.
+/// Says where a doubtful value came from: two flags, and an index in Origins. Most values have 0.
 using OriginId = std::uint32_t;
 
 constexpr OriginId kOriginRead = 1U << 31;     ///< The first read is on record. Alone: a register that was never set.
 constexpr OriginId kOriginComputed = 1U << 30; ///< It is more than a copy.
-/// A defined value has no origin. With this flag, the index bits hold the DMA size that it was computed from.
-constexpr OriginId kAskedSize = 1U << 29;
-constexpr OriginId kOriginIndex = kAskedSize - 1;
+constexpr OriginId kOriginIndex = kOriginComputed - 1;
 
 /// A register or WRAM word with its shadow state.
 struct alignas(16) Value {

@@ -11,7 +11,7 @@ namespace dpucheck::engine {
 /// What the source says of an access that has left the variable that its pointer seems to come from.
 enum class Verdict : std::uint8_t { Named, NamedAtAnchor, Plausible, Refuted };
 
-/// Asks the source each question once.
+/// Weighs the evidence of the source, and notes where that was wanted and is absent.
 class Verdicts {
 public:
     void load() { *this = {}; }
@@ -19,9 +19,7 @@ public:
     Verdict of(const Code& code, Pc anchor, Pc access, const Variable& variable, const Variable* landing);
     /// Whether the source has a place in MRAM where the constant was made.
     bool namesMram(const Code& code, const AddressAnchor& anchor);
-    /// These two are as on SourceEvidence.
     Sharing sharingAt(const Code& code, Pc pc);
-    bool isSpeculated(const Code& code, Pc pc, const Global& global, std::uint32_t offset, int tasklet);
     /// A judgement of the instruction goes in the program's favour, which its source might not if it is absent.
     void giveBenefitOfDoubt(const Code& code, Pc pc) {
         if (code.at(pc).lacksSource)
@@ -33,9 +31,6 @@ public:
 
 private:
     std::map<std::tuple<Pc, Pc, const Variable*, const Variable*>, Verdict> known_;
-    std::map<Pc, bool> mramAnchors_;
-    std::map<Pc, Sharing> sharing_;
-    std::map<std::tuple<Pc, const Global*, int>, bool> speculated_;
     std::set<const Variable*> seen_;
     std::set<Pc> undecided_;
 };

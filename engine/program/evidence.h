@@ -1,6 +1,10 @@
 #pragma once
 
+// What the user's source says, where the executable leaves doubt. It is worked out once for each executable.
+
 #include "engine/program/access_path.h"
+
+#include <memory>
 
 namespace dpucheck::engine {
 
@@ -10,7 +14,7 @@ struct Mentions {
     /// belongs to a call, every identifier of that expression.
     std::vector<std::string> access;
     std::vector<std::string> statement; ///< In the statement; of a loop or an `if`, in its header only.
-    std::vector<std::string> function;  ///< Anywhere in the enclosing function.
+    std::shared_ptr<const std::vector<std::string>> function; ///< Anywhere in the enclosing function.
 };
 
 /// How the source means a load or store to get on with other tasklets.
@@ -19,22 +23,35 @@ struct Sharing {
     bool isTested = true;    ///< The value decides a branch, as that of a flag does. True in doubt.
 };
 
-/// What the user's source says, where the executable leaves doubt. Each question is about the user scope of `pc`, and
-/// has no answer if the source is missing or no longer fits. Implementations are thread-safe.
-class SourceEvidence {
-public:
-    virtual ~SourceEvidence() = default;
-    /// Whether the instruction has a source that is missing or no longer fits.
-    virtual bool isAbsentAt(Pc pc) const = 0;
-    /// Of an instruction that divides the length of an inlined DMA by 8: how many low bits of that length the source
-    /// may have cleared. The DMA ignores them, so the optimiser need not.
-    virtual unsigned roundedBitsAt(Pc pc) const = 0;
-    virtual std::optional<Mentions> mentionsAt(Pc pc) const = 0;
-    /// It lives as long as the evidence.
-    virtual const SourceAccess& accessAt(Pc pc) const = 0;
-    virtual Sharing sharingAt(Pc pc) const = 0;
-    /// Whether the optimiser has lifted this load of a global out of a condition that may fail in that tasklet.
-    virtual bool isSpeculated(Pc pc, const Global& global, std::uint32_t offset, int tasklet) const = 0;
+/// In which tasklets the optimiser makes a load that the source would not. Sets of tasklets have a bit for each.
+struct Speculation {
+    /// A read in the source that no instruction has the place of, and which the load may thus stand for.
+    struct MovedRead {
+        const Global* global = nullptr;
+        Span bytes;                ///< Counted from the start of the variable.
+        std::uint32_t reached = 0; ///< The tasklets that come to it for sure.
+    };
+
+    std::uint32_t unreached = 0;      ///< The tasklets that never come to the load's own place.
+    bool mayBeMoved = false;          ///< Else it is the read that its place spells, whatever it loads.
+    std::vector<const Global*> spelt; ///< At its place. If it loads one of them, it was not moved.
+    std::vector<MovedRead> movedReads;
+
+    bool holds(const Global& global, std::uint32_t offset, int tasklet) const;
 };
+
+/// Of one instruction, by its user scope. What is left empty is unknown.
+struct SlotEvidence : SourceAccess {
+    bool isAbsent = false; ///< It has a source, which is missing or no longer fits.
+    /// If it divides the length of an inlined DMA by 8: how many low bits of that length the source may have cleared.
+    /// The DMA ignores them, so the optimiser need not.
+    std::uint8_t roundedBits = 0;
+    std::shared_ptr<const Mentions> mentions;
+    std::optional<Sharing> sharing;
+    Speculation speculation;
+};
+
+/// By pc. It is empty if no source was consulted.
+using SourceEvidence = std::vector<SlotEvidence>;
 
 } // namespace dpucheck::engine

@@ -1,6 +1,7 @@
 #include "engine/program/program.h"
 
 #include "base/text.h"
+#include "dpu/runtime/names.h"
 
 #include <algorithm>
 #include <utility>
@@ -27,7 +28,7 @@ unsigned Program::taskletCount() const {
 }
 
 std::optional<std::int64_t> Program::constantNamed(std::string_view wanted) const {
-    if (wanted == "NR_TASKLETS")
+    if (wanted == dpu::name::kTasklets)
         return taskletCount();
     std::optional<std::int64_t> found;
     for (const Type& type : types)

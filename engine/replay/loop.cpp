@@ -15,6 +15,7 @@
 #include "engine/replay/foreign.h"
 #include "engine/replay/launch.h"
 #include "engine/replay/quick_paths.h"
+#include "engine/state_view.h"
 
 namespace dpucheck::engine {
 namespace {
@@ -80,26 +81,27 @@ QUICK bool quickInPart(Replay& replay, Tables tables, Tasklet& tasklet, const Op
 }
 
 /// Whatever the loop does not do itself. Returns whether the record is to be replayed again.
-QUICK bool executeRarer(Replay& replay, Tables tables, Tasklet& tasklet, const Op& op, Pc pc, const Step& step) {
+QUICK bool executeRarer(Replay& replay, Tables tables, Tasklet& tasklet, const Op& op, Pc pc, const Step& step,
+                        bool isQuick) {
     const std::uint64_t result = step.result();
     bool done = true;
     switch (op.kind) {
     case Op::Kind::ComputePair:
-        done = quickCompute(tasklet, op, result);
+        done = isQuick && quickCompute(tasklet, op, result);
         if (done)
             tasklet.registers[op.destination - 1] = {static_cast<std::uint32_t>(result >> 32)};
         break;
-    case Op::Kind::Step: done = quickStep(tasklet, op, result); break;
-    case Op::Kind::LoadPair: done = quickLoadPair(tables, tasklet, op, pc, result); break;
-    case Op::Kind::StorePair: done = quickStorePair(tables, tasklet, op, pc); break;
-    case Op::Kind::InPart: done = quickInPart(replay, tables, tasklet, op, pc, result); break;
+    case Op::Kind::Step: done = isQuick && quickStep(tasklet, op, result); break;
+    case Op::Kind::LoadPair: done = isQuick && quickLoadPair(tables, tasklet, op, pc, result); break;
+    case Op::Kind::StorePair: done = isQuick && quickStorePair(tables, tasklet, op, pc); break;
+    case Op::Kind::InPart: done = isQuick && quickInPart(replay, tables, tasklet, op, pc, result); break;
     case Op::Kind::FrameAddress:
-        if (!quickCompute(tasklet, op, result))
+        if (!isQuick || !quickCompute(tasklet, op, result))
             executeInFull(replay, tasklet, pc, step);
         tasklet.registers[op.destination].tag = frameAddressTag(replay, tasklet, pc, result);
         break;
     case Op::Kind::MoveStackPointer:
-        if (!quickCompute(tasklet, op, result))
+        if (!isQuick || !quickCompute(tasklet, op, result))
             executeInFull(replay, tasklet, pc, step);
         moveStackPointer(replay, tasklet, pc);
         break;
@@ -123,6 +125,7 @@ const Step* replaySteps(Replay& replay, const Step* step, const Step* end) {
     const Tables tables{replay.objects.bounds(), replay.wram.cells(), replay.races.reads(), &replay};
     const Op* const ops = replay.iram.ops(*replay.code);
     std::uint64_t* const executed = replay.counters.executed();
+    const bool isQuick = !Observed || !replay.verifier;
     for (; step != end && step->kind == 0; ++step) {
         const std::uint32_t flips = step->flips();
         if ((flips & Step::kRepeated) != 0) [[unlikely]]
@@ -133,7 +136,7 @@ const Step* replaySteps(Replay& replay, const Step* step, const Step* end) {
         if constexpr (Observed) {
             replay.moveTo(step);
             if (replay.watcher() != nullptr && op.kind < Op::Kind::Foreign)
-                replay.watcher()->beforeStep(replay, tasklet, pc, *step, replay.record());
+                replay.watcher()->beforeStep(StateView(replay), tasklet, pc, *step, replay.record());
             if (replay.verifier && op.kind < Op::Kind::Foreign)
                 replay.verifier->observe(replay, tasklet, pc, step->result());
             if (replay.history && op.kind < Op::Kind::Foreign)
@@ -149,7 +152,9 @@ const Step* replaySteps(Replay& replay, const Step* step, const Step* end) {
         ++tasklet.instructions;
         ++executed[pc];
 
-        if (op.kind == Op::Kind::Compute) {
+        if (!isQuick) {
+            // All is left to the full paths.
+        } else if (op.kind == Op::Kind::Compute) {
             if (quickCompute(tasklet, op, step->result())) [[likely]]
                 continue;
         } else if (op.kind == Op::Kind::Load) {
@@ -162,7 +167,7 @@ const Step* replaySteps(Replay& replay, const Step* step, const Step* end) {
             continue;
         }
         replay.moveTo(step);
-        if (executeRarer(replay, tables, tasklet, op, pc, *step))
+        if (executeRarer(replay, tables, tasklet, op, pc, *step, isQuick))
             --step;
     }
     return step;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/error.h"
-#include "engine/records.h"
+#include "dpu/records.h"
 
 #include <algorithm>
 #include <vector>

@@ -16,7 +16,7 @@ MachineState::MachineState(const Chip& sizes, const ReplayOptions& options) : ch
         history.emplace(options.history);
 }
 
-void MachineState::load(const Program& program, const SourceEvidence* evidence,
+void MachineState::load(const Program& program, const SourceEvidence& evidence,
                         std::span<const OwnAllocator> allocators, Observer& observer) {
     objects.load();
     code = std::make_shared<const Code>(program, evidence, iram.words(), allocators, objects, observer);

@@ -32,7 +32,7 @@ struct MachineState {
     MachineState(const Chip& sizes, const ReplayOptions& options);
 
     /// `observer` is asked which ordinary events it wants.
-    void load(const Program& program, const SourceEvidence* evidence, std::span<const OwnAllocator> allocators,
+    void load(const Program& program, const SourceEvidence& evidence, std::span<const OwnAllocator> allocators,
               Observer& observer);
     /// All that went before is ordered before the launch. No tasklet runs yet.
     void startLaunch();

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "dpu/records.h"
 #include "engine/code/code.h"
 #include "engine/ordering/clock.h"
-#include "engine/records.h"
 
 namespace dpucheck::engine {
 

@@ -12,9 +12,9 @@ int taskletNamed(const std::string& text) {
     int tasklet = -1;
     const char* end = text.data() + text.size();
     if (std::from_chars(text.data(), end, tasklet).ptr != end || tasklet < 0 ||
-        tasklet >= static_cast<int>(engine::kMaxTasklets))
+        tasklet >= static_cast<int>(dpu::kMaxTasklets))
         throw base::Error(
-            base::concat("-t needs a tasklet's number, from 0 to ", engine::kMaxTasklets - 1, ", not `", text, '`'));
+            base::concat("-t needs a tasklet's number, from 0 to ", dpu::kMaxTasklets - 1, ", not `", text, '`'));
     return tasklet;
 }
 

@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "cli/origins.h"
+#include "cli/problems.h"
 
 #include <algorithm>
 #include <filesystem>
@@ -66,7 +67,7 @@ rules::Report mergeReports(std::span<const std::string> files, const fs::path& p
             if (shard.traces != 0 && shard.profile.empty()) {
                 profiled = false;
                 if (needsProfile)
-                    shard.problems.push_back(rules::problem::shardWithoutStats(file));
+                    shard.problems.push_back(problem::shardWithoutStats(file));
             }
             sum.absorb(std::move(shard));
         } catch (const base::Error& error) {
@@ -81,7 +82,7 @@ rules::Report mergeReports(std::span<const std::string> files, const fs::path& p
     if (sum.traces != 0 || std::ranges::any_of(sum.problems, isOtherFailure))
         std::erase_if(sum.problems, saysNothingRan);
     else if (sum.complete())
-        sum.absorb({.problems = {rules::problem::noShardHasTrace()}});
+        sum.absorb({.problems = {problem::noShardHasTrace()}});
     sum.conclude();
     return sum;
 }

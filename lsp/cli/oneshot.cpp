@@ -6,6 +6,7 @@
 #include "base/write_file.h"
 #include "check/check.h"
 #include "check/config_warnings.h"
+#include "check/problems.h"
 #include "cli/check_options.h"
 #include "cli/console.h"
 #include "cli/dpugrind.h"
@@ -15,7 +16,7 @@
 #include "cli/run_host.h"
 #include "cli/watch.h"
 #include "cli/why_command.h"
-#include "live/kept_folder.h"
+#include "live/keeping/kept_folder.h"
 
 #include <algorithm>
 
@@ -38,8 +39,8 @@ rules::Report reportOfMistakes(const rules::ConfigResult& loaded) {
     const adapters::ProjectFiles project(loaded.config->folder);
     rules::Report report;
     for (const rules::Mistake& mistake : loaded.mistakes)
-        report.problems.push_back(rules::problem::configMistake(project.display(project.root() / mistake.file),
-                                                                mistake.line, mistake.message));
+        report.problems.push_back(
+            problem::configMistake(project.display(project.root() / mistake.file), mistake.line, mistake.message));
     return report;
 }
 

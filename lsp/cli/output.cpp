@@ -14,6 +14,7 @@
 #include "cli/check_options.h"
 #include "cli/console.h"
 #include "cli/origins.h"
+#include "cli/problems.h"
 
 #include <cstdlib>
 #include <unistd.h>
@@ -81,9 +82,9 @@ void writeCoverage(const rules::Report& report, const std::string& file, const r
     std::vector<rules::Problem> notes;
     notes.reserve(lcov.leftOut.size());
     for (const std::string& source : lcov.leftOut)
-        notes.push_back(rules::problem::sourceLeftOutOfCoverage(source));
+        notes.push_back(problem::sourceLeftOutOfCoverage(source));
     if (!report.profile.empty() && report.profile.files.empty())
-        notes.push_back(rules::problem::emptyCoverage(file));
+        notes.push_back(problem::emptyCoverage(file));
     printProblems(notes);
 }
 

@@ -5,8 +5,10 @@
 #include "base/error.h"
 #include "base/growing_file.h"
 #include "base/text.h"
+#include "check/problems.h"
 #include "check/trace_follower.h"
 #include "cli/console.h"
+#include "cli/problems.h"
 
 #include <csignal>
 #include <poll.h>
@@ -71,7 +73,7 @@ public:
         rules::Report report = reportSoFar();
         if (stopped_)
             report.problems.push_back(
-                rules::problem::stoppedInTrace(arguments_.traces.front(), rules::Problem::Kind::Unfinished));
+                problem::stoppedInTrace(arguments_.traces.front(), rules::Problem::Kind::Unfinished));
         checker_.conclude(report);
         return report;
     }
@@ -144,7 +146,7 @@ rules::Report watchTrace(const Arguments& arguments, const std::shared_ptr<const
         run->printNews();
     }
     if (!run)
-        return {.problems = {rules::problem::traceNeverAppeared(file)}};
+        return {.problems = {problem::traceNeverAppeared(file)}};
     // The host may have written the end of its trace just before the signal.
     watchEnded = 0;
     if (const std::optional<FileStamp> last = stampOf(file);

@@ -1,2 +1,2 @@
 dpucheck_layer(dap)
-target_link_libraries(dpucheck_dap PUBLIC dpucheck_debug PRIVATE dpucheck_server)
+target_link_libraries(dpucheck_dap PUBLIC dpucheck_debug dpucheck_framing)

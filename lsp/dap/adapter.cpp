@@ -1,7 +1,7 @@
 #include "dap/adapter.h"
 
 #include "dap/session.h"
-#include "server/protocol/transport.h"
+#include "framing/transport.h"
 
 #include <condition_variable>
 #include <thread>
@@ -12,19 +12,19 @@ namespace {
 /// Requests are served one by one, away from the thread that reads them, so that one can interrupt another.
 class Adapter {
 public:
-    explicit Adapter(const server::Endpoint& endpoint) : transport_(endpoint) {}
+    explicit Adapter(const framing::Endpoint& endpoint) : transport_(endpoint) {}
 
     void run() {
         const std::jthread worker([this](const std::stop_token& ending) { work(ending); });
-        transport_.run([this](const server::Frame& frame) { receive(frame); });
+        transport_.run([this](const framing::Frame& frame) { receive(frame); });
         interrupt_.request_stop();
         leave_.request_stop();
     }
 
 private:
-    void receive(const server::Frame& frame) {
+    void receive(const framing::Frame& frame) {
         Json request = Json::parse(frame.body, nullptr, false);
-        const Json& command = server::member(request, {"command"});
+        const Json& command = framing::member(request, {"command"});
         const bool leaves = command == "disconnect" || command == "terminate";
         if (leaves || command == "pause")
             std::exchange(interrupt_, {}).request_stop();
@@ -54,7 +54,7 @@ private:
         }
     }
 
-    server::Transport transport_;
+    framing::Transport transport_;
     std::stop_source interrupt_, leave_;
     std::mutex mutex_;
     std::condition_variable_any arrived_;
@@ -63,7 +63,7 @@ private:
 
 } // namespace
 
-void serve(const server::Endpoint& endpoint) {
+void serve(const framing::Endpoint& endpoint) {
     Adapter(endpoint).run();
 }
 

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "server/server.h"
+#include "framing/endpoint.h"
 
 namespace dpucheck::dap {
 
 /// Speaks the Debug Adapter Protocol until the editor ends it. Throws Error if the editor cannot be reached.
-void serve(const server::Endpoint& endpoint);
+void serve(const framing::Endpoint& endpoint);
 
 } // namespace dpucheck::dap

@@ -13,7 +13,7 @@ Json BreakpointRequests::replace(const std::string& group, const Json& wishes,
         try {
             debug::Breakpoint breakpoint = make(wish, answer);
             breakpoint.id = lastId_;
-            if (const Json& condition = server::member(wish, {"condition"}); condition.is_string() && condition != "")
+            if (const Json& condition = framing::member(wish, {"condition"}); condition.is_string() && condition != "")
                 breakpoint.condition.emplace(condition.get<std::string>());
             breakpoints.push_back(std::move(breakpoint));
         } catch (const base::Error& error) {
@@ -28,7 +28,7 @@ Json BreakpointRequests::replace(const std::string& group, const Json& wishes,
 Json BreakpointRequests::setLines(const Json& arguments) {
     const Json& source = arguments.at("source");
     return replace("in " + source.value("path", "") + std::to_string(source.value("sourceReference", 0)),
-                   server::member(arguments, {"breakpoints"}), [&](const Json& wish, Json& answer) {
+                   framing::member(arguments, {"breakpoints"}), [&](const Json& wish, Json& answer) {
                        std::uint32_t line = wish.at("line").get<std::uint32_t>() + 1 - lineOrigin_;
                        debug::Breakpoint breakpoint =
                            target_.debugger().breakpoints().atLine(target_.fileOf(source), line);

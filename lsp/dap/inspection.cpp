@@ -2,7 +2,6 @@
 
 #include "base/text.h"
 #include "debug/values/display.h"
-#include "engine/replay/waits.h"
 #include "rules/fields/words.h"
 
 namespace dpucheck::dap {
@@ -39,7 +38,7 @@ int threadOf(int tasklet) {
 }
 
 int taskletOf(int thread) {
-    return thread < 1 || thread > static_cast<int>(engine::kMaxTasklets) ? engine::kNoTasklet : thread - 1;
+    return thread < 1 || thread > static_cast<int>(dpu::kMaxTasklets) ? engine::kNoTasklet : thread - 1;
 }
 
 debug::View Inspection::view() {
@@ -53,17 +52,13 @@ Json Inspection::threads() {
     Json threads = Json::array();
     const int stopped = target_.debugger().stop().tasklet;
     if (const std::optional<debug::View> now = target_.debugger().view())
-        for (const engine::Tasklet& tasklet : now->state.threads()) {
-            const engine::Scheduler& scheduler = now->state.scheduler;
-            if (!scheduler.isAlive(tasklet) && tasklet.id != stopped)
+        for (const engine::Tasklet& tasklet : now->state.tasklets()) {
+            if (!now->state.isAlive(tasklet) && tasklet.id != stopped)
                 continue;
-            const bool waits = scheduler.isAlive(tasklet) &&
-                               (!scheduler.isRunning(tasklet) || scheduler.lockSpunOnBy(tasklet) != engine::kNoLock);
+            const std::optional<engine::Waiter> waiter = now->state.waiterOf(tasklet);
             threads.push_back(
                 {{"id", threadOf(tasklet.id)},
-                 {"name",
-                  base::concat("tasklet ", tasklet.id,
-                               waits ? ", waiting " + rules::inWords(engine::waiterOf(now->state, tasklet)) : "")}});
+                 {"name", base::concat("tasklet ", tasklet.id, waiter ? ", waiting " + rules::inWords(*waiter) : "")}});
         }
     if (stopped == engine::kNoTasklet)
         threads.push_back({{"id", kHostThread}, {"name", "host"}});
@@ -82,7 +77,7 @@ void Inspection::place(Json& frame, const rules::Location& location) {
 Json Inspection::jsonOfFrame(const debug::Frame& frame, bool isTop) {
     frames_.emplace_back(frame);
     Json json{{"id", frames_.size()},
-              {"name", frame.scope ? std::string(frame.scope->function) : base::hex(engine::elfAddressOf(frame.pc))}};
+              {"name", frame.scope ? std::string(frame.scope->function) : base::hex(dpu::elfAddressOf(frame.pc))}};
     rules::Location location;
     if (const engine::SourcePoint at = frame.scope && !frame.scope->runtime ? frame.scope->at : engine::SourcePoint();
         at.line != 0) {
@@ -176,8 +171,7 @@ Json Inspection::describe(const debug::NamedDatum& variable, int tasklet, const 
         datum.type->kind == engine::Type::Kind::Pointer ? debug::bitsOf(view(), datum) : std::nullopt;
     if (const debug::Home home = address ? debug::targetOf(datum, *address).home : datum.home;
         home.kind != debug::Home::Kind::None)
-        json["memoryReference"] =
-            base::hex(home.address + (home.kind == debug::Home::Kind::Mram ? engine::kMramBase : 0));
+        json["memoryReference"] = base::hex(home.address + (home.kind == debug::Home::Kind::Mram ? dpu::kMramBase : 0));
     return json;
 }
 
@@ -236,10 +230,9 @@ Json Inspection::readMemory(const Json& arguments) {
     const std::int64_t count = std::clamp<std::int64_t>(arguments.at("count"), 0, kMostBytes);
     const debug::View now = view();
     const auto bitsAt = [&](std::int64_t at) {
-        const bool inMram = at >= engine::kMramBase;
-        const debug::Byte byte =
-            debug::byteAt(now, {inMram ? debug::Home::Kind::Mram : debug::Home::Kind::Wram,
-                                static_cast<engine::Address>(at - (inMram ? engine::kMramBase : 0))});
+        const bool inMram = at >= dpu::kMramBase;
+        const debug::Byte byte = debug::byteAt(now, {inMram ? debug::Home::Kind::Mram : debug::Home::Kind::Wram,
+                                                     static_cast<dpu::Address>(at - (inMram ? dpu::kMramBase : 0))});
         return byte.state == debug::Byte::State::Known ? std::optional(byte.bits) : std::nullopt;
     };
     std::vector<std::uint8_t> bytes;

@@ -18,14 +18,14 @@ constexpr const char* kFindingsFilter = "findings";
 } // namespace
 
 bool Session::serve(const Json& request, const std::stop_token& interrupt) {
-    const Json &command = server::member(request, {"command"}), &arguments = server::member(request, {"arguments"});
+    const Json &command = framing::member(request, {"command"}), &arguments = framing::member(request, {"arguments"});
     if (!command.is_string()) {
         print("a message was no request\n");
         return true;
     }
     interrupt_ = interrupt;
     Json response{{"type", "response"},
-                  {"request_seq", server::member(request, {"seq"})},
+                  {"request_seq", framing::member(request, {"seq"})},
                   {"command", command},
                   {"success", true}};
     const auto refuse = [&](const std::string& why) {
@@ -138,7 +138,7 @@ Json Session::postpone(const std::string& command, const Json& arguments) {
     postponed_.emplace_back(command, arguments);
     // They get the numbers that they will have when they are set in earnest.
     Json answers = Json::array();
-    for (std::size_t count = server::member(arguments, {"breakpoints"}).size(); count != 0; --count)
+    for (std::size_t count = framing::member(arguments, {"breakpoints"}).size(); count != 0; --count)
         answers.push_back({{"id", ++postponedBreakpoints_}, {"verified", false}, {"reason", "pending"}});
     return {{"breakpoints", answers}};
 }
@@ -147,7 +147,7 @@ void Session::catchUp() {
     print(target_->introduction());
     for (const auto& [command, arguments] : std::exchange(postponed_, {})) {
         const Json body = answer(command, arguments);
-        for (const Json& breakpoint : server::member(body, {"breakpoints"}))
+        for (const Json& breakpoint : framing::member(body, {"breakpoints"}))
             emit("breakpoint", {{"reason", "changed"}, {"breakpoint", breakpoint}});
     }
     if (const std::function<void()> next = std::exchange(afterAnswer_, nullptr))
@@ -157,8 +157,8 @@ void Session::catchUp() {
 Json Session::launch(const Json& arguments) {
     if (target_)
         throw base::Error("a run is open already");
-    const Json &record = server::member(arguments, {"record"}),
-               &stopsOnEntry = server::member(arguments, {"stopOnEntry"});
+    const Json &record = framing::member(arguments, {"record"}),
+               &stopsOnEntry = framing::member(arguments, {"stopOnEntry"});
     if (!record.is_null() && !record.is_number_unsigned())
         throw base::Error("`record` must be a whole number, 0 or above");
     if (!stopsOnEntry.is_null() && !stopsOnEntry.is_boolean())

@@ -4,6 +4,7 @@
 #include "base/file_state.h"
 #include "base/folder_walk.h"
 #include "base/text.h"
+#include "check/problems.h"
 
 namespace dpucheck::dap {
 namespace {
@@ -11,7 +12,7 @@ namespace {
 namespace fs = std::filesystem;
 
 std::optional<fs::path> pathIn(const Json& arguments, const char* key, const fs::path& folder) {
-    const Json& value = server::member(arguments, {key});
+    const Json& value = framing::member(arguments, {key});
     if (value.is_null())
         return std::nullopt;
     if (!value.is_string() || value.empty() || value == "")
@@ -46,7 +47,7 @@ Target::Target(const Json& arguments, const std::stop_token& stop) {
     const std::optional<fs::path> nearest = rules::findConfig(*trace);
     const rules::ConfigResult loaded = rules::loadConfig(nearest ? nearest : rules::findConfig(folder), folder);
     for (const rules::Mistake& mistake : loaded.mistakes)
-        throw base::Error(rules::problem::configMistake(mistake.file, mistake.line, mistake.message).line());
+        throw base::Error(problem::configMistake(mistake.file, mistake.line, mistake.message).line());
     project_ = std::make_shared<adapters::ProjectFiles>(loaded.config->folder, here != here.root_path() ? here : "");
     check::CheckOptions options{.project = project_, .usesNearestConfig = true};
     if (const std::optional<fs::path> program = pathIn(arguments, "program", here))

@@ -2,13 +2,13 @@
 
 #include "debug/control/debugger.h"
 #include "debug/time/open_run.h"
-#include "server/protocol/rpc.h"
+#include "framing/json.h"
 
 #include <nlohmann/json.hpp>
 
 namespace dpucheck::dap {
 
-using server::Json;
+using framing::Json;
 
 /// The run that a `launch` names, and its files as the editor knows them.
 class Target {

@@ -56,7 +56,7 @@ fs::path pathArgument(const Json& arguments) {
 
 class Server {
 public:
-    explicit Server(const Endpoint& endpoint) : transport_(endpoint) {
+    explicit Server(const framing::Endpoint& endpoint) : transport_(endpoint) {
         onRequest("initialize", &Server::initialize);
         onRequest("shutdown", &Server::shutdown);
         onRequest("workspace/executeCommand", &Server::executeCommand);
@@ -269,7 +269,7 @@ private:
 
     void findings(const Json& /*params*/, const Rpc::Reply& reply) { reply(findingsToJson(folders_.diagnostics())); }
 
-    Transport transport_;
+    framing::Transport transport_;
     Rpc rpc_{[this](std::string_view body) { transport_.send(body); }, [this] { transport_.close(); }};
     Client client_{rpc_};
     Abilities abilities_;
@@ -281,7 +281,7 @@ private:
 
 } // namespace
 
-int serve(const Endpoint& endpoint) {
+int serve(const framing::Endpoint& endpoint) {
     return Server(endpoint).run();
 }
 

@@ -1,21 +1,11 @@
 #pragma once
 
-#include <cstdint>
-#include <string>
+#include "framing/endpoint.h"
 
 namespace dpucheck::server {
 
-/// How to reach the editor. As the LSP specification has it, the editor listens and the server connects.
-struct Endpoint {
-    enum class Kind : std::uint8_t { Stdio, Pipe, Socket };
-
-    Kind kind = Kind::Stdio;
-    std::string pipe;       ///< The path of a Unix socket.
-    std::uint16_t port = 0; ///< On the loopback address.
-};
-
 /// Runs the language server until the editor ends it. Returns the exit status: 0 after a `shutdown` request, else 1.
 /// Throws Error if the editor cannot be reached.
-int serve(const Endpoint& endpoint);
+int serve(const framing::Endpoint& endpoint);
 
 } // namespace dpucheck::server

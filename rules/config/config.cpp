@@ -239,13 +239,13 @@ std::string Config::unknownRule(std::string_view id, std::string_view advice) co
     return Mistakes().unknown("rule", id, ids, advice);
 }
 
-bool Suppression::isWithin(const engine::Program& program, const std::vector<engine::Pc>& calls) const {
+bool Suppression::isWithin(const engine::Program& program, const std::vector<dpu::Pc>& calls) const {
     const auto isNamed = [&](const engine::Scope& scope) {
         return !scope.function.empty() && std::ranges::any_of(within, [&](const std::string& glob) {
             return base::matchesGlob(glob, std::string(scope.function));
         });
     };
-    return within.empty() || std::ranges::any_of(calls, [&](engine::Pc pc) {
+    return within.empty() || std::ranges::any_of(calls, [&](dpu::Pc pc) {
                return pc < program.code.size() && std::ranges::any_of(program.code[pc].scopes, isNamed);
            });
 }

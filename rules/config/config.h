@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/runtime/runtime.h"
+#include "dpu/runtime/functions.h"
 #include "rules/config/rule.h"
 
 #include <filesystem>
@@ -33,7 +33,7 @@ struct Suppression {
     Origin origin;
 
     /// Whether `within` selects this call stack.
-    bool isWithin(const engine::Program& program, const std::vector<engine::Pc>& calls) const;
+    bool isWithin(const engine::Program& program, const std::vector<dpu::Pc>& calls) const;
 };
 
 /// An entry of `overrides`. Of several that match a file, the later ones build on the earlier.

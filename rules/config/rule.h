@@ -39,11 +39,14 @@ struct Trigger {
     struct Escalation {
         ExpressionPtr when;
         Severity severity = Severity::Error;
+        std::string whenText;
     };
 
     engine::EventKind event = engine::EventKind::Access;
     ExpressionPtr when; ///< Null for "always".
     std::vector<ExpressionPtr> unless;
+    std::string whenText; ///< The two above, as written.
+    std::vector<std::string> unlessTexts;
     std::vector<Escalation> escalations; ///< The first that holds replaces the rule's severity.
     Template message;
     Template label;
@@ -93,12 +96,12 @@ struct Rule {
     Fix fix = Fix::None;
     bool completesRun = false;
     Counterpart dpugrind = Counterpart::None;
-    std::string whenText; ///< The main condition and its exceptions, as written.
-    std::vector<std::string> unlessTexts;
     RuleDocs ownDocs;          ///< What the project wrote; read `docs()`.
     std::string_view docsYaml; ///< A built-in rule's documentation, left unparsed for a quick start.
 
     RuleDocs docs() const;
+    /// As in "error or info": all that a finding can have, the gravest first. "off" if it is.
+    std::string severities() const;
 };
 
 /// What an entry of `overrides` does to one rule.

@@ -14,20 +14,36 @@ std::string codeSection(std::string_view title, const std::string& code) {
     return code.empty() ? "" : base::concat("\n## ", title, "\n\n```c\n", endingLine(code), "```\n");
 }
 
-std::string conditionSection(const Rule& rule) {
-    std::string text = base::concat("\n## Condition\n\n```yaml\nevent: ", nameOf(rule.triggers.front().event), '\n');
-    if (!rule.whenText.empty())
-        text += base::concat("when: ", endingLine(rule.whenText));
-    const bool several = rule.unlessTexts.size() > 1;
+std::string asOneLine(std::string text) {
+    std::ranges::replace(text, '\n', ' ');
+    return text.erase(text.find_last_not_of(' ') + 1) + '\n';
+}
+
+std::string conditionOf(const Rule& rule, const Trigger& trigger) {
+    std::string text = base::concat("```yaml\nevent: ", nameOf(trigger.event), '\n');
+    if (!trigger.whenText.empty())
+        text += "when: " + asOneLine(trigger.whenText);
+    const bool several = trigger.unlessTexts.size() > 1;
     text += several ? "unless:\n" : "";
-    for (const std::string& exception : rule.unlessTexts)
-        text += base::concat(several ? "  - " : "unless: ", endingLine(exception));
+    for (const std::string& exception : trigger.unlessTexts)
+        text += (several ? "  - " : "unless: ") + asOneLine(exception);
     if (rule.minCount > 1)
         text += base::concat("min-count: ", rule.minCount, '\n');
-    text += base::concat("severity: ", rule.enabled ? nameOf(rule.severity) : "off", "\n```\n");
-    for (std::size_t i = 1; i < rule.triggers.size(); ++i)
-        text += base::concat("\nIt also judges `", nameOf(rule.triggers[i].event),
-                             "` events, unless `when` is replaced.\n");
+    if (!rule.enabled || trigger.escalations.empty())
+        return base::concat(text, "severity: ", rule.enabled ? nameOf(rule.severity) : "off", "\n```\n");
+    text += "severity:\n";
+    for (const Trigger::Escalation& escalation : trigger.escalations)
+        text +=
+            base::concat("  - when: ", asOneLine(escalation.whenText), "    then: ", nameOf(escalation.severity), '\n');
+    return base::concat(text, "  - ", nameOf(rule.severity), "\n```\n");
+}
+
+std::string conditionSection(const Rule& rule) {
+    std::string text = "\n## Condition\n\n" + conditionOf(rule, rule.triggers.front());
+    if (rule.triggers.size() > 1)
+        text += "\nUnless your config replaces that `when`, the rule also reports:\n";
+    for (std::size_t index = 1; index < rule.triggers.size(); ++index)
+        text += '\n' + conditionOf(rule, rule.triggers[index]);
     return text;
 }
 

@@ -78,6 +78,17 @@ RuleDocs Rule::docs() const {
     return all;
 }
 
+std::string Rule::severities() const {
+    std::set<Severity, std::greater<>> all{severity};
+    for (const Trigger& trigger : triggers)
+        for (const Trigger::Escalation& escalation : trigger.escalations)
+            all.insert(escalation.severity);
+    std::string text;
+    for (const Severity one : all)
+        text += base::concat(text.empty() ? "" : " or ", nameOf(one));
+    return enabled ? text : "off";
+}
+
 std::optional<Severity> readSeverity(const YamlNode& node, std::string_view none, Mistakes& mistakes) {
     if (!mistakes.expect(node, Kind::Text, "a severity, such as `warning`"))
         return Severity::Warning;
@@ -197,7 +208,8 @@ RuleReader::Edit RuleReader::readSeverities(const YamlNode& node, Event event) {
     for (std::size_t i = 0; i + 1 < node.items.size(); ++i)
         if (const YamlNode& item = *node.items[i]; checkKeys(item, Section::Escalation, mistakes_))
             escalations.push_back({compiler_.compile(*item.find("when"), event, ValueType::Bool),
-                                   readSeverity(*item.find("then"), "", mistakes_).value_or(Severity::Warning)});
+                                   readSeverity(*item.find("then"), "", mistakes_).value_or(Severity::Warning),
+                                   item.find("when")->text});
     const std::optional<Severity> severity =
         node.items.empty() ? readSeverity(node, "off", mistakes_) : readSeverity(*node.items.back(), "", mistakes_);
     return [escalations, severity](Rule& rule) {
@@ -215,11 +227,8 @@ RuleReader::Edit RuleReader::readSeverities(const YamlNode& node, Event event) {
 /// `also` comes last, so that on a new rule the other keys reach the main trigger alone.
 std::vector<RuleReader::Edit> RuleReader::readRuleKeys(const YamlNode& body, Event event) {
     std::vector<Edit> edits;
-    if (const YamlNode* when = body.find("when"))
-        edits.emplace_back([text = when->text](Rule& rule) {
-            rule.whenText = text;
-            rule.triggers.resize(1);
-        });
+    if (body.find("when"))
+        edits.emplace_back([](Rule& rule) { rule.triggers.resize(1); });
     edits.emplace_back([triggerEdits = readTriggerKeys(body, event)](Rule& rule) {
         for (const TriggerEdit& edit : triggerEdits)
             edit(rule.triggers.front());
@@ -228,10 +237,12 @@ std::vector<RuleReader::Edit> RuleReader::readRuleKeys(const YamlNode& body, Eve
         for (const YamlNode* item : unless->oneOrMany())
             edits.emplace_back(
                 [text = item->text, value = compiler_.compile(*item, event, ValueType::Bool)](Rule& rule) {
-                    rule.unlessTexts.push_back(text);
-                    for (Trigger& trigger : rule.triggers)
-                        if (fits(value->events, trigger))
+                    for (Trigger& trigger : rule.triggers) {
+                        if (fits(value->events, trigger)) {
                             trigger.unless.push_back(value);
+                            trigger.unlessTexts.push_back(text);
+                        }
+                    }
                 });
     for (const auto& [key, member] : kTexts)
         if (const YamlNode* node = body.find(key))
@@ -276,8 +287,10 @@ std::vector<RuleReader::TriggerEdit> RuleReader::readTriggerKeys(const YamlNode&
     const auto set = [&](auto member, auto value) {
         edits.emplace_back([member, value = std::move(value)](Trigger& trigger) { trigger.*member = value; });
     };
-    if (const YamlNode* when = body.find("when"))
+    if (const YamlNode* when = body.find("when")) {
         set(&Trigger::when, compiler_.compile(*when, event, ValueType::Bool));
+        set(&Trigger::whenText, when->text);
+    }
     if (const YamlNode* at = body.find("at"))
         set(&Trigger::at, compiler_.compile(*at, event, ValueType::Place));
     if (const YamlNode* notes = body.find("notes"))
@@ -297,6 +310,9 @@ Trigger RuleReader::readTrigger(const YamlNode& body, Event event) {
     for (const TriggerEdit& edit : readTriggerKeys(body, event))
         edit(trigger);
     trigger.unless = readExpressions(body.find("unless"), event, ValueType::Bool);
+    if (const YamlNode* unless = body.find("unless"))
+        for (const YamlNode* item : unless->oneOrMany())
+            trigger.unlessTexts.push_back(item->text);
     for (const auto& [key, member] : kTexts)
         if (const YamlNode* node = body.find(key))
             trigger.*member = compiler_.compileTemplate(*node, event);

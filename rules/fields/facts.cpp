@@ -87,10 +87,10 @@ bool Vocabulary::mayName(std::string_view mutex) const {
            std::any_of(program_.globals.begin(), program_.globals.end(), mentions);
 }
 
-SiteFacts::SiteFacts(const Vocabulary& vocabulary, const std::vector<engine::Pc>& calls) {
+SiteFacts::SiteFacts(const Vocabulary& vocabulary, const std::vector<dpu::Pc>& calls) {
     const std::vector<engine::Slot>& code = vocabulary.program().code;
     const engine::Scope* user = nullptr;
-    for (const engine::Pc pc : calls) {
+    for (const dpu::Pc pc : calls) {
         if (pc >= code.size())
             continue;
         addFunctions(code[pc], within);

@@ -18,9 +18,9 @@ class Scene {
 public:
     virtual ~Scene() = default;
 
-    virtual std::vector<engine::Pc> callStack(engine::Site site) const = 0;
+    virtual std::vector<dpu::Pc> callStack(engine::Site site) const = 0;
     virtual bool holds(int tasklet, std::string_view mutex) const = 0;
-    virtual std::vector<engine::VariableValue> variables(int tasklet, engine::Pc pc) const = 0;
+    virtual std::vector<engine::VariableValue> variables(int tasklet, dpu::Pc pc) const = 0;
     virtual std::vector<engine::HistoryLine> history(int tasklet) const = 0;
     virtual std::uint32_t launch() const = 0;
     virtual std::uint64_t record() const = 0;
@@ -60,7 +60,7 @@ private:
 
 /// What is the same for all events of a site.
 struct SiteFacts {
-    SiteFacts(const Vocabulary& vocabulary, const std::vector<engine::Pc>& calls);
+    SiteFacts(const Vocabulary& vocabulary, const std::vector<dpu::Pc>& calls);
 
     std::string_view function;
     std::string_view file;

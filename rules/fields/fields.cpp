@@ -72,13 +72,13 @@ void addCommonFields(std::vector<Field>& table) {
     const auto dpu = [](const Facts& facts) { return facts.vocabulary.dpu(); };
     const auto launch = [](const Facts& facts) { return facts.scene.launch(); };
     const auto bytes = [](const engine::Event& e) {
-        return engine::Span{e.space, e.address, std::int64_t{e.address} + e.size};
+        return dpu::Span{e.space, e.address, std::int64_t{e.address} + e.size};
     };
 
     event.add("tasklet", &engine::Event::tasklet, "The tasklet, from 0; -1 if none caused the event.").possible =
         [](const Assumption& given) {
             return given.tasklet ? Possible::exactly(*given.tasklet)
-                                 : Possible::between(engine::kNoTasklet, engine::kMaxTasklets - 1);
+                                 : Possible::between(engine::kNoTasklet, dpu::kMaxTasklets - 1);
         };
     ofSite(any.add("dpu", dpu, "The DPU, as in the name of its trace: `0000-00`."),
            [](const Assumption& given) { return Possible::oneOf({given.vocabulary.dpu()}); });

@@ -44,7 +44,7 @@ struct Field {
     EventSet events = kAnyEvent;
     std::string_view doc;
     Names values; ///< Of an enumerated string, whose getter gives an index in them.
-    std::variant<Getter<std::int64_t>, Getter<std::string>, Getter<engine::Span>, Getter<PlaceRef>> get;
+    std::variant<Getter<std::int64_t>, Getter<std::string>, Getter<dpu::Span>, Getter<PlaceRef>> get;
     /// Null if the field can have any value of its type.
     std::function<Possible(const Assumption&)> possible;
     bool ofSite = false;        ///< It depends on the site alone.

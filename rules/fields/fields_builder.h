@@ -2,6 +2,7 @@
 
 // Shorthand for declaring fields; only for fields*.cpp.
 
+#include "dpu/runtime/names.h"
 #include "rules/fields/fields.h"
 
 #include <type_traits>
@@ -26,8 +27,8 @@ public:
             return store<std::int64_t>(name, ValueType::Bool, get, doc);
         else if constexpr (std::is_integral_v<Result> || std::is_enum_v<Result>)
             return store<std::int64_t>(name, ValueType::Int, get, doc);
-        else if constexpr (std::is_same_v<Result, engine::Span>)
-            return store<engine::Span>(name, ValueType::Span, get, doc);
+        else if constexpr (std::is_same_v<Result, dpu::Span>)
+            return store<dpu::Span>(name, ValueType::Span, get, doc);
         else if constexpr (std::is_same_v<Result, PlaceRef>)
             return store<PlaceRef>(name, ValueType::Place, get, doc);
         else
@@ -79,7 +80,7 @@ inline Names spaceNames() {
     return {"wram", "mram"};
 }
 inline Names allocatorNames() {
-    return {"none", "mem_alloc", "buddy", "fsb", "own"};
+    return {"none", dpu::name::kAlloc, "buddy", "fsb", "own"};
 }
 
 /// `object.*`, `neighbour.*` and `source.*`.

@@ -14,16 +14,16 @@ PlaceRef placeInHost(const HostLine* line) {
 }
 
 PlaceRef copyConcerned(const Facts& facts) {
-    const auto before = [&](const engine::Object& object, engine::Space space, engine::Address address) {
-        const bool onMramHeap = object.kind == engine::Object::Kind::None && space == engine::Space::Mram;
+    const auto before = [&](const engine::Object& object, dpu::Space space, dpu::Address address) {
+        const bool onMramHeap = object.kind == engine::Object::Kind::None && space == dpu::Space::Mram;
         if (!onMramHeap && !object.global())
             return PlaceRef{};
-        const engine::Address floor = onMramHeap ? facts.vocabulary.program().mramHeapStart : object.address;
+        const dpu::Address floor = onMramHeap ? facts.vocabulary.program().mramHeapStart : object.address;
         return placeInHost(trailOf(facts).copyBefore(space, floor, address));
     };
     if (facts.event.kind == engine::EventKind::Use)
         if (const auto& use = static_cast<const engine::UseEvent&>(facts.event); use.fetch != engine::kNoSite)
-            return before(use.mramObject, engine::Space::Mram, use.mramAddress);
+            return before(use.mramObject, dpu::Space::Mram, use.mramAddress);
     return before(facts.event.object, facts.event.space, facts.event.address);
 }
 

@@ -19,7 +19,7 @@ Possible dmaAddress(const Assumption& given) {
 }
 
 Possible dmaSize(const Assumption& given) {
-    return given.ordinary ? Possible::between(8, engine::kMaxDmaBytes, kDmaAlignmentBits) : Possible{};
+    return given.ordinary ? Possible::between(8, dpu::kMaxDmaBytes, kDmaAlignmentBits) : Possible{};
 }
 
 bool isLoadOrStore(const Assumption& given) {
@@ -42,14 +42,14 @@ void addAccessFields(std::vector<Field>& table) {
         [](const Assumption& given) {
             if (!given.ordinary)
                 return anyUnsigned(given);
-            return Possible::between(0, (isLoadOrStore(given) ? engine::kWramBytes : engine::kMramBytes) - 1);
+            return Possible::between(0, (isLoadOrStore(given) ? dpu::kWramBytes : dpu::kMramBytes) - 1);
         };
     access.add("size", &engine::Event::size, "How many bytes it touches.").possible = [](const Assumption& given) {
         if (given.size)
             return Possible::exactly(*given.size);
-        return Possible::between(1, !given.ordinary        ? engine::kWramBytes
+        return Possible::between(1, !given.ordinary        ? dpu::kWramBytes
                                     : isLoadOrStore(given) ? sizeof(std::uint64_t)
-                                                           : engine::kMaxDmaBytes);
+                                                           : dpu::kMaxDmaBytes);
     };
     access.add("dma", &engine::AccessEvent::dma, "It is one side of a DMA.").possible = [](const Assumption& given) {
         return Possible::condition(given.dma.value_or(true), !given.dma.value_or(false));
@@ -62,7 +62,7 @@ void addAccessFields(std::vector<Field>& table) {
         return given.ordinary ? Possible::oneOf({"global", "stack", "heap", "mram"}) : Possible{};
     };
     access.add("owner", &engine::AccessEvent::owner, "The tasklet whose stack it touches, else -1.").possible =
-        [](const Assumption&) { return Possible::between(engine::kNoTasklet, engine::kMaxTasklets - 1); };
+        [](const Assumption&) { return Possible::between(engine::kNoTasklet, dpu::kMaxTasklets - 1); };
     unusual("outside", &engine::AccessEvent::outside,
             "Some byte is outside `object`, or outside the row or member that the source names.");
     unusual("mram_pointer", &engine::AccessEvent::mramPointer,
@@ -153,11 +153,11 @@ void addStackFields(std::vector<Field>& table) {
     auto stack = fieldsOf<engine::StackEvent>(table, "stack.", eventSet(engine::EventKind::Stack));
     stack.add("used", &engine::StackEvent::used, "How many bytes of the tasklet's stack are now in use.").possible =
         [](const Assumption& given) {
-            return given.ordinary ? Possible::between(0, given.capacity.value_or(engine::kWramBytes)) : Possible{};
+            return given.ordinary ? Possible::between(0, given.capacity.value_or(dpu::kWramBytes)) : Possible{};
         };
     stack.add("size", &engine::StackEvent::capacity, "How many bytes the stack has.").possible =
         [](const Assumption& given) {
-            return given.capacity ? Possible::exactly(*given.capacity) : Possible::between(0, engine::kWramBytes);
+            return given.capacity ? Possible::exactly(*given.capacity) : Possible::between(0, dpu::kWramBytes);
         };
     stack.add("frame", &engine::StackEvent::frame, "The size of the new frame.").possible = anyUnsigned;
     stack.add("locals", localsInWords,

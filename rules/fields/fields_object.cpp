@@ -39,7 +39,7 @@ PlaceRef declaration(const ObjectPart& part) {
             variable && !part.object.isRuntimes() && variable->declared.line != 0 ? variable : nullptr};
 }
 
-engine::Span extent(const ObjectPart& part) {
+dpu::Span extent(const ObjectPart& part) {
     return part.object.span();
 }
 
@@ -106,7 +106,7 @@ void addLimits(std::vector<Field>& table) {
         limit(name, [](const Assumption& given) {
             if (!given.ordinary || given.kind != engine::EventKind::Access)
                 return Possible{};
-            return Possible::between(0, given.global ? given.global->size : engine::kMramBytes);
+            return Possible::between(0, given.global ? given.global->size : dpu::kMramBytes);
         });
 }
 

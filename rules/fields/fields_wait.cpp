@@ -56,12 +56,12 @@ std::string taskletsInWords(std::uint32_t tasklets, std::string_view ofOne, std:
 }
 
 /// The same for those who wait together.
-std::pair<engine::Pc, std::string> waitingPlaceOf(const Waiter& waiter) {
+std::pair<dpu::Pc, std::string> waitingPlaceOf(const Waiter& waiter) {
     return {waiter.userPc, inWords(waiter)};
 }
 
 std::string othersInWords(const WaitEvent& event) {
-    std::map<std::pair<engine::Pc, std::string>, std::uint32_t> groups;
+    std::map<std::pair<dpu::Pc, std::string>, std::uint32_t> groups;
     for (const Waiter& waiter : event.all)
         groups[waitingPlaceOf(waiter)] |= 1U << waiter.tasklet;
     groups.erase(waitingPlaceOf(event.own));

@@ -8,7 +8,7 @@ void HostTrail::noteCall(const HostLine& line, bool isLaunch) {
         launch_ = line;
 }
 
-void HostTrail::noteSent(const engine::Span& span) {
+void HostTrail::noteSent(const dpu::Span& span) {
     copies_.erase(copies_.lower_bound({span.space, span.begin}), copies_.lower_bound({span.space, span.end}));
     // A loop that sends piece after piece takes one entry.
     const HostLine* before = copyBefore(span.space, 0, span.begin);
@@ -17,9 +17,9 @@ void HostTrail::noteSent(const engine::Span& span) {
         copies_.emplace(std::pair(span.space, span.begin), call_);
 }
 
-const HostLine* HostTrail::copyBefore(engine::Space space, engine::Address floor, engine::Address address) const {
+const HostLine* HostTrail::copyBefore(dpu::Space space, dpu::Address floor, dpu::Address address) const {
     auto found = copies_.upper_bound({space, address});
-    if (found == copies_.begin() || (--found)->first < std::pair<engine::Space, std::int64_t>(space, floor))
+    if (found == copies_.begin() || (--found)->first < std::pair<dpu::Space, std::int64_t>(space, floor))
         return nullptr;
     return &found->second;
 }

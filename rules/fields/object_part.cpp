@@ -110,7 +110,7 @@ std::string ObjectPart::layout() const {
     const std::string extent =
         each != 0 ? base::concat(base::counted(object.size / each, "element"), " of ", base::counted(each, "byte"))
                   : base::counted(object.size, "byte");
-    return base::concat(extent, object.space == engine::Space::Mram ? ", in MRAM at " : ", in WRAM at ",
+    return base::concat(extent, object.space == dpu::Space::Mram ? ", in MRAM at " : ", in WRAM at ",
                         base::hex(object.address));
 }
 

@@ -24,7 +24,7 @@ using engine::HostLine;
 
 /// Something to point at, not yet placed on its source: code, a declaration, or a call in the host.
 struct Place {
-    std::vector<engine::Pc> calls;              ///< As Inspector::callStack gives it.
+    std::vector<dpu::Pc> calls;                 ///< As Inspector::callStack gives it.
     const engine::Variable* variable = nullptr; ///< If set, its declaration is meant.
     HostLine host;                              ///< Likewise.
 };
@@ -38,9 +38,9 @@ struct Occurrence {
     std::uint64_t executeIndex = 0;
     std::optional<std::uint64_t> seed;     ///< Of the schedule, unless that was queue order.
     std::string trace;                     ///< Its path. A stored report keeps neither this nor what follows.
-    engine::Pc pc = 0;                     ///< The instruction, which may have run before `record`.
+    dpu::Pc pc = 0;                        ///< The instruction, which may have run before `record`.
     int otherTasklet = engine::kNoTasklet; ///< Of a race.
-    engine::Pc otherPc = 0;
+    dpu::Pc otherPc = 0;
 };
 
 /// The bytes that a finding is about.

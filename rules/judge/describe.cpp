@@ -44,7 +44,7 @@ void addParticulars(Subject& subject, const Facts& facts) {
             subject.source = bytesAt(source.address, source.size);
     } else if (event.kind == engine::EventKind::Stack) {
         const auto& move = static_cast<const engine::StackEvent&>(event);
-        const engine::Address base = facts.vocabulary.program().stacks.at(event.tasklet).base;
+        const dpu::Address base = facts.vocabulary.program().stacks.at(event.tasklet).base;
         subject.stack = {event.tasklet, base, move.capacity, static_cast<std::uint32_t>(base + move.used)};
     }
 }
@@ -56,9 +56,9 @@ Subject subjectOf(const Facts& facts) {
     subject.object = part.name();
     subject.write = writes(event);
     addParticulars(subject, facts);
-    if (event.size == 0 || event.space == engine::Space::Cause)
+    if (event.size == 0 || event.space == dpu::Space::Cause)
         return subject;
-    subject.space = event.space == engine::Space::Mram ? "mram" : "wram";
+    subject.space = event.space == dpu::Space::Mram ? "mram" : "wram";
     subject.address = event.address;
     subject.size = event.size;
     if (part.exists())

@@ -133,9 +133,9 @@ void Judge::judge(const engine::Event& event, const Scene& scene) {
 void Judge::deliver(const engine::Event& event, const engine::Inspector& inspector) {
     struct Replay final : Scene {
         explicit Replay(const engine::Inspector& replay) : of(replay) {}
-        std::vector<engine::Pc> callStack(engine::Site site) const override { return of.callStack(site); }
+        std::vector<dpu::Pc> callStack(engine::Site site) const override { return of.callStack(site); }
         bool holds(int tasklet, std::string_view mutex) const override { return of.holds(tasklet, mutex); }
-        std::vector<engine::VariableValue> variables(int tasklet, engine::Pc pc) const override {
+        std::vector<engine::VariableValue> variables(int tasklet, dpu::Pc pc) const override {
             return of.variables(tasklet, pc);
         }
         std::vector<engine::HistoryLine> history(int tasklet) const override { return of.history(tasklet); }
@@ -148,7 +148,7 @@ void Judge::deliver(const engine::Event& event, const engine::Inspector& inspect
     judge(event, Replay(inspector));
 }
 
-bool Judge::wantsAccessesAt(engine::Pc pc, bool write, std::uint32_t size) {
+bool Judge::wantsAccessesAt(dpu::Pc pc, bool write, std::uint32_t size) {
     return !state_->gated || state_->current->gate.wantsAccessesAt(pc, write, size);
 }
 

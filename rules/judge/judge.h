@@ -33,7 +33,7 @@ public:
     void programLoaded(const engine::Program& program) override;
     void launchStarted() override;
     void deliver(const engine::Event& event, const engine::Inspector& inspector) override;
-    bool wantsAccessesAt(engine::Pc pc, bool write, std::uint32_t size) override;
+    bool wantsAccessesAt(dpu::Pc pc, bool write, std::uint32_t size) override;
     bool wantsAccessesTo(engine::Object::Kind kind, const engine::Global* global) override;
     bool wantsOrdinary(engine::EventKind kind) override;
     bool wantsOrdinaryStack(int tasklet, std::uint32_t capacity) override;

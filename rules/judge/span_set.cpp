@@ -4,7 +4,7 @@
 
 namespace dpucheck::rules {
 
-void SpanSet::add(engine::Span span) {
+void SpanSet::add(dpu::Span span) {
     if (span.empty())
         return;
     auto& spans = spans_[static_cast<std::size_t>(span.space)];
@@ -16,7 +16,7 @@ void SpanSet::add(engine::Span span) {
         end = std::max(end, next->second);
 }
 
-bool SpanSet::overlaps(const engine::Span& span) const {
+bool SpanSet::overlaps(const dpu::Span& span) const {
     const auto& spans = spans_[static_cast<std::size_t>(span.space)];
     const auto after = spans.lower_bound(span.end);
     return !span.empty() && after != spans.begin() && std::prev(after)->second > span.begin;

@@ -14,19 +14,19 @@ Severity severityOf(const Check& check, const Facts& facts) {
     return check.rule->severity;
 }
 
-bool onlyReads(const engine::Event& event, engine::Space space) {
+bool onlyReads(const engine::Event& event, dpu::Space space) {
     if (event.kind == engine::EventKind::Dma)
-        return static_cast<const engine::DmaEvent&>(event).write == (space == engine::Space::Wram);
+        return static_cast<const engine::DmaEvent&>(event).write == (space == dpu::Space::Wram);
     return event.kind == engine::EventKind::Access && !static_cast<const engine::AccessEvent&>(event).write;
 }
 
 bool touches(const engine::Event& event, const SpanSet& spans) {
-    return std::ranges::any_of(event.touched, [&](const engine::Span& span) { return spans.overlaps(span); });
+    return std::ranges::any_of(event.touched, [&](const dpu::Span& span) { return spans.overlaps(span); });
 }
 
 } // namespace
 
-void Tally::Marks::add(const engine::Span& span, const engine::Event& cause) {
+void Tally::Marks::add(const dpu::Span& span, const engine::Event& cause) {
     spans.add(span);
     (onlyReads(cause, span.space) ? reads[cause.site] : written).add(span);
 }
@@ -111,14 +111,14 @@ std::size_t Tally::findHit(SiteRecord::Shortcut wanted, const Facts& facts, Site
     return wanted.hit;
 }
 
-Tally::Path Tally::pathOf(std::vector<engine::Pc> calls, const Facts& facts) const {
+Tally::Path Tally::pathOf(std::vector<dpu::Pc> calls, const Facts& facts) const {
     const engine::Program& program = facts.vocabulary.program();
     std::vector<bool> within;
     within.reserve(config_.suppressions.size());
     for (const Suppression& entry : config_.suppressions)
         within.push_back(entry.isWithin(program, calls));
     const auto user = std::ranges::find_if(
-        calls, [&](engine::Pc pc) { return pc < program.code.size() && program.code[pc].userScope(); });
+        calls, [&](dpu::Pc pc) { return pc < program.code.size() && program.code[pc].userScope(); });
     calls.erase(user == calls.end() ? user : user + 1, calls.end());
     return {std::move(calls), std::move(within)};
 }
@@ -134,7 +134,7 @@ void Tally::mark(const Check& check, const Facts& facts) {
         for (const std::size_t rule : check.hides)
             marksOn(rule).everything = true;
     for (const ExpressionPtr& touching : check.trigger->touching) {
-        const engine::Span span = evaluateSpan(*touching, facts);
+        const dpu::Span span = evaluateSpan(*touching, facts);
         for (const std::size_t rule : check.hides)
             marksOn(rule).add(span, facts.event);
     }

@@ -49,7 +49,7 @@ private:
         /// Bytes that were only read, by the site of the read. They explain no race but those of that read.
         std::map<engine::Site, SpanSet> reads;
 
-        void add(const engine::Span& span, const engine::Event& cause);
+        void add(const dpu::Span& span, const engine::Event& cause);
         bool cover(const engine::Event& event) const;
     };
     struct RuleMarks {
@@ -66,12 +66,12 @@ private:
         std::unique_ptr<Hit> description; ///< If it is the first, or the one to keep.
     };
     /// The calls as far as the user's code, and which entries of `suppress` the rest is `within`.
-    using Path = std::pair<std::vector<engine::Pc>, std::vector<bool>>;
+    using Path = std::pair<std::vector<dpu::Pc>, std::vector<bool>>;
     using Key = std::tuple<const engine::Program*, Path, std::size_t, std::string, Severity, std::uint32_t>;
 
     void consider(const Check& check, const Facts& facts, SiteRecord& site);
     std::size_t findHit(SiteRecord::Shortcut wanted, const Facts& facts, SiteRecord& site);
-    Path pathOf(std::vector<engine::Pc> calls, const Facts& facts) const;
+    Path pathOf(std::vector<dpu::Pc> calls, const Facts& facts) const;
     void mark(const Check& check, const Facts& facts);
     bool isOutranked(std::size_t rule) const { return std::ranges::count(outranked_, rule, &Outranking::first) != 0; }
     void creditOutrankers(std::size_t rule);

@@ -178,9 +178,9 @@ std::int64_t evaluateNumber(const Expression& expression, const Facts& facts) {
     }
 }
 
-engine::Span evaluateSpan(const Expression& expression, const Facts& facts) {
+dpu::Span evaluateSpan(const Expression& expression, const Facts& facts) {
     return expression.op == Operator::If ? evaluateSpan(chosenBranch(expression, facts), facts)
-                                         : read<engine::Span>(*expression.field, facts);
+                                         : read<dpu::Span>(*expression.field, facts);
 }
 
 PlaceRef evaluatePlace(const Expression& expression, const Facts& facts) {

@@ -59,7 +59,7 @@ std::int64_t calculate(Operator op, std::int64_t left, std::int64_t right);
 bool evaluateCondition(const Expression& expression, const Facts& facts);
 /// Of an int, or a bool as 0 or 1.
 std::int64_t evaluateNumber(const Expression& expression, const Facts& facts);
-engine::Span evaluateSpan(const Expression& expression, const Facts& facts);
+dpu::Span evaluateSpan(const Expression& expression, const Facts& facts);
 PlaceRef evaluatePlace(const Expression& expression, const Facts& facts);
 std::string render(const Template& text, const Facts& facts);
 

@@ -37,7 +37,7 @@ Assumption Gate::loadOrStore() const {
     return assumption;
 }
 
-bool Gate::wantsAccessesAt(engine::Pc pc, bool write, std::uint32_t size) const {
+bool Gate::wantsAccessesAt(dpu::Pc pc, bool write, std::uint32_t size) const {
     const std::vector<engine::Slot>& code = vocabulary_.program().code;
     Assumption assumption = loadOrStore();
     assumption.slot = pc < code.size() ? &code[pc] : nullptr;

@@ -12,7 +12,7 @@ class Gate {
 public:
     Gate(const Vocabulary& vocabulary, const std::vector<const Trigger*>& triggers);
 
-    bool wantsAccessesAt(engine::Pc pc, bool write, std::uint32_t size) const;
+    bool wantsAccessesAt(dpu::Pc pc, bool write, std::uint32_t size) const;
     bool wantsAccessesTo(engine::Object::Kind kind, const engine::Global* global) const;
     bool wantsOrdinary(engine::EventKind kind) const;
     bool wantsOrdinaryStack(int tasklet, std::uint32_t capacity) const;

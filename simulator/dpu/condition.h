@@ -1,13 +1,13 @@
 #pragma once
 
-#include "engine/records.h"
+#include "dpu/records.h"
 
 #include <string_view>
 
 namespace dpucheck::simulator {
 
 /// A tasklet's flags, where a record has their changes.
-constexpr std::uint32_t kCarryFlag = engine::Step::kFlipCarry, kZeroFlag = engine::Step::kFlipZero;
+constexpr std::uint32_t kCarryFlag = dpu::Step::kFlipCarry, kZeroFlag = dpu::Step::kFlipZero;
 
 /// What an instruction leaves for its condition to look at.
 struct Outcome {

@@ -6,7 +6,7 @@
 namespace dpucheck::simulator {
 namespace {
 
-using engine::Opcode, engine::Step;
+using dpu::Opcode, dpu::Step;
 
 void record(Step& step, std::uint64_t result, std::uint16_t flips) {
     step.kind = 0;
@@ -150,7 +150,7 @@ std::size_t interpret(Processor& processor, Order& order, std::span<Step> steps)
         }
         case Opcode::LoadIram: // It replaces `operations`, and perhaps `operation`.
             tasklet.justWritten = 0;
-            tasklet.pc = next % engine::kIramSlots;
+            tasklet.pc = next % dpu::kIramSlots;
             transferByDma(processor, Operation(operation), a, b);
             record(*step, result, id);
             end = step + 1;
@@ -211,7 +211,7 @@ std::size_t interpret(Processor& processor, Order& order, std::span<Step> steps)
         registers[operation.low] = low;
         result = operation.written != 0 ? std::uint64_t{high} << 32 | low : result;
         tasklet.justWritten = operation.written;
-        tasklet.pc = next % engine::kIramSlots;
+        tasklet.pc = next % dpu::kIramSlots;
         record(*step, result, flips | id);
     }
     processor.lastResult = result;

@@ -4,17 +4,17 @@ namespace dpucheck::simulator {
 
 void transferByDma(Processor& processor, const Operation& operation, std::uint32_t near, std::uint32_t far) {
     const std::uint32_t size = 8 * (1 + ((operation.offset + (near >> 24)) & 255));
-    const engine::Address inner = near & 0xfffff8, outer = far & ~7U;
-    const bool toIram = operation.opcode == engine::Opcode::LoadIram;
-    const engine::Chip& chip = processor.chip;
+    const dpu::Address inner = near & 0xfffff8, outer = far & ~7U;
+    const bool toIram = operation.opcode == dpu::Opcode::LoadIram;
+    const dpu::Chip& chip = processor.chip;
     if (inner + size > (toIram ? 8 * chip.iramSlots : chip.wramBytes) || outer > chip.mramBytes - size) {
         processor.hasFaulted = true;
         return;
     }
     Mram& memory = operation.variant == Operation::Variant::DebugMemory ? processor.debugMemory : processor.mram;
-    if (operation.opcode == engine::Opcode::ReadMram)
+    if (operation.opcode == dpu::Opcode::ReadMram)
         return memory.read(outer, std::span(processor.wram).subspan(inner, size));
-    if (operation.opcode == engine::Opcode::WriteMram)
+    if (operation.opcode == dpu::Opcode::WriteMram)
         return memory.write(outer, std::span(processor.wram).subspan(inner, size));
     for (std::uint32_t done = 0; done < size; done += 8) {
         std::uint64_t word = 0;

@@ -15,7 +15,7 @@ inline std::byte* targetOf(Processor& processor, const Operation& operation, std
         address = ((base & 0xffff) + operation.offset) & 0xffffff;
         processor.hasFaulted = address + (operation.size & ~1U) >= base >> 16;
     }
-    const std::uint32_t aligned = address & (engine::kWramBytes - operation.size);
+    const std::uint32_t aligned = address & (dpu::kWramBytes - operation.size);
     if (aligned != address || address >= processor.chip.wramBytes) [[unlikely]]
         processor.hasFaulted = true;
     return &processor.wram[aligned];

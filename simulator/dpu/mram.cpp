@@ -4,7 +4,7 @@
 
 namespace dpucheck::simulator {
 
-void Mram::read(engine::Address address, std::span<std::byte> into) const {
+void Mram::read(dpu::Address address, std::span<std::byte> into) const {
     while (!into.empty()) {
         const std::size_t page = address / kPageBytes, offset = address % kPageBytes;
         const std::size_t size = std::min(into.size(), kPageBytes - offset);
@@ -17,7 +17,7 @@ void Mram::read(engine::Address address, std::span<std::byte> into) const {
     }
 }
 
-void Mram::write(engine::Address address, std::span<const std::byte> bytes) {
+void Mram::write(dpu::Address address, std::span<const std::byte> bytes) {
     while (!bytes.empty()) {
         const std::size_t page = address / kPageBytes, offset = address % kPageBytes;
         const std::size_t size = std::min(bytes.size(), kPageBytes - offset);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/basics.h"
+#include "dpu/chip.h"
 
 #include <array>
 #include <memory>
@@ -12,8 +12,8 @@ namespace dpucheck::simulator {
 /// MRAM's bytes, which are 0 and take no memory until they are written. Callers keep within its size.
 class Mram {
 public:
-    void read(engine::Address address, std::span<std::byte> into) const;
-    void write(engine::Address address, std::span<const std::byte> bytes);
+    void read(dpu::Address address, std::span<std::byte> into) const;
+    void write(dpu::Address address, std::span<const std::byte> bytes);
 
 private:
     static constexpr std::size_t kPageBytes = std::size_t{16} * 1024;

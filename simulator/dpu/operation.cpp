@@ -1,6 +1,6 @@
 #include "simulator/dpu/operation.h"
 
-#include "engine/isa/isa_table.h"
+#include "dpu/isa/isa_table.h"
 
 #include <bit>
 #include <map>
@@ -23,10 +23,10 @@ Variant variantOf(std::string_view mnemonic) {
     return found == byName.end() ? Plain : found->second;
 }
 
-std::uint32_t registersOf(const engine::Form& form, std::string_view role) {
+std::uint32_t registersOf(const dpu::Form& form, std::string_view role) {
     std::uint32_t set = 0;
-    for (const engine::Form::Operand& operand : form.operands)
-        if (operand.role == role && operand.type != "zero" && operand.value < engine::kZeroRegister)
+    for (const dpu::Form::Operand& operand : form.operands)
+        if (operand.role == role && operand.type != "zero" && operand.value < dpu::kZeroRegister)
             set |= (operand.type == "pair" ? 3U : 1U) << operand.value;
     return set;
 }
@@ -43,36 +43,36 @@ std::uint32_t stallersOf(std::uint32_t registers) {
 bool beginsUpdate(std::span<const Operation> operations) {
     constexpr std::size_t kReach = 8;
     const Operation& load = operations.front();
-    if (load.opcode != engine::Opcode::Load || load.left.reg == engine::kStackPointer)
+    if (load.opcode != dpu::Opcode::Load || load.left.reg == dpu::kStackPointer)
         return false;
     return std::ranges::any_of(operations.first(std::min(kReach, operations.size())), [&](const Operation& store) {
-        return store.opcode == engine::Opcode::Store && store.left.reg == load.left.reg && store.offset == load.offset;
+        return store.opcode == dpu::Opcode::Store && store.left.reg == load.left.reg && store.offset == load.offset;
     });
 }
 
 } // namespace
 
-Operation::Operation(std::uint64_t word) : Instruction(engine::decode(word)) {
-    const std::optional<engine::Form> form = engine::matchForm(word);
+Operation::Operation(std::uint64_t word) : Instruction(dpu::decode(word)) {
+    const std::optional<dpu::Form> form = dpu::matchForm(word);
     if (!form)
         return;
     variant = variantOf(form->mnemonic);
     low = lowDestination();
-    high = pair ? destination : engine::kNoRegister;
+    high = pair ? destination : dpu::kNoRegister;
     // Four shift-and-add forms write the zero flag although the table says that they do not.
     flagsWritten = (writesZero || form->family == "shiftadd" ? kZeroFlag : 0) | (writesCarry ? kCarryFlag : 0);
     written = registersOf(*form, "w");
     stalledBy = stallersOf(registersOf(*form, "r"));
-    for (const engine::Form::Operand& operand : form->operands)
+    for (const dpu::Form::Operand& operand : form->operands)
         if (operand.role == "jump" || operand.role == "set")
-            condition = Condition(engine::conditionName(operand));
-    if (opcode == engine::Opcode::Stop)
-        ra = engine::kIdRegister;
+            condition = Condition(dpu::conditionName(operand));
+    if (opcode == dpu::Opcode::Stop)
+        ra = dpu::kIdRegister;
     if (safePointer && isComputation() && right.immediate > 0xffff)
         right.immediate |= 0xffff0000;
 }
 
-Code::Code(std::span<const std::uint64_t> words) : operations_(engine::kIramSlots) {
+Code::Code(std::span<const std::uint64_t> words) : operations_(dpu::kIramSlots) {
     for (std::size_t slot = 0; slot < words.size(); ++slot)
         write(slot, words[slot]);
     for (std::size_t slot = 0; slot < words.size(); ++slot)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/isa/instruction.h"
+#include "dpu/isa/instruction.h"
 #include "simulator/dpu/condition.h"
 
 #include <vector>
@@ -8,7 +8,7 @@
 namespace dpucheck::simulator {
 
 /// An instruction word with all that executing it needs.
-struct Operation : engine::Instruction {
+struct Operation : dpu::Instruction {
     /// What a checker has no need to tell apart within one opcode.
     enum class Variant : std::uint8_t {
         Plain,
@@ -29,7 +29,7 @@ struct Operation : engine::Instruction {
     explicit Operation(std::uint64_t word);
 
     Variant variant = Variant::Plain;
-    std::uint8_t low = engine::kNoRegister, high = engine::kNoRegister; ///< Where the halves of the result go.
+    std::uint8_t low = dpu::kNoRegister, high = dpu::kNoRegister; ///< Where the halves of the result go.
     std::uint32_t flagsWritten = 0;
     /// Sets of registers. It takes a second turn if the turn before wrote one that it is `stalledBy`.
     std::uint32_t written = 0, stalledBy = 0;
@@ -42,7 +42,7 @@ public:
     /// The slots after `words` hold 0, which does nothing.
     explicit Code(std::span<const std::uint64_t> words = {});
 
-    void write(engine::Pc slot, std::uint64_t word) { operations_[slot] = Operation(word); }
+    void write(dpu::Pc slot, std::uint64_t word) { operations_[slot] = Operation(word); }
     const Operation* operations() const { return operations_.data(); }
 
 private:

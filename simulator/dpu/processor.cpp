@@ -10,23 +10,23 @@ void Counter::configure(std::uint32_t setting, std::uint64_t turn) {
         mode_ = mode;
 }
 
-Processor::Processor(const engine::Chip& sizes, const Schedule& order) : chip(sizes), schedule(order) {
+Processor::Processor(const dpu::Chip& sizes, const Schedule& order) : chip(sizes), schedule(order) {
     static const auto noCode = std::make_shared<const Code>();
     code = noCode;
     for (std::uint32_t id = 0; id < tasklets.size(); ++id) {
         const std::array<std::uint32_t, 8> constants{0, 1, 0xffffffff, 0x80000000, id, 2 * id, 4 * id, 8 * id};
-        std::ranges::copy(constants, tasklets[id].registers.begin() + engine::kZeroRegister);
+        std::ranges::copy(constants, tasklets[id].registers.begin() + dpu::kZeroRegister);
         tasklets[id].registers[0] = 7; // Left by the vendor's reset program.
     }
 }
 
-void Processor::start(unsigned tasklet, engine::Pc pc) {
+void Processor::start(unsigned tasklet, dpu::Pc pc) {
     tasklets[tasklet].pc = pc;
     runBits.set(tasklet);
     std::visit([&](auto& order) { order.add(tasklet); }, schedule);
 }
 
-void Processor::writeIram(engine::Pc slot, std::uint64_t word) {
+void Processor::writeIram(dpu::Pc slot, std::uint64_t word) {
     const auto own = code.use_count() == 1 ? std::const_pointer_cast<Code>(code) : std::make_shared<Code>(*code);
     own->write(slot, word);
     code = own;

@@ -11,7 +11,7 @@ namespace dpucheck::simulator {
 
 struct Tasklet {
     /// With the constants, and one more for results that are dropped.
-    std::array<std::uint32_t, engine::kNoRegister + 1> registers{};
+    std::array<std::uint32_t, dpu::kNoRegister + 1> registers{};
     std::uint32_t flags = 0;
     std::uint32_t justWritten = 0; ///< The registers that its last turn wrote.
     std::uint32_t pc = 0;
@@ -38,17 +38,17 @@ using Schedule = std::variant<QueueOrder, SeededOrder>;
 
 /// All that a DPU holds, at first as the host library leaves a new one.
 struct Processor {
-    explicit Processor(const engine::Chip& sizes, const Schedule& order = {});
+    explicit Processor(const dpu::Chip& sizes, const Schedule& order = {});
 
     /// Lets a tasklet run from `pc`.
-    void start(unsigned tasklet, engine::Pc pc);
-    void writeIram(engine::Pc slot, std::uint64_t word);
+    void start(unsigned tasklet, dpu::Pc pc);
+    void writeIram(dpu::Pc slot, std::uint64_t word);
     bool isRunning() const;
 
-    engine::Chip chip;
-    std::array<Tasklet, engine::kMaxTasklets> tasklets;
+    dpu::Chip chip;
+    std::array<Tasklet, dpu::kMaxTasklets> tasklets;
     Schedule schedule;
-    std::bitset<engine::kLockBits> locks, runBits;
+    std::bitset<dpu::kLockBits> locks, runBits;
     Counter counter;
     std::uint64_t turns = 0;
     std::uint64_t lastResult = 0; ///< The record of an instruction that has none repeats it.
@@ -56,10 +56,10 @@ struct Processor {
     bool hasReadCounter = false;
     std::shared_ptr<const Code> code;
     Mram mram, debugMemory;
-    alignas(8) std::array<std::byte, engine::kWramBytes> wram{};
+    alignas(8) std::array<std::byte, dpu::kWramBytes> wram{};
 };
 
 /// Runs until `steps` is full, all tasklets have stopped or one faults. Returns how many steps it filled in.
-std::size_t execute(Processor& processor, std::span<engine::Step> steps);
+std::size_t execute(Processor& processor, std::span<dpu::Step> steps);
 
 } // namespace dpucheck::simulator

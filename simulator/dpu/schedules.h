@@ -2,7 +2,7 @@
 
 // The orders in which tasklets take turns. Each offers the same calls to the interpreter.
 
-#include "engine/basics.h"
+#include "dpu/chip.h"
 
 #include <array>
 #include <random>
@@ -30,7 +30,7 @@ public:
     void resumedAnother() {}
 
 private:
-    std::array<std::uint8_t, engine::kMaxTasklets> follower_{}; ///< A ring: the front follows the last.
+    std::array<std::uint8_t, dpu::kMaxTasklets> follower_{}; ///< A ring: the front follows the last.
     unsigned last_ = 0;
     std::uint32_t queued_ = 0, leaving_ = 0;
 };
@@ -66,7 +66,7 @@ private:
     std::uint32_t turnsLeft_ = 0;
     bool yielded_ = true, isPinned_ = false;
     /// How often in a row each used up its turns. One that polls a flag gets ever fewer.
-    std::array<std::uint8_t, engine::kMaxTasklets> overruns_{};
+    std::array<std::uint8_t, dpu::kMaxTasklets> overruns_{};
 };
 
 } // namespace dpucheck::simulator

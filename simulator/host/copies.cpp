@@ -16,7 +16,7 @@ Symbol symbolForHost(const Image* image, std::string_view name) {
         throw Refusal(wire::kUnknownSymbol, use + "hosts cannot see; declare it `__host`");
     std::vector<std::string_view> names;
     for (const auto& [other, symbol] : image->symbols)
-        if (symbol.address < engine::kIramBase && (!other.starts_with("__") || name.starts_with('_')))
+        if (symbol.address < dpu::kIramBase && (!other.starts_with("__") || name.starts_with('_')))
             names.emplace_back(other);
     const std::string_view likely = base::nearestName(name, names).value_or("");
     throw Refusal(wire::kUnknownSymbol,
@@ -25,8 +25,8 @@ Symbol symbolForHost(const Image* image, std::string_view name) {
                   likely);
 }
 
-engine::Span spanOfCopy(const engine::Chip& chip, const Symbol& symbol, std::string_view name, std::uint64_t offset,
-                        std::uint64_t size, bool toDpu) {
+dpu::Span spanOfCopy(const dpu::Chip& chip, const Symbol& symbol, std::string_view name, std::uint64_t offset,
+                     std::uint64_t size, bool toDpu) {
     const std::string copy =
         base::concat("a copy of ", size, size == 1 ? " byte " : " bytes ", toDpu ? "to " : "from ");
     if (size > symbol.size || offset > symbol.size - size)
@@ -34,11 +34,11 @@ engine::Span spanOfCopy(const engine::Chip& chip, const Symbol& symbol, std::str
                       base::concat(copy, offset == 0 ? "" : base::concat("offset ", offset, " of "),
                                    name.empty() ? "a variable" : base::concat('`', name, '`'), ", which has ",
                                    base::counted(symbol.size, "byte")));
-    if (symbol.address >= engine::kIramBase)
+    if (symbol.address >= dpu::kIramBase)
         throw Refusal(wire::kBadIramAccess,
                       base::concat(copy, "IRAM; the built-in simulator changes code only by a load"));
-    const bool inMram = symbol.address >= engine::kMramBase;
-    const std::uint64_t address = symbol.address - (inMram ? engine::kMramBase : 0) + offset, unit = inMram ? 8 : 4;
+    const bool inMram = symbol.address >= dpu::kMramBase;
+    const std::uint64_t address = symbol.address - (inMram ? dpu::kMramBase : 0) + offset, unit = inMram ? 8 : 4;
     const auto refuse = [&](const auto&... why) {
         throw Refusal(inMram ? wire::kBadMramAccess : wire::kBadWramAccess,
                       base::concat(copy, inMram ? "MRAM" : "WRAM", why...));
@@ -49,7 +49,7 @@ engine::Span spanOfCopy(const engine::Chip& chip, const Symbol& symbol, std::str
         refuse(" at ", base::hex(address), "; the address must be a multiple of ", unit);
     if (address + size > (inMram ? chip.mramBytes : chip.wramBytes))
         refuse(" at ", base::hex(address), ", which passes its end");
-    return engine::spanOf(inMram ? engine::Space::Mram : engine::Space::Wram, address, size);
+    return dpu::spanOf(inMram ? dpu::Space::Mram : dpu::Space::Wram, address, size);
 }
 
 } // namespace dpucheck::simulator

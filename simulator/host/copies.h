@@ -8,7 +8,7 @@ namespace dpucheck::simulator {
 Symbol symbolForHost(const Image* image, std::string_view name);
 
 /// The bytes that a copy of `size` at `offset` in a variable is about. `name` may be empty. Throws Refusal.
-engine::Span spanOfCopy(const engine::Chip& chip, const Symbol& symbol, std::string_view name, std::uint64_t offset,
-                        std::uint64_t size, bool toDpu);
+dpu::Span spanOfCopy(const dpu::Chip& chip, const Symbol& symbol, std::string_view name, std::uint64_t offset,
+                     std::uint64_t size, bool toDpu);
 
 } // namespace dpucheck::simulator

@@ -1,5 +1,7 @@
 #include "simulator/host/image.h"
 
+#include "dpu/runtime/names.h"
+
 #include <cstring>
 
 namespace dpucheck::simulator {
@@ -10,17 +12,17 @@ constexpr std::uint64_t kNopWord = 0x7c6300000000;
 
 void setClockRate(std::vector<Image::Segment>& segments, const Symbol& variable) {
     for (Image::Segment& segment : segments)
-        if (segment.space == engine::Space::Wram &&
-            engine::contains(engine::spanOf(segment.space, segment.address, segment.bytes.size()),
-                             engine::spanOf(segment.space, variable.address, sizeof kClockRate)))
+        if (segment.space == dpu::Space::Wram &&
+            dpu::contains(dpu::spanOf(segment.space, segment.address, segment.bytes.size()),
+                          dpu::spanOf(segment.space, variable.address, sizeof kClockRate)))
             std::memcpy(&segment.bytes[variable.address - segment.address], &kClockRate, sizeof kClockRate);
 }
 
 void removeCalls(std::vector<std::uint64_t>& words, const Symbol& function) {
     for (std::uint64_t& word : words)
-        if (const engine::Instruction call = engine::decode(word);
-            call.opcode == engine::Opcode::Call && call.destination == engine::kReturnRegister &&
-            call.left.reg == engine::kZeroRegister && engine::elfAddressOf(call.offset) == function.address)
+        if (const dpu::Instruction call = dpu::decode(word);
+            call.opcode == dpu::Opcode::Call && call.destination == dpu::kReturnRegister &&
+            call.left.reg == dpu::kZeroRegister && dpu::elfAddressOf(call.offset) == function.address)
             word = kNopWord;
 }
 
@@ -32,11 +34,11 @@ const Symbol* Image::find(std::string_view name) const {
 }
 
 void Image::prepare() {
-    if (const auto heap = symbols.find("__sys_used_mram_end"); heap != symbols.end())
-        heap->second.size = chip.mramBytes - std::min(heap->second.address - engine::kMramBase, chip.mramBytes);
-    if (const Symbol* rate = find("CLOCKS_PER_SEC"))
+    if (const auto heap = symbols.find(dpu::name::kMramHeapStart); heap != symbols.end())
+        heap->second.size = chip.mramBytes - std::min(heap->second.address - dpu::kMramBase, chip.mramBytes);
+    if (const Symbol* rate = find(dpu::name::kClockRate))
         setClockRate(segments, *rate);
-    if (const Symbol* profiler = find("mcount"))
+    if (const Symbol* profiler = find(dpu::name::kProfiler))
         removeCalls(words, *profiler);
     code = std::make_shared<Code>(words);
 }

@@ -19,8 +19,8 @@ struct Symbol {
 /// What a host library takes from an executable.
 struct Image {
     struct Segment {
-        engine::Space space = engine::Space::Wram;
-        engine::Address address = 0;
+        dpu::Space space = dpu::Space::Wram;
+        dpu::Address address = 0;
         std::vector<std::byte> bytes;
     };
 
@@ -29,7 +29,7 @@ struct Image {
     /// Makes the changes that the vendor's loader makes, and decodes the code. Call it once all else is filled in.
     void prepare();
 
-    engine::Chip chip;
+    dpu::Chip chip;
     std::uint32_t tasklets = 0;
     std::vector<std::uint64_t> words;
     std::vector<Segment> segments;

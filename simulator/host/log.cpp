@@ -3,6 +3,7 @@
 #include "simulator/host/log.h"
 
 #include "base/text.h"
+#include "dpu/runtime/names.h"
 #include "simulator/host/copies.h"
 #include "simulator/host/refusal.h"
 
@@ -96,22 +97,22 @@ std::string readLog(RecordedDpu& dpu, const Image& image) {
         const Symbol* symbol = hidden == image.hiddenSymbols.end() ? image.find(name) : &hidden->second;
         if (!symbol)
             throw Refusal(wire::kNoLog, "a read of the log of a program that never calls printf");
-        const engine::Span span = spanOfCopy(dpu.processor().chip, *symbol, name, 0, into.size(), false);
+        const dpu::Span span = spanOfCopy(dpu.processor().chip, *symbol, name, 0, into.size(), false);
         dpu.read(span.space, span.begin, into);
     };
     struct {
         std::uint32_t used = 0, wrapped = 0;
     } state;
-    fetch("__stdout_buffer_state", std::as_writable_bytes(std::span(&state, 1)));
-    const Symbol* buffer = image.find("__stdout_buffer");
+    fetch(dpu::name::kLogState, std::as_writable_bytes(std::span(&state, 1)));
+    const Symbol* buffer = image.find(dpu::name::kLog);
     if (buffer && state.wrapped != 0)
         throw Refusal(wire::kLogOverflow, base::concat("a read of a log that has overflowed its ", buffer->size,
                                                        " bytes; print less, or enlarge it with STDOUT_BUFFER_INIT"));
-    if (state.used > std::min(buffer ? buffer->size : 0, engine::kMramBytes))
+    if (state.used > std::min(buffer ? buffer->size : 0, dpu::kMramBytes))
         throw Refusal(wire::kBadLog, "a read of a log whose state the program has overwritten");
-    std::string bytes(engine::roundedUpTo8(state.used), '\0');
+    std::string bytes(dpu::roundedUpTo8(state.used), '\0');
     if (!bytes.empty())
-        fetch("__stdout_buffer", std::as_writable_bytes(std::span(bytes)));
+        fetch(dpu::name::kLog, std::as_writable_bytes(std::span(bytes)));
     return textOfLog(std::string_view(bytes).substr(0, state.used));
 }
 

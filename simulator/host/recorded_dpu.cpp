@@ -1,60 +1,42 @@
 #include "simulator/host/recorded_dpu.h"
 
-#include <cstring>
-
 namespace dpucheck::simulator {
 namespace {
 
-constexpr std::uint32_t kTraceFormat = 4;
+using namespace dpu::field;
+using dpu::Record, dpu::RecordKind, dpu::recordOf;
+
 /// So many records stay in the processor's cache until the checker has read them.
 constexpr std::size_t kStepsAtOnce = 2048;
 
-enum class RecordKind : std::uint8_t { Execute, Transfer, IramWrite, Path, Event, Prelude, SetPc, SetRegister };
-using Record = std::array<std::byte, sizeof(engine::Step)>;
-
-struct Field {
-    std::uint64_t value;
-    std::size_t bytes;
-};
-
-Record recordOf(RecordKind kind, std::initializer_list<Field> fields) {
-    Record record{static_cast<std::byte>(kind)};
-    std::size_t offset = 1;
-    for (const Field& field : fields) {
-        std::memcpy(&record[offset], &field.value, field.bytes);
-        offset += field.bytes;
-    }
-    return record;
+Record transferRecord(dpu::Space space, dpu::Address address, std::size_t size, bool toDpu) {
+    const unsigned bits = (toDpu ? dpu::kToDpu : 0) | (space == dpu::Space::Wram ? dpu::kInWram : 0);
+    return recordOf(RecordKind::Transfer, {{kTransferAddress, address}, {kTransferSize, size}, {kTransferFlags, bits}});
 }
 
-Record transferRecord(engine::Space space, engine::Address address, std::size_t size, bool toDpu) {
-    const unsigned bits = (toDpu ? 1 : 0) | (space == engine::Space::Wram ? 2 : 0);
-    return recordOf(RecordKind::Transfer, {{address, 4}, {size, 4}, {bits, 1}});
-}
-
-Record iramRecord(const engine::Chip& chip, std::size_t slot, std::uint64_t word) {
-    return recordOf(RecordKind::IramWrite, {{word, 6}, {slot, 2}, {chip.threads, 1}});
+Record iramRecord(const dpu::Chip& chip, std::size_t slot, std::uint64_t word) {
+    return recordOf(RecordKind::IramWrite, {{kInstructionWord, word}, {kIramSlot, slot}, {kIramWriter, chip.threads}});
 }
 
 } // namespace
 
-RecordedDpu::RecordedDpu(const engine::Chip& chip, const Schedule& schedule, Sink sink)
+RecordedDpu::RecordedDpu(const dpu::Chip& chip, const Schedule& schedule, Sink sink)
     : sink_(std::move(sink)), processor_(chip, schedule) {
     const std::array<std::uint32_t, 7> prelude{
-        kTraceFormat, chip.threads, engine::kZeroRegister, chip.iramSlots, chip.mramBytes, chip.wramBytes, 0};
+        dpu::kTraceFormat, chip.threads, dpu::kZeroRegister, chip.iramSlots, chip.mramBytes, chip.wramBytes, 0};
     for (std::size_t key = 0; key < prelude.size(); ++key)
-        sink_(recordOf(RecordKind::Prelude, {{key, 1}, {prelude[key], 4}}));
-    mark(engine::Activity::Reset, true);
-    mark(engine::Activity::Reset, false);
+        sink_(recordOf(RecordKind::Prelude, {{kPreludeKey, key}, {kPreludeValue, prelude[key]}}));
+    mark(dpu::Activity::Reset, true);
+    mark(dpu::Activity::Reset, false);
 }
 
 void RecordedDpu::load(const Image& image, std::string_view path) {
     for (std::size_t done = 0; !path.empty() && done <= path.size(); done += 8) {
         std::uint64_t chunk = 0;
         path.copy(reinterpret_cast<char*>(&chunk), sizeof chunk, done);
-        sink_(recordOf(RecordKind::Path, {{chunk, 8}}));
+        sink_(recordOf(RecordKind::Path, {{kPathBytes, chunk}}));
     }
-    mark(engine::Activity::LoadProgram, true);
+    mark(dpu::Activity::LoadProgram, true);
     processor_.code = image.code;
     std::vector<Record> writes(image.words.size());
     for (std::size_t slot = 0; slot < writes.size(); ++slot)
@@ -62,49 +44,50 @@ void RecordedDpu::load(const Image& image, std::string_view path) {
     sink_(std::as_bytes(std::span(writes)));
     for (const Image::Segment& segment : image.segments)
         write(segment.space, segment.address, segment.bytes);
-    mark(engine::Activity::LoadProgram, false);
+    mark(dpu::Activity::LoadProgram, false);
 }
 
-void RecordedDpu::write(engine::Space space, engine::Address address, std::span<const std::byte> bytes) {
-    if (space == engine::Space::Wram)
+void RecordedDpu::write(dpu::Space space, dpu::Address address, std::span<const std::byte> bytes) {
+    if (space == dpu::Space::Wram)
         std::ranges::copy(bytes, processor_.wram.begin() + address);
     else
         processor_.mram.write(address, bytes);
     sink_(transferRecord(space, address, bytes.size(), true));
 }
 
-void RecordedDpu::read(engine::Space space, engine::Address address, std::span<std::byte> into) {
-    if (space == engine::Space::Wram)
+void RecordedDpu::read(dpu::Space space, dpu::Address address, std::span<std::byte> into) {
+    if (space == dpu::Space::Wram)
         std::copy_n(processor_.wram.begin() + address, into.size(), into.begin());
     else
         processor_.mram.read(address, into);
     sink_(transferRecord(space, address, into.size(), false));
 }
 
-void RecordedDpu::start(unsigned tasklet, engine::Pc pc) {
+void RecordedDpu::start(unsigned tasklet, dpu::Pc pc) {
     processor_.start(tasklet, pc);
-    sink_(recordOf(RecordKind::SetPc, {{tasklet, 1}, {pc, 2}}));
+    sink_(recordOf(RecordKind::SetPc, {{kThread, tasklet}, {kNewPc, pc}}));
 }
 
 std::size_t RecordedDpu::run(std::uint64_t turns) {
-    std::array<engine::Step, kStepsAtOnce> steps;
+    std::array<dpu::Step, kStepsAtOnce> steps;
     const std::size_t done = execute(processor_, std::span(steps).first(std::min<std::uint64_t>(turns, steps.size())));
     sink_(std::as_bytes(std::span(steps).first(done)));
     return done;
 }
 
-void RecordedDpu::mark(engine::Activity activity, bool begins) {
-    sink_(recordOf(RecordKind::Event, {{begins ? 1U : 0U, 1}, {static_cast<std::uint64_t>(activity), 1}}));
+void RecordedDpu::mark(dpu::Activity activity, bool begins) {
+    sink_(
+        recordOf(RecordKind::Event, {{kEventBegins, begins}, {kEventActivity, static_cast<std::uint64_t>(activity)}}));
 }
 
-void RecordedDpu::writeIram(engine::Pc slot, std::uint64_t word) {
+void RecordedDpu::writeIram(dpu::Pc slot, std::uint64_t word) {
     processor_.writeIram(slot, word);
     sink_(iramRecord(processor_.chip, slot, word));
 }
 
 void RecordedDpu::setRegister(unsigned tasklet, unsigned index, std::uint32_t value) {
     processor_.tasklets.at(tasklet).registers.at(index) = value;
-    sink_(recordOf(RecordKind::SetRegister, {{tasklet, 1}, {value, 4}, {index, 1}}));
+    sink_(recordOf(RecordKind::SetRegister, {{kThread, tasklet}, {kRegisterValue, value}, {kRegisterIndex, index}}));
 }
 
 } // namespace dpucheck::simulator

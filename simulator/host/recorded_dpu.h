@@ -12,21 +12,21 @@ class RecordedDpu {
 public:
     using Sink = std::function<void(std::span<const std::byte>)>;
 
-    RecordedDpu(const engine::Chip& chip, const Schedule& schedule, Sink sink);
+    RecordedDpu(const dpu::Chip& chip, const Schedule& schedule, Sink sink);
 
     /// `path` is empty for a program that came from memory.
     void load(const Image& image, std::string_view path);
     /// The bytes lie within the memory.
-    void write(engine::Space space, engine::Address address, std::span<const std::byte> bytes);
-    void read(engine::Space space, engine::Address address, std::span<std::byte> into);
+    void write(dpu::Space space, dpu::Address address, std::span<const std::byte> bytes);
+    void read(dpu::Space space, dpu::Address address, std::span<std::byte> into);
     /// A launch is tasklet 0 at pc 0.
-    void start(unsigned tasklet, engine::Pc pc);
+    void start(unsigned tasklet, dpu::Pc pc);
     /// Runs up to `turns` turns, and at most a few thousand. Returns how many.
     std::size_t run(std::uint64_t turns = UINT64_MAX);
 
     // What a debugger does besides.
-    void mark(engine::Activity activity, bool begins);
-    void writeIram(engine::Pc slot, std::uint64_t word);
+    void mark(dpu::Activity activity, bool begins);
+    void writeIram(dpu::Pc slot, std::uint64_t word);
     void setRegister(unsigned tasklet, unsigned index, std::uint32_t value);
 
     Processor& processor() { return processor_; }

@@ -30,6 +30,12 @@ def in_words(records):
             yield record
 
 
+def proof_of_endless_launch(records):
+    """How many records it takes until the last instruction that does anything new. Past it, the run only repeats."""
+    first = {record: at for at, record in reversed(list(enumerate(records))) if isinstance(record, bytes)}
+    return min(max(first.values()) + 1, 20_000)
+
+
 @pytest.mark.parametrize("case, build", builds_in("cases", "hard", "schedules"))
 def test_trace_is_reproduced(dpucheck, corpus, recorder, tmp_path, case, build):
     folder = corpus / case
@@ -44,6 +50,7 @@ def test_trace_is_reproduced(dpucheck, corpus, recorder, tmp_path, case, build):
         found = list(in_words(essence(own[:2 * SIZE * len(expected)] if endless else own)))
         if endless:
             expected = expected[:max(at for at, record in enumerate(expected) if isinstance(record, bytes))]
+            assert min(len(found), len(expected)) >= proof_of_endless_launch(expected), "our run ends too early"
             del expected[len(found):], found[len(expected):]
         assert next(((at, a, b) for at, (a, b) in enumerate(zip(found, expected)) if a != b), None) is None
         assert len(found) == len(expected)

@@ -20,7 +20,7 @@ std::string inHex(std::span<const std::byte> bytes) {
 
 class Driver {
 public:
-    explicit Driver(const engine::Chip& chip)
+    explicit Driver(const dpu::Chip& chip)
         : dpu_(chip, {}, [this](auto bytes) { trace_.insert(trace_.end(), bytes.begin(), bytes.end()); }) {}
 
     std::string answer(const std::string& line) {
@@ -39,7 +39,7 @@ public:
         else if (command == "run")
             return run(first);
         else if (command == "mark")
-            dpu_.mark(static_cast<engine::Activity>(first), second != 0);
+            dpu_.mark(static_cast<dpu::Activity>(first), second != 0);
         else if (command == "patch")
             dpu_.writeIram(first, second);
         else if (command == "set")
@@ -50,16 +50,16 @@ public:
     }
 
 private:
-    static engine::Space spaceOf(bool isWram) { return isWram ? engine::Space::Wram : engine::Space::Mram; }
+    static dpu::Space spaceOf(bool isWram) { return isWram ? dpu::Space::Wram : dpu::Space::Mram; }
 
-    void write(bool isWram, engine::Address address, const std::string& digits) {
+    void write(bool isWram, dpu::Address address, const std::string& digits) {
         std::vector<std::byte> bytes;
         for (std::size_t at = 0; at < digits.size(); at += 2)
             bytes.push_back(static_cast<std::byte>(std::stoi(digits.substr(at, 2), nullptr, 16)));
         dpu_.write(spaceOf(isWram), address, bytes);
     }
 
-    std::string read(bool isWram, engine::Address address, std::size_t size, bool isRecorded) {
+    std::string read(bool isWram, dpu::Address address, std::size_t size, bool isRecorded) {
         const std::size_t before = trace_.size();
         std::vector<std::byte> bytes(size);
         dpu_.read(spaceOf(isWram), address, bytes);

@@ -12,7 +12,7 @@ endfunction()
 
 dpucheck_fuzzer(trace dpucheck_adapters)
 dpucheck_fuzzer(expression dpucheck_rules)
-dpucheck_fuzzer(framing dpucheck_server)
+dpucheck_fuzzer(framing dpucheck_framing)
 dpucheck_fuzzer(source dpucheck_adapters)
 dpucheck_fuzzer(loader dpucheck_adapters)
 dpucheck_fuzzer(host dpucheck_live deps::asio)

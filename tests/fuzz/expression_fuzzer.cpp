@@ -11,9 +11,9 @@ namespace {
 using namespace dpucheck;
 
 struct EmptyScene final : rules::Scene {
-    std::vector<engine::Pc> callStack(engine::Site) const override { return {0}; }
+    std::vector<dpu::Pc> callStack(engine::Site) const override { return {0}; }
     bool holds(int, std::string_view) const override { return false; }
-    std::vector<engine::VariableValue> variables(int, engine::Pc) const override { return {}; }
+    std::vector<engine::VariableValue> variables(int, dpu::Pc) const override { return {}; }
     std::vector<engine::HistoryLine> history(int) const override { return {}; }
     std::uint32_t launch() const override { return 1; }
     std::uint64_t record() const override { return 0; }

@@ -1,9 +1,9 @@
 // Input: C text. It stands for each source of an executable, and findings are placed on it from every instruction.
 
 #include "adapters/elf/program_reader.h"
-#include "adapters/source/expression.h"
 #include "adapters/source/program_sources.h"
-#include "adapters/source/source_file.h"
+#include "adapters/source/syntax/expression.h"
+#include "adapters/source/syntax/source_file.h"
 
 using namespace dpucheck;
 
@@ -35,9 +35,9 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
         (*kept)[name] = {.name = name, .file = file};
     const adapters::SourceTree tree(project, {});
     const adapters::ProgramSources sources(tree, *program, "program.elf", kept);
+    sources.evidence();
     for (std::size_t pc = size % 4; pc < program->code.size(); pc += 4) {
-        sources.mentionsAt(pc);
-        sources.place({.program = program.get(), .place = {.calls = {static_cast<engine::Pc>(pc)}}});
+        sources.place({.program = program.get(), .place = {.calls = {static_cast<dpu::Pc>(pc)}}});
     }
     return 0;
 }

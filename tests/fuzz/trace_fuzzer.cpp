@@ -19,11 +19,12 @@ public:
 
     void setOptions(const engine::ReplayOptions& options) { options_ = options; }
 
-    engine::Machine& allocate(const engine::Chip& chip) override { return machine_.emplace(chip, options_, judge_); }
-    void load(const adapters::LoadedCode&) override { machine_->load(*program_, nullptr, {}); }
+    engine::Machine& allocate(const dpu::Chip& chip) override { return machine_.emplace(chip, options_, judge_); }
+    void load(const adapters::LoadedCode&) override { machine_->load(*program_, noEvidence_, {}); }
 
 private:
     std::unique_ptr<const engine::Program> program_;
+    engine::SourceEvidence noEvidence_;
     engine::ReplayOptions options_;
     rules::Judge judge_;
     std::optional<engine::Machine> machine_;

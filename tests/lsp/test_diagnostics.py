@@ -97,6 +97,16 @@ def test_finding_moves_when_the_whole_text_is_replaced(client, seed, how):
     assert (diagnostic["range"], diagnostic["data"]["stale"]) == (span(11, 13, 23), False)
 
 
+def test_finding_is_followed_through_a_long_file_that_changed_at_both_ends(client, seed):
+    source = seed / "main.c"
+    lines = [f"// remark {number}\n" for number in range(5000)]
+    source.write_text(source.read_text() + "".join(lines))
+    client.initialize(seed)
+    client.open(source, "".join(f"// new {number}\n" for number in range(3000)) + source.read_text() + "// bottom\n")
+    diagnostic = only(client, source)
+    assert (diagnostic["range"], diagnostic["data"]["stale"]) == (span(3010, 19, 29), False)
+
+
 def test_edited_expression_is_stale_until_the_next_run(client, seed):
     source = seed / "main.c"
     client.initialize(seed)

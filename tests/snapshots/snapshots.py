@@ -6,25 +6,25 @@ import tarfile
 import tempfile
 from pathlib import Path
 
-CORPUS = Path(__file__).resolve().parents[1] / "data" / "corpus.tar.xz"
+sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "support"))
+from corpus_builds import ARCHIVES, builds_in  # noqa: E402
+
 REPORTS = Path(__file__).resolve().with_name("reports")
 
 
 def builds() -> list[tuple[str, str]]:
     """Each case of the corpus with each of its builds."""
-    with tarfile.open(CORPUS) as archive:
-        programs = [Path(name) for name in archive.getnames() if name.endswith("/program.elf")]
-    return sorted((program.parts[-3], program.parts[-2]) for program in programs)
+    return builds_in("cases", "hard")
 
 
 def file_of(case: str, build: str) -> Path:
-    return REPORTS / f"{case}.{build}.txt"
+    return REPORTS / f"{case.removeprefix('cases/')}.{build}.txt"
 
 
-def take(binary: Path, corpus: Path, case: str, build: str) -> str:
+def take(binary: Path, corpus: Path, case: str, build: str, *common: str) -> str:
     """The text report, then the JSON report with a line for each key of a finding."""
     def check(*options: str) -> subprocess.CompletedProcess[str]:
-        return subprocess.run([binary, "--oneshot", build, *options], cwd=corpus / "cases" / case,
+        return subprocess.run([binary, "--oneshot", build, *common, *options], cwd=corpus / case,
                               capture_output=True, text=True, timeout=120)
 
     text = check("--history", "2")
@@ -37,10 +37,12 @@ def take(binary: Path, corpus: Path, case: str, build: str) -> str:
 
 
 def update(binary: Path) -> None:
-    with tempfile.TemporaryDirectory() as folder, tarfile.open(CORPUS) as archive:
-        archive.extractall(folder)
+    with tempfile.TemporaryDirectory() as folder:
+        for path in ARCHIVES:
+            with tarfile.open(path) as archive:
+                archive.extractall(folder)
         reports = {file_of(*build): take(binary, Path(folder), *build) for build in builds()}
-    for stale in set(REPORTS.iterdir()) - set(reports):
+    for stale in set(REPORTS.rglob("*.txt")) - set(reports):
         stale.unlink()
     for file, text in reports.items():
         file.write_text(text)

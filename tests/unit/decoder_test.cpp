@@ -1,6 +1,6 @@
 #include "base/text.h"
-#include "engine/isa/instruction.h"
-#include "engine/isa/isa_table.h"
+#include "dpu/isa/instruction.h"
+#include "dpu/isa/isa_table.h"
 
 #include <doctest/doctest.h>
 
@@ -21,29 +21,29 @@ TEST_CASE("the decoder passes every row of isa-vectors.tsv") {
             std::getline(columns, *column, '\t');
         CAPTURE(line);
         const std::uint64_t word = std::stoull(digits, nullptr, 16);
-        const auto form = engine::matchForm(word);
+        const auto form = dpu::matchForm(word);
         CHECK((form ? base::concat(form->mnemonic, ':', form->form) : "-") == name);
-        CHECK(engine::disassemble(word, false) == plain);
-        CHECK(engine::disassemble(word) == text);
-        CHECK((engine::decode(word).opcode == engine::Opcode::Unknown) == !form);
+        CHECK(dpu::disassemble(word, false) == plain);
+        CHECK(dpu::disassemble(word) == text);
+        CHECK((dpu::decode(word).opcode == dpu::Opcode::Unknown) == !form);
         ++rows;
     }
     CHECK(rows == 600);
 }
 
 TEST_CASE("an instruction's operands are normalised") {
-    const engine::Instruction store = engine::decode(0x7d4c45d883af); // sw r19, 3862957, r4
-    CHECK(store.opcode == engine::Opcode::Store);
+    const dpu::Instruction store = dpu::decode(0x7d4c45d883af); // sw r19, 3862957, r4
+    CHECK(store.opcode == dpu::Opcode::Store);
     CHECK(store.size == 4);
     CHECK(store.left.reg == 19);
     CHECK(store.offset == 3862957);
     CHECK(store.right.reg == 4);
 
-    const engine::Instruction add = engine::decode(0x5cb31dea0b6e); // add.s d8, r12, -82, nc12, 0x80005b70
+    const dpu::Instruction add = dpu::decode(0x5cb31dea0b6e); // add.s d8, r12, -82, nc12, 0x80005b70
     CHECK(add.lowDestination() == 9);
     CHECK(add.signExtend);
     CHECK(add.right.immediate == static_cast<std::uint32_t>(-82));
-    CHECK(add.test == engine::Test::CarryInto);
+    CHECK(add.test == dpu::Test::CarryInto);
     CHECK(add.testedBit == 12);
     CHECK(add.target == 0x5b70 / 8);
 }

@@ -13,14 +13,13 @@ namespace {
 using Word = std::uint32_t;
 using Operation = std::function<Word(Word, Word)>;
 
-engine::Instruction instructionOf(engine::Opcode opcode, engine::Test test = engine::Test::Constant) {
-    engine::Instruction instruction;
+dpu::Instruction instructionOf(dpu::Opcode opcode, dpu::Test test = dpu::Test::Constant) {
+    dpu::Instruction instruction;
     instruction.opcode = opcode;
     instruction.left.reg = 1;
     instruction.right.reg = 2;
     instruction.test = test;
-    instruction.conditionUse =
-        test == engine::Test::Constant ? engine::Instruction::Use::None : engine::Instruction::Use::Set;
+    instruction.conditionUse = test == dpu::Test::Constant ? dpu::Instruction::Use::None : dpu::Instruction::Use::Set;
     return instruction;
 }
 
@@ -38,7 +37,7 @@ Word varyingBits(const Operation& operation, engine::Partial a, engine::Partial 
     }
 }
 
-void checkExact(const engine::Instruction& instruction, const Operation& operation) {
+void checkExact(const dpu::Instruction& instruction, const Operation& operation) {
     std::mt19937 random(1);
     const auto someBits = [&]() -> Word { return (Word{1} << random() % 32 | Word{1} << random() % 32) & random(); };
     for (int round = 0; round < 2000; ++round) {
@@ -53,36 +52,40 @@ void checkExact(const engine::Instruction& instruction, const Operation& operati
 
 TEST_CASE("a bit is undefined exactly if undefined inputs can change it") {
     const auto asSigned = [](Word word) { return static_cast<std::int32_t>(word); };
-    checkExact(instructionOf(engine::Opcode::Add), std::plus<>());
-    checkExact(instructionOf(engine::Opcode::Sub), std::minus<>());
-    checkExact(instructionOf(engine::Opcode::And), std::bit_and<>());
-    checkExact(instructionOf(engine::Opcode::Or), std::bit_or<>());
-    checkExact(instructionOf(engine::Opcode::Xor), std::bit_xor<>());
-    checkExact(instructionOf(engine::Opcode::AndNot), [](Word a, Word b) { return ~a & b; });
-    checkExact(instructionOf(engine::Opcode::Sub, engine::Test::Zero), std::equal_to<>());
-    checkExact(instructionOf(engine::Opcode::Sub, engine::Test::BelowUnsigned), std::less<>());
-    checkExact(instructionOf(engine::Opcode::Sub, engine::Test::AboveUnsigned), std::greater<>());
-    checkExact(instructionOf(engine::Opcode::Sub, engine::Test::BelowSigned),
+    checkExact(instructionOf(dpu::Opcode::Add), std::plus<>());
+    checkExact(instructionOf(dpu::Opcode::Sub), std::minus<>());
+    checkExact(instructionOf(dpu::Opcode::And), std::bit_and<>());
+    checkExact(instructionOf(dpu::Opcode::Or), std::bit_or<>());
+    checkExact(instructionOf(dpu::Opcode::Xor), std::bit_xor<>());
+    checkExact(instructionOf(dpu::Opcode::AndNot), [](Word a, Word b) { return ~a & b; });
+    checkExact(instructionOf(dpu::Opcode::Sub, dpu::Test::Zero), std::equal_to<>());
+    checkExact(instructionOf(dpu::Opcode::Sub, dpu::Test::BelowUnsigned), std::less<>());
+    checkExact(instructionOf(dpu::Opcode::Sub, dpu::Test::AboveUnsigned), std::greater<>());
+    checkExact(instructionOf(dpu::Opcode::Sub, dpu::Test::BelowSigned),
                [&](Word a, Word b) { return asSigned(a) < asSigned(b); });
-    checkExact(instructionOf(engine::Opcode::Sub, engine::Test::AboveSigned),
+    checkExact(instructionOf(dpu::Opcode::Sub, dpu::Test::AboveSigned),
                [&](Word a, Word b) { return asSigned(a) > asSigned(b); });
 }
 
 TEST_CASE("merging a bit-field by addition is a copy, and adding to undefined bits is not") {
-    engine::Instruction merge = instructionOf(engine::Opcode::ShiftLeftAdd);
+    dpu::Instruction merge = instructionOf(dpu::Opcode::ShiftLeftAdd);
     merge.shift = 8;
     const engine::Definedness merged = engine::propagate(merge, {{0, 0xffff00ff}, {0x5a, 0}, {}, {}, {}});
     CHECK(merged.undefined == 0xffff00ff);
     CHECK_FALSE(merged.computed);
-    CHECK(engine::propagate(instructionOf(engine::Opcode::Add), {{0, ~0U}, {1, 0}, {}, {}, {}}).computed);
+    CHECK(engine::propagate(instructionOf(dpu::Opcode::Add), {{0, ~0U}, {1, 0}, {}, {}, {}}).computed);
 }
 
-TEST_CASE("the DMA size that a defined value carries is not taken for an origin") {
+TEST_CASE("only a size that no DMA can have gets an origin, and their number is bounded") {
     engine::Origins origins;
-    const engine::OriginId fetched = origins.ofFetch(engine::UseEvent::Source::Mram, 7, {}, 0, 0);
-    REQUIRE(origins[fetched].fetch == 7);
-    for (const engine::OriginId size : {fetched, 2048U, engine::kOriginIndex}) {
-        CHECK(origins[engine::kAskedSize | size].fetch == engine::kNoSite);
-        CHECK(origins[origins.afterRead(engine::kAskedSize | size, 9, {}, 0, 4)].fetch == engine::kNoSite);
+    for (const std::int32_t size : {8, 16, 2048})
+        CHECK(origins.ofAskedSize(size) == 0);
+    for (const std::int32_t size : {0, -8, 12, 2056}) {
+        const engine::OriginId id = origins.ofAskedSize(size);
+        CHECK(origins[id].askedSize == size);
+        CHECK(!origins[origins.afterRead(id, 9, {}, 0, 4)].askedSize);
     }
+    for (std::int32_t size = 4096; size < 100'000; ++size)
+        REQUIRE(origins[origins.ofAskedSize(size)].askedSize == size);
+    CHECK(origins.footprint() < 2'000'000);
 }

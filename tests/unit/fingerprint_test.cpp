@@ -1,4 +1,4 @@
-#include "adapters/source/fingerprint.h"
+#include "adapters/source/placing/fingerprint.h"
 
 #include <doctest/doctest.h>
 

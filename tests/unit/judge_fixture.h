@@ -22,14 +22,14 @@ inline rules::ConfigResult loadTexts(const std::string& text, ConfigFiles files 
 
 /// `main` (main.c) calls `scale` (lib/scale.c), which has `helper` inlined and calls the runtime's `memcpy`.
 struct SampleProgram : engine::Program {
-    static constexpr engine::Pc kMain = 0, kScale = 1, kHelper = 2, kMemcpy = 3;
+    static constexpr dpu::Pc kMain = 0, kScale = 1, kHelper = 2, kMemcpy = 3;
 
     SampleProgram() {
         files = {"main.c", "lib/scale.c"};
         const engine::Type& integer = types.emplace_back(engine::Type{engine::Type::Kind::Signed, 4, nullptr, {}});
         const engine::Type& array = types.emplace_back(engine::Type{engine::Type::Kind::Array, 20, &integer, {}});
-        globals.push_back({{"factors", &array, 20, {0, 5, 0}}, engine::Space::Wram, 0xd8});
-        globals.push_back({{"total", &integer, 4, {0, 6, 0}}, engine::Space::Wram, 0xec});
+        globals.push_back({{"factors", &array, 20, {0, 5, 0}}, dpu::Space::Wram, 0xd8});
+        globals.push_back({{"total", &integer, 4, {0, 6, 0}}, dpu::Space::Wram, 0xec});
         locks.push_back({"guard", 0, 1});
         code = {{0, nullptr, {{"main", {0, 16, 1}, false}}},
                 {0, nullptr, {{"scale", {1, 11, 1}, false}}},
@@ -38,7 +38,7 @@ struct SampleProgram : engine::Program {
     }
 
     /// Four bytes at `offset` of a global.
-    engine::AccessEvent access(engine::Pc pc, std::size_t global, int offset, bool write = false) const {
+    engine::AccessEvent access(dpu::Pc pc, std::size_t global, int offset, bool write = false) const {
         engine::AccessEvent event;
         event.site = engine::makeSite(0, pc);
         event.tasklet = 0;
@@ -50,23 +50,23 @@ struct SampleProgram : engine::Program {
         event.address = event.object.address + offset;
         event.size = 4;
         event.write = write;
-        event.touched[0] = {engine::Space::Wram, event.address, event.address + 4};
+        event.touched[0] = {dpu::Space::Wram, event.address, event.address + 4};
         return event;
     }
 };
 
 struct SampleScene : rules::Scene {
-    std::vector<engine::Pc> callStack(engine::Site site) const override {
+    std::vector<dpu::Pc> callStack(engine::Site site) const override {
         if (engine::pcOf(site) == SampleProgram::kMemcpy)
             return {SampleProgram::kMemcpy, SampleProgram::kScale, SampleProgram::kMain};
         return engine::pcOf(site) == SampleProgram::kMain
-                   ? std::vector<engine::Pc>{engine::pcOf(site)}
-                   : std::vector<engine::Pc>{engine::pcOf(site), SampleProgram::kMain};
+                   ? std::vector<dpu::Pc>{engine::pcOf(site)}
+                   : std::vector<dpu::Pc>{engine::pcOf(site), SampleProgram::kMain};
     }
     bool holds(int tasklet, std::string_view mutex) const override {
         return tasklet == 1 && (mutex.empty() || mutex == "guard");
     }
-    std::vector<engine::VariableValue> variables(int, engine::Pc) const override { return {}; }
+    std::vector<engine::VariableValue> variables(int, dpu::Pc) const override { return {}; }
     std::vector<engine::HistoryLine> history(int) const override { return {}; }
     std::uint32_t launch() const override { return 1; }
     std::uint64_t record() const override { return now; }

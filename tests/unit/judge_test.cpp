@@ -8,8 +8,8 @@ using namespace dpucheck::test;
 
 namespace {
 
-constexpr engine::Pc kMain = SampleProgram::kMain;
-constexpr engine::Pc kScale = SampleProgram::kScale;
+constexpr dpu::Pc kMain = SampleProgram::kMain;
+constexpr dpu::Pc kScale = SampleProgram::kScale;
 
 std::string accessRule(const std::string& when) {
     return "rules:\n  r:\n    event: access\n    message: m\n    when: |\n      " + when;
@@ -24,7 +24,7 @@ bool wantsAnything(Trial& trial) {
         wants = wants || judge.wantsOrdinary(kind);
     for (const engine::Global& global : trial.program.globals)
         wants = wants || judge.wantsAccessesTo(engine::Object::Kind::Global, &global);
-    for (engine::Pc pc = 0; pc <= SampleProgram::kMemcpy; ++pc)
+    for (dpu::Pc pc = 0; pc <= SampleProgram::kMemcpy; ++pc)
         wants = wants || judge.wantsAccessesAt(pc, false, 4) || judge.wantsAccessesAt(pc, true, 4);
     return wants;
 }
@@ -36,7 +36,7 @@ std::uint64_t hitsOf(const rules::Config& config, const SampleProgram& program, 
     judge.programLoaded(program);
     SampleScene scene;
     for (int n = 0; n < 72; ++n) {
-        const engine::Pc pc = n % 4;
+        const dpu::Pc pc = n % 4;
         const std::size_t global = n / 4 % 3;
         engine::AccessEvent event = program.access(pc, global % 2, global == 0 ? n % 5 * 4 : 0, n / 12 % 2 == 0);
         event.tasklet = n / 24;
@@ -113,7 +113,7 @@ TEST_CASE("a rule outranks another within one instruction, whichever comes first
 
 TEST_CASE("marked bytes hide later hits until the next launch, but not a rule's own repeats") {
     Trial trial("rules: {r: {event: access, message: '{function}', hides: {rules: r, touching: bytes}}}");
-    for (const engine::Pc pc : {kScale, kMain, kScale})
+    for (const dpu::Pc pc : {kScale, kMain, kScale})
         trial.step(trial.program.access(pc, 0, 0));
     CHECK(trial.outcome() == "scale x2");
     trial.step(trial.program.access(SampleProgram::kHelper, 0, 4));
@@ -125,7 +125,7 @@ TEST_CASE("marked bytes hide later hits until the next launch, but not a rule's 
 TEST_CASE("overrides apply by the file of the user's code") {
     Trial trial("rules: {r: {event: access, message: '{function}', severity: off}}\n"
                 "overrides: [{files: lib/**, rules: {r: {severity: hint, unless: function == 'helper'}}}]");
-    for (engine::Pc pc = 0; pc <= SampleProgram::kMemcpy; ++pc)
+    for (dpu::Pc pc = 0; pc <= SampleProgram::kMemcpy; ++pc)
         trial.step(trial.program.access(pc, 0, 0));
     CHECK(trial.outcome() == "scale x1; scale x1");
     CHECK(trial.judge.hits().at(0).severity == rules::Severity::Hint);
@@ -180,6 +180,6 @@ TEST_CASE("gating changes no result") {
         rules::Config one;
         one.rules = {rule};
         CHECK_MESSAGE(hitsOf(one, program, rules::Judge::Gating::On) == hitsOf(one, program, rules::Judge::Gating::Off),
-                      rule.whenText);
+                      rule.triggers.front().whenText);
     }
 }

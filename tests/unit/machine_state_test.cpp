@@ -16,7 +16,7 @@ struct Relay final : engine::Observer {
     void programLoaded(const engine::Program& program) override { judge->programLoaded(program); }
     void launchStarted() override { judge->launchStarted(); }
     void deliver(const engine::Event& event, const engine::Inspector& state) override { judge->deliver(event, state); }
-    bool wantsAccessesAt(engine::Pc pc, bool write, std::uint32_t size) override {
+    bool wantsAccessesAt(dpu::Pc pc, bool write, std::uint32_t size) override {
         return judge->wantsAccessesAt(pc, write, size);
     }
     bool wantsAccessesTo(engine::Object::Kind kind, const engine::Global* global) override {
@@ -49,7 +49,7 @@ std::string outcomeOf(const rules::Judge& judge, const engine::Machine& machine)
 
 /// The original runs on to its end and is destroyed before the copy takes over, so that they can share nothing.
 std::string outcomeOfCopyAt(Recording& recording, const rules::Config& config, std::size_t record) {
-    const std::span<const std::byte> before = recording.bytes().first(record * sizeof(engine::Step));
+    const std::span<const std::byte> before = recording.bytes().first(record * sizeof(dpu::Step));
     const std::span<const std::byte> after = recording.bytes().subspan(before.size());
     rules::Judge judge = Recording::judgeOf(config), other = Recording::judgeOf(config);
     Relay relay(judge);

@@ -37,7 +37,7 @@ struct Checkout {
         const adapters::SourceTree tree(files, pathMap);
         const adapters::ProgramSources sources(tree, program, root / "near/bin/program");
         rules::Finding finding = sources.place(hit);
-        hasMentions = sources.mentionsAt(1).has_value();
+        hasMentions = sources.evidence().at(1).mentions != nullptr;
         problems = sources.problems();
         return finding;
     }

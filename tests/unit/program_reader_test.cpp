@@ -1,6 +1,6 @@
 #include "adapters/elf/program_reader.h"
-#include "adapters/elf/runtime_files.h"
 #include "base/error.h"
+#include "dpu/runtime/files.h"
 
 #include <algorithm>
 #include <doctest/doctest.h>
@@ -21,7 +21,7 @@ TEST_CASE("an executable gives its variables, with their types and places") {
     CHECK(signal->size == 96);
     CHECK(signal->declared.line == 9);
     CHECK(signal->type->element->kind == engine::Type::Kind::Unsigned);
-    CHECK(program->hostVariables.overlaps({engine::Space::Wram, signal->address, signal->address + 1}));
+    CHECK(program->hostVariables.overlaps({dpu::Space::Wram, signal->address, signal->address + 1}));
     CHECK_FALSE(signal->runtime);
     CHECK_FALSE(program->findGlobal("__sys_null_pointer"));
 
@@ -41,7 +41,7 @@ TEST_CASE("each instruction of the user's has a line") {
     CHECK(program->findFunction("mem_alloc")->runtime);
     CHECK(adapters::readCode(kRing).size() == program->code.size());
     const engine::Function* push = program->findFunction("ring_push");
-    for (engine::Pc pc = push->code.begin; pc < push->code.end; ++pc) {
+    for (dpu::Pc pc = push->code.begin; pc < push->code.end; ++pc) {
         const engine::SourcePoint at = program->code[pc].userScope()->at;
         CHECK(program->files[at.file].ends_with("/ring.h"));
         CHECK((at.line >= 18 && at.line <= 22));
@@ -49,13 +49,13 @@ TEST_CASE("each instruction of the user's has a line") {
 }
 
 TEST_CASE("the runtime is known by its paths and names") {
-    const adapters::RuntimeFiles files("/home/app/main.c", "/home/runtime/crt0.c");
+    const dpu::RuntimeFiles files("/home/app/main.c", "/home/runtime/crt0.c");
     CHECK(files.declares("/home/runtime/wait.c", "helper"));
     CHECK(files.declares("/sdk/share/upmem/include/syslib/mram.h", "helper"));
     CHECK(files.declares("/elsewhere/alloc.c", "mem_alloc"));
     CHECK_FALSE(files.declares("/home/app/lib/alloc.c", "mem_alloc"));
     CHECK_FALSE(files.declares("/home/runtime-tests/a.c", "helper"));
-    CHECK_FALSE(adapters::RuntimeFiles("/home/app/main.c", "/home/crt0.c").contains("/home/app/main.c"));
+    CHECK_FALSE(dpu::RuntimeFiles("/home/app/main.c", "/home/crt0.c").contains("/home/app/main.c"));
 }
 
 TEST_CASE("a corrupt executable is refused, or read within bounds") {
@@ -72,7 +72,7 @@ TEST_CASE("a corrupt executable is refused, or read within bounds") {
             const auto program = adapters::readProgram(file);
             CHECK(std::ranges::all_of(program->globals, [](const engine::Global& global) {
                 return global.address + global.size <=
-                       (global.space == engine::Space::Wram ? engine::kWramBytes : engine::kMramBytes);
+                       (global.space == dpu::Space::Wram ? dpu::kWramBytes : dpu::kMramBytes);
             }));
             CHECK(std::ranges::all_of(program->functions, [&](const engine::Function& function) {
                 return function.code.end <= program->code.size();

@@ -49,14 +49,14 @@ public:
     }
 
 private:
-    engine::Machine& allocate(const engine::Chip& chip) override {
+    engine::Machine& allocate(const dpu::Chip& chip) override {
         chip_ = chip;
         return machine_.emplace(chip, options_, *observer_);
     }
     void load(const adapters::LoadedCode& code) override {
         const check::Executable* executable = std::get<const check::Executable*>(finder_.find(trace_, code));
         program_ = executable->program.get();
-        machine().load(*program_, &executable->sources, {});
+        machine().load(*program_, executable->evidence, {});
     }
 
     std::filesystem::path trace_;
@@ -66,7 +66,7 @@ private:
     std::vector<std::byte> bytes_;
     engine::Observer* observer_ = nullptr;
     const engine::Program* program_ = nullptr;
-    engine::Chip chip_;
+    dpu::Chip chip_;
     std::optional<engine::Machine> machine_;
 };
 
@@ -74,7 +74,7 @@ inline std::string described(const std::vector<rules::Hit>& hits) {
     std::string text;
     for (const rules::Hit& hit : hits) {
         text += base::concat(hit.rule, ": ", hit.message, " x", hit.count, " from record ", hit.first.record, " at");
-        for (const engine::Pc pc : hit.place.calls)
+        for (const dpu::Pc pc : hit.place.calls)
             text += base::concat(' ', pc);
         for (const int tasklet : hit.tasklets)
             text += base::concat(" t", tasklet);

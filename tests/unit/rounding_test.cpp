@@ -1,5 +1,5 @@
-#include "adapters/source/expression.h"
-#include "adapters/source/rounding.h"
+#include "adapters/source/evidence/rounding.h"
+#include "adapters/source/syntax/expression.h"
 
 #include <doctest/doctest.h>
 

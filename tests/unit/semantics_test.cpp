@@ -107,7 +107,7 @@ private:
         std::vector<std::byte> found(source.size());
         if (dma[0] == 'i')
             return std::ranges::all_of(std::span(dpu_.code->operations() + address / 8, source.size() / 8),
-                                       [](const Operation& slot) { return slot.opcode == engine::Opcode::Fault; });
+                                       [](const Operation& slot) { return slot.opcode == dpu::Opcode::Fault; });
         if (dma[0] == 'w')
             std::copy_n(&dpu_.wram[address], found.size(), found.begin());
         else
@@ -117,8 +117,8 @@ private:
 
     std::vector<std::string> columns_;
     unsigned id_;
-    Processor dpu_{engine::Chip{}};
-    engine::Step step_{};
+    Processor dpu_{dpu::Chip{}};
+    dpu::Step step_{};
 };
 
 } // namespace

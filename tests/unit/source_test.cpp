@@ -1,5 +1,5 @@
-#include "adapters/source/mentions.h"
-#include "adapters/source/values.h"
+#include "adapters/source/evidence/mentions.h"
+#include "adapters/source/placing/values.h"
 
 #include <doctest/doctest.h>
 
@@ -40,7 +40,7 @@ std::string widened(const std::string& body, adapters::Focus focus) {
 
 engine::Mentions mentioned(const std::string& body, adapters::Focus focus = adapters::Focus::Read) {
     const Marked marked(inFunction(body));
-    return adapters::mentionsIn(marked.file, marked.position, focus);
+    return *adapters::MentionReader().at(marked.file, marked.position, focus);
 }
 
 Identifiers valued(const std::string& body, bool exact, std::optional<std::int64_t> index = {}) {
@@ -102,7 +102,7 @@ TEST_CASE("mentions name the root, the statement and the function") {
     const engine::Mentions plain = mentioned("for (k = 0; k < n; k++) x = @a[i].y[j] + b[0];");
     CHECK(plain.access == Identifiers{"a"});
     CHECK(plain.statement == Identifiers{"a", "b", "i", "j", "x"});
-    CHECK(plain.function == Identifiers{"a", "b", "f", "i", "j", "k", "n", "x"});
+    CHECK(*plain.function == Identifiers{"a", "b", "f", "i", "j", "k", "n", "x"});
     CHECK(mentioned("if (@a[0]) { b = 1; } else c = 2;").statement == Identifiers{"a"});
     CHECK(mentioned("for (int k = @a[0]; k < n; k++) b = 1;").statement == Identifiers{"a", "k", "n"});
     CHECK(mentioned("x = @*(a + i);").access == Identifiers{"a", "i"});

@@ -15,23 +15,21 @@ std::uint64_t digestOf(debug::Timeline& timeline) {
     const auto mix = [&](auto... numbers) {
         ((digest = (digest ^ static_cast<std::uint64_t>(numbers)) * 0x100000001b3), ...);
     };
-    const engine::MachineState* state = timeline.state();
-    if (state == nullptr)
+    const std::optional<engine::StateView> state = timeline.state();
+    if (!state)
         return digest;
-    mix(state->steps, state->scheduler.launch(), state->scheduler.state());
-    for (const engine::Tasklet& tasklet : state->threads()) {
-        mix(tasklet.nextPc(), tasklet.instructions, tasklet.epoch, state->scheduler.isAlive(tasklet),
-            state->scheduler.isRunning(tasklet));
-        for (unsigned number = 0; number < engine::kZeroRegister; ++number)
+    for (const engine::Tasklet& tasklet : state->tasklets()) {
+        mix(tasklet.nextPc(), tasklet.instructions, tasklet.epoch, state->isAlive(tasklet),
+            state->sleepsAt(tasklet).value_or(0));
+        for (unsigned number = 0; number < dpu::kZeroRegister; ++number)
             mix(tasklet.registers[number].bits, tasklet.registers[number].undefined, tasklet.registers[number].tag);
-        for (const engine::CallFrame& call : state->stacks.of(tasklet))
+        for (const engine::CallFrame& call : state->callsOf(tasklet))
             mix(call.call, call.entry, call.base);
     }
-    for (engine::Address address = 0; address < state->chip.wramBytes; address += 4)
-        mix(state->wram.at(address).value.bits, state->wram.at(address).value.undefined,
-            engine::knownBytesAt(*state, address));
+    for (dpu::Address address = 0; address < state->chip().wramBytes; address += 4)
+        mix(state->wordAt(address).bits, state->wordAt(address).undefined, state->isKnownAt(address));
     debug::TypeShelf types;
-    for (engine::Address address = 0; address < 2048; ++address) {
+    for (dpu::Address address = 0; address < 2048; ++address) {
         const debug::Byte byte =
             debug::byteAt({*state, *timeline.executable(), types}, {debug::Home::Kind::Mram, address});
         mix(byte.state, byte.bits, byte.undefined);

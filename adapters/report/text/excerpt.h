@@ -1,7 +1,7 @@
 #pragma once
 
 #include "adapters/report/text/terminal.h"
-#include "adapters/source/source_file.h"
+#include "adapters/source/syntax/source_file.h"
 #include "rules/findings/finding.h"
 
 namespace dpucheck::adapters {

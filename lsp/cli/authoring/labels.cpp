@@ -1,6 +1,6 @@
 #include "cli/authoring/labels.h"
 
-#include "adapters/source/source_file.h"
+#include "adapters/source/syntax/source_file.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "engine/basics.h"

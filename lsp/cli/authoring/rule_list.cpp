@@ -52,7 +52,9 @@ std::string summaryOf(const rules::Rule& rule) {
     if (!summary.empty())
         return oneLine(summary);
     const std::string event = base::concat('`', rules::nameOf(rule.triggers.front().event), "` events");
-    return rule.whenText.empty() ? "All " + event : base::concat(event, " when ", oneLine(rule.whenText));
+    return rule.triggers.front().whenText.empty()
+               ? "All " + event
+               : base::concat(event, " when ", oneLine(rule.triggers.front().whenText));
 }
 
 std::string describe(const Variant& variant, const rules::Rule& base) {
@@ -60,10 +62,10 @@ std::string describe(const Variant& variant, const rules::Rule& base) {
     for (const std::string& glob : variant.files)
         text += base::concat(&glob == variant.files.data() ? " " : ", ", glob);
     text += base::concat(": ", severityOf(variant.rule));
-    if (variant.rule.whenText != base.whenText)
-        text += base::concat(", when ", oneLine(variant.rule.whenText));
-    for (const std::string& exception : variant.rule.unlessTexts)
-        if (std::ranges::count(base.unlessTexts, exception) == 0)
+    if (variant.rule.triggers.front().whenText != base.triggers.front().whenText)
+        text += base::concat(", when ", oneLine(variant.rule.triggers.front().whenText));
+    for (const std::string& exception : variant.rule.triggers.front().unlessTexts)
+        if (std::ranges::count(base.triggers.front().unlessTexts, exception) == 0)
             text += base::concat(", unless ", oneLine(exception));
     if (variant.rule.minCount != base.minCount)
         text += base::concat(", min-count ", variant.rule.minCount);
@@ -76,8 +78,8 @@ Json jsonOf(const std::optional<rules::Origin>& origin, const rules::Config& con
 
 Json settingsOf(const rules::Rule& rule) {
     return {{"severity", severityOf(rule)},
-            {"when", rule.whenText},
-            {"unless", rule.unlessTexts},
+            {"when", rule.triggers.front().whenText},
+            {"unless", rule.triggers.front().unlessTexts},
             {"min_count", rule.minCount}};
 }
 

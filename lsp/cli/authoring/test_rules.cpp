@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "check/check.h"
+#include "check/problems.h"
 #include "check/trace_names.h"
 #include "cli/authoring/authoring.h"
 #include "cli/authoring/test_cases.h"
@@ -182,7 +183,7 @@ ExitStatus runTestRules(const Arguments& arguments) {
         config = fs::absolute(*arguments.config).lexically_normal();
     const TestSuite suite = findTestCases(fs::canonical(arguments.folder), config);
     if (suite.cases.empty())
-        throw base::Error(base::concat(arguments.folder, ": no trace there; ", rules::kHowToRecord));
+        throw base::Error(base::concat(arguments.folder, ": no trace there; ", problem::kHowToRecord));
     return RuleTester(arguments).run(suite);
 }
 

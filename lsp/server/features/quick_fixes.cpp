@@ -1,6 +1,6 @@
 #include "server/features/quick_fixes.h"
 
-#include "adapters/source/source_file.h"
+#include "adapters/source/syntax/source_file.h"
 #include "base/text.h"
 #include "base/uri.h"
 #include "check/check.h"

@@ -1,6 +1,6 @@
 #include "server/features/rule_pages.h"
 
-#include "adapters/source/fingerprint.h"
+#include "adapters/source/placing/fingerprint.h"
 #include "base/uri.h"
 #include "base/write_file.h"
 #include "rules/config/rule_page.h"

@@ -1,8 +1,9 @@
 #include "server/features/source_fixes.h"
 
-#include "adapters/source/ignore_comments.h"
-#include "adapters/source/source_file.h"
+#include "adapters/source/placing/ignore_comments.h"
+#include "adapters/source/syntax/source_file.h"
 #include "base/text.h"
+#include "dpu/runtime/names.h"
 
 #include <algorithm>
 
@@ -50,7 +51,7 @@ std::optional<Replacement> ignoreOnLine(const adapters::SourceFile& file, std::u
 }
 
 std::optional<Replacement> alignForDma(const adapters::SourceFile& file, std::size_t offset) {
-    constexpr std::string_view kAligned = "__dma_aligned";
+    constexpr std::string_view kAligned = dpu::name::kDmaAligned;
     const adapters::Node* node = file.tokenAt(offset);
     while (node && node->role == "declarator")
         node = node->parent;

@@ -2,7 +2,7 @@
 
 // Edits of C text. None adds a line, so that the source still fits the executable and its traces.
 
-#include "adapters/source/source_file.h"
+#include "adapters/source/syntax/source_file.h"
 #include "server/text/replacement.h"
 
 #include <cstdint>

@@ -14,18 +14,6 @@ bool isId(const Json& id) {
 
 } // namespace
 
-const Json& member(const Json& json, std::initializer_list<const char*> path) {
-    static const Json kNull;
-    const Json* value = &json;
-    for (const char* name : path) {
-        const auto found = value->find(name);
-        if (found == value->end())
-            return kNull;
-        value = &*found;
-    }
-    return *value;
-}
-
 void Rpc::receive(const Frame& frame) {
     if (!frame.error.empty())
         return fail(nullptr, ErrorCode::ParseError, frame.error);

@@ -1,17 +1,16 @@
 #pragma once
 
-#include "server/protocol/framing.h"
+#include "framing/framing.h"
+#include "framing/json.h"
 
 #include <functional>
 #include <map>
 #include <set>
 #include <stdexcept>
 
-#include <nlohmann/json_fwd.hpp>
-
 namespace dpucheck::server {
 
-using Json = nlohmann::json;
+using framing::Frame, framing::Json, framing::member;
 
 enum class ErrorCode : std::int32_t {
     ParseError = -32700,
@@ -72,8 +71,5 @@ private:
     std::int64_t nextId_ = 1;
     Phase phase_ = Phase::New;
 };
-
-/// The value at `path` below `json`; null if there is none.
-const Json& member(const Json& json, std::initializer_list<const char*> path);
 
 } // namespace dpucheck::server

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "adapters/source/ignore_comments.h"
+#include "adapters/source/placing/ignore_comments.h"
 #include "rules/findings/finding.h"
 #include "server/text/document.h"
 #include "server/text/text_map.h"

@@ -4,6 +4,9 @@
 #include <cctype>
 #include <span>
 #include <string>
+#include <unordered_set>
+
+#include <dtl/dtl.hpp>
 
 namespace dpucheck::server {
 namespace {
@@ -13,8 +16,6 @@ using adapters::SourceFile;
 using Pieces = std::vector<std::string_view>;
 using Matches = std::vector<std::optional<std::size_t>>;
 
-/// Bounds the time and memory of one comparison. Beyond it, only the equal start and end are matched.
-constexpr std::size_t kMaxTableCells = std::size_t{4} << 20;
 /// Less than this share of common text makes another line, not an edited one.
 constexpr double kLeastSimilarity = 0.3;
 constexpr std::size_t kMostCandidateLines = 2000;
@@ -41,6 +42,22 @@ Pieces wordPiecesOf(std::string_view text) {
     return words;
 }
 
+/// The pieces that the other side has too. Leaving out the rest keeps a rewritten file quick to compare.
+struct Candidates {
+    Candidates(std::span<const std::string_view> own, const Pieces& other) {
+        const std::unordered_set<std::string_view> present(other.begin(), other.end());
+        for (std::size_t index = 0; index < own.size(); ++index) {
+            if (present.contains(own[index])) {
+                pieces.push_back(own[index]);
+                indices.push_back(index);
+            }
+        }
+    }
+
+    Pieces pieces;
+    std::vector<std::size_t> indices;
+};
+
 /// For each of `before`, its partner in a longest common subsequence.
 Matches match(const Pieces& before, const Pieces& after) {
     Matches matches(before.size());
@@ -49,20 +66,16 @@ Matches match(const Pieces& before, const Pieces& after) {
         matches[start] = start;
     for (; rows > 0 && columns > 0 && before[start + rows - 1] == after[start + columns - 1]; --rows, --columns)
         matches[start + rows - 1] = start + columns - 1;
-    const std::size_t width = columns + 1;
-    if ((rows + 1) * width > kMaxTableCells)
-        return matches;
-    std::vector<std::uint16_t> common((rows + 1) * width);
-    const auto from = [&](std::size_t i, std::size_t j) -> std::uint16_t& { return common[i * width + j]; };
-    for (std::size_t i = rows; i-- > 0;)
-        for (std::size_t j = columns; j-- > 0;)
-            from(i, j) = before[start + i] == after[start + j] ? from(i + 1, j + 1) + 1
-                                                               : std::max(from(i + 1, j), from(i, j + 1));
-    for (std::size_t i = 0, j = 0; i < rows && j < columns;) {
-        if (before[start + i] == after[start + j])
-            matches[start + i++] = start + j++;
-        else
-            ++(from(i + 1, j) >= from(i, j + 1) ? i : j);
+    const Candidates old{std::span(before).subspan(start, rows), after};
+    const Candidates now{std::span(after).subspan(start, columns), before};
+    dtl::Diff<std::string_view> diff(old.pieces, now.pieces);
+    diff.compose();
+    std::size_t inOld = 0, inNew = 0;
+    for (const auto& [piece, edit] : diff.getSes().getSequence()) {
+        if (edit.type == dtl::SES_COMMON)
+            matches[start + old.indices[inOld]] = start + now.indices[inNew];
+        inOld += edit.type != dtl::SES_ADD ? 1 : 0;
+        inNew += edit.type != dtl::SES_DELETE ? 1 : 0;
     }
     return matches;
 }

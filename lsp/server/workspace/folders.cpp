@@ -13,7 +13,7 @@ namespace dpucheck::server {
 
 namespace fs = std::filesystem;
 
-Folders::Folders(Transport& transport, Client& client, Sources& sources)
+Folders::Folders(framing::Transport& transport, Client& client, Sources& sources)
     : transport_(transport), client_(client), sources_(sources), drafts_(sources),
       workspace_(std::make_unique<Workspace>(listener())) {}
 

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "framing/transport.h"
 #include "server/features/config_drafts.h"
 #include "server/protocol/client.h"
-#include "server/protocol/transport.h"
 #include "server/workspace/workspace.h"
 
 namespace dpucheck::server {
@@ -10,7 +10,7 @@ namespace dpucheck::server {
 /// The workspace folders with their latest outcomes, which it keeps the client showing. Protocol thread only.
 class Folders {
 public:
-    Folders(Transport& transport, Client& client, Sources& sources);
+    Folders(framing::Transport& transport, Client& client, Sources& sources);
 
     bool empty() const { return folders_.empty(); }
     void change(const std::vector<std::filesystem::path>& added,
@@ -43,7 +43,7 @@ private:
     Status status() const;
     void showStatus();
 
-    Transport& transport_;
+    framing::Transport& transport_;
     Client& client_;
     Sources& sources_;
     ConfigDrafts drafts_;

@@ -3,6 +3,8 @@
 #include "adapters/report/phrases.h"
 #include "base/text.h"
 #include "check/config_warnings.h"
+#include "check/problems.h"
+#include "server/workspace/problems.h"
 
 #include <algorithm>
 
@@ -86,9 +88,9 @@ Outcome OutcomeBuilder::finish() && {
     rules::Report& report = outcome_.report;
     const bool isOver = growing_ == 0 && !running_;
     if (isOver && !stale_.empty())
-        addProblems({rules::problem::staleTracesSetAside(stale_.size(), stale_.front())});
+        addProblems({problem::staleTracesSetAside(stale_.size(), stale_.front())});
     if (isOver && settled_ > 0 && report.traces == 0 && report.complete())
-        addProblems({rules::problem::nothingRan("")});
+        addProblems({problem::nothingRan("")});
     if (!isOver) // What is yet to come may need them.
         report.silencers.clear();
     report.conclude();

@@ -1,6 +1,7 @@
 #include "server/workspace/run_check.h"
 
 #include "base/error.h"
+#include "check/problems.h"
 #include "server/text/paths.h"
 
 #include <algorithm>
@@ -129,7 +130,7 @@ void RunCheck::advance(const fs::path& file, Trace& trace, const std::stop_token
     } catch (const std::exception& error) {
         trace.follower.reset();
         trace.report = {
-            .problems = {rules::problem::unusableTrace(checker_->project().display(file), base::messageOf(error))}};
+            .problems = {problem::unusableTrace(checker_->project().display(file), base::messageOf(error))}};
     }
     trace.isDue = false;
     // A replay's state is large, and a run may have thousands of traces.

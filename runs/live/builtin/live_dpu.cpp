@@ -1,0 +1,189 @@
+#include "live/builtin/live_dpu.h"
+
+#include "simulator/host/log.h"
+#include "simulator/host/refusal.h"
+
+namespace dpucheck::live {
+namespace {
+
+using NoteKind = adapters::HostNote::Kind;
+
+std::uint64_t whereOf(const dpu::Span& span) {
+    return span.begin + (span.space == dpu::Space::Mram ? dpu::kMramBase : 0);
+}
+
+} // namespace
+
+/// A host call's hold on the DPU. A launch under way makes room for it.
+class LiveDpu::Turn {
+public:
+    explicit Turn(LiveDpu& dpu) : dpu_(dpu) {
+        ++dpu.waitingCalls_;
+        dpu.mutex_.lock();
+        if (--dpu.waitingCalls_ == 0)
+            dpu.waitingCalls_.notify_all();
+    }
+    Turn(const Turn&) = delete;
+    Turn& operator=(const Turn&) = delete;
+    ~Turn() {
+        dpu_.endsRun_ = dpu_.trace_.endsRun();
+        dpu_.mutex_.unlock();
+    }
+
+private:
+    LiveDpu& dpu_;
+};
+
+LiveDpu::LiveDpu(LiveTrace trace, std::uint32_t place, const ScheduleOfRun& schedule)
+    : trace_(std::move(trace)), place_(place), seed_(schedule.seed) {
+    if (schedule.fetches)
+        fetches_ = &(*schedule.fetches)[place];
+    if (schedule.reference && schedule.reference->contains(place))
+        reference_ = &schedule.reference->at(place);
+}
+
+void LiveDpu::retire() {
+    while (true) {
+        std::unique_lock waiting(stateMutex_);
+        stateChanged_.wait(waiting, [&] { return state_ != State::Running; });
+        waiting.unlock();
+        const Turn turn(*this);
+        if (state_ == State::Running)
+            continue; // Another thread of the host has launched it.
+        dpu_.reset();
+        program_ = nullptr;
+        hasFaulted_ = false;
+        return setState(State::Idle);
+    }
+}
+
+simulator::RecordedDpu& LiveDpu::dpu(const dpu::Chip& chip) {
+    if (!dpu_)
+        dpu_ = std::make_unique<simulator::RecordedDpu>(
+            chip, seed_ ? simulator::Schedule(simulator::SeededOrder(*seed_, place_)) : simulator::QueueOrder(),
+            [this](std::span<const std::byte> bytes) { trace_.feed(bytes); });
+    return *dpu_;
+}
+
+dpu::Chip LiveDpu::chip(const simulator::Image* image) {
+    const Turn turn(*this);
+    return dpu_ ? dpu_->processor().chip : image ? image->chip : dpu::Chip();
+}
+
+void LiveDpu::load(const LoadedProgram& program, const rules::HostLine& line) {
+    const Turn turn(*this);
+    simulator::RecordedDpu& target = dpu(program.image.chip);
+    for (const simulator::Image::Segment& segment : program.image.segments)
+        trace_.note({.kind = NoteKind::Load,
+                     .line = line,
+                     .span = dpu::spanOf(segment.space, segment.address, segment.bytes.size())},
+                    segment.bytes);
+    target.load(program.image, program.path);
+    program_ = &program;
+    if (fetches_)
+        fetches_->noteSent(~std::uint64_t{program.number}, {});
+}
+
+void LiveDpu::write(const dpu::Span& span, std::span<const std::byte> bytes, const rules::HostLine& line) {
+    const Turn turn(*this);
+    simulator::RecordedDpu& target = dpu();
+    trace_.note({.kind = NoteKind::CopyTo, .line = line, .span = span}, bytes);
+    target.write(span.space, span.begin, bytes);
+    if (fetches_)
+        fetches_->noteSent(whereOf(span), bytes);
+}
+
+void LiveDpu::read(const dpu::Span& span, std::span<std::byte> into, const rules::HostLine& line) {
+    const Turn turn(*this);
+    simulator::RecordedDpu& source = dpu();
+    trace_.note({.kind = NoteKind::CopyFrom, .line = line, .span = span});
+    source.read(span.space, span.begin, into);
+    // Times differ from schedule to schedule, and may be anywhere in what is fetched.
+    if (fetches_ && fetches_->noteFetched(whereOf(span), into, reference_) && !source.processor().hasReadCounter)
+        trace_.note({.kind = NoteKind::FetchDiffers, .span = span, .seed = seed_.value_or(0)});
+}
+
+std::string LiveDpu::readLog() {
+    const Turn turn(*this);
+    if (!program())
+        throw simulator::Refusal(simulator::wire::kNoLog, "a read of the log before any program is loaded");
+    std::string text = simulator::readLog(dpu(), program()->image);
+    if (fetches_)
+        fetches_->noteFetched(UINT32_MAX, std::as_bytes(std::span(text)), reference_);
+    return text;
+}
+
+bool LiveDpu::start(const rules::HostLine& line) {
+    const Turn turn(*this);
+    if (hasFaulted_ || !program() || state_ != State::Idle)
+        return false;
+    trace_.note({.kind = NoteKind::Launch, .line = line});
+    dpu_->start(0, 0);
+    setState(State::Running);
+    return true;
+}
+
+LiveDpu::State LiveDpu::runSlice() {
+    for (int calls = 0; (calls = waitingCalls_) != 0;)
+        waitingCalls_.wait(calls);
+    const std::lock_guard lock(mutex_);
+    std::size_t turns = 0;
+    while (turns < kTurnsInSlice && dpu_->processor().isRunning() && !endsRun_ && waitingCalls_ == 0) {
+        turns += dpu_->run();
+        endsRun_ = trace_.endsRun();
+    }
+    hasFaulted_ = dpu_->processor().hasFaulted;
+    return endsRun_ ? State::Stuck : dpu_->processor().isRunning() ? State::Running : State::Idle;
+}
+
+void LiveDpu::setState(State state) noexcept {
+    const std::lock_guard lock(stateMutex_);
+    state_ = state;
+    stateChanged_.notify_all();
+    if (state == State::Idle) {
+        ++endedLaunches_;
+        wakeSleepers();
+    }
+}
+
+void LiveDpu::wakeSleepers() noexcept {
+    for (const Channel* sleeper : sleepers_)
+        sleeper->wake();
+}
+
+void LiveDpu::sleep(std::unique_lock<std::mutex>& lock, const Channel& caller, int limit) {
+    sleepers_.push_back(&caller);
+    lock.unlock();
+    const bool isThere = caller.sleep(limit);
+    lock.lock();
+    std::erase(sleepers_, &caller);
+    if (!isThere)
+        throw HostGone();
+}
+
+void LiveDpu::reserve(const Channel& caller) {
+    std::unique_lock lock(stateMutex_);
+    while (state_ != State::Idle || isReserved_)
+        sleep(lock, caller);
+    isReserved_ = true;
+}
+
+void LiveDpu::unreserve() noexcept {
+    const std::lock_guard lock(stateMutex_);
+    isReserved_ = false;
+    if (state_ == State::Idle)
+        wakeSleepers();
+}
+
+void LiveDpu::awaitEnd(const Channel& caller) {
+    std::unique_lock lock(stateMutex_);
+    for (const std::uint64_t before = endedLaunches_; state_ != State::Idle && endedLaunches_ == before;)
+        sleep(lock, caller);
+}
+
+void LiveDpu::awaitEndBriefly(const Channel& caller) {
+    if (std::unique_lock lock(stateMutex_); state_ != State::Idle)
+        sleep(lock, caller, 1);
+}
+
+} // namespace dpucheck::live

@@ -1,0 +1,75 @@
+#include "live/live_trace.h"
+
+#include <algorithm>
+
+namespace dpucheck::live {
+
+using Standing = check::TraceCheck::Standing;
+
+void LiveTrace::start() {
+    if (check_)
+        return;
+    if (kept_) {
+        copy_ = &kept_->add(name_);
+        name_ = copy_->name;
+    }
+    // Named as if it were in the working folder: the private one is gone by the time anyone reads the report.
+    check_ = checker_.start(std::filesystem::absolute(name_));
+    if (watch_)
+        watch_->addDpu();
+}
+
+void LiveTrace::feed(std::span<const std::byte> bytes) {
+    start();
+    check_->feed(bytes);
+    bytes_ += bytes.size();
+    spun_ |= check_->standing() == Standing::Spinning;
+    lost_ |= check_->standing() == Standing::Lost;
+    tellWatch();
+    if (copy_)
+        copy_->trace.writer().write(bytes);
+}
+
+void LiveTrace::note(adapters::HostNote note, std::span<const std::byte> data) {
+    start();
+    note.record = bytes_ / sizeof(dpu::Step);
+    if (copy_) {
+        kept_->keepHostSource(note.line);
+        adapters::writeHostNote(copy_->notes.writer(), note, data);
+    }
+    check_->note(std::move(note));
+    tellWatch();
+}
+
+void LiveTrace::tellWatch() {
+    const check::TraceCheck::Progress before = std::exchange(seen_, check_->progress());
+    if (!watch_)
+        return;
+    watch_->addWork(seen_.instructions - before.instructions, seen_.launch);
+    if (watch_->wantsFindings() && seen_.hits != before.hits)
+        watch_->addFindings(check_->findings());
+}
+
+bool LiveTrace::endsRun() const {
+    return spun_ || lost_ || (check_ && check_->standing() == Standing::OverLimit) ||
+           (watch_ && watch_->hasStoppedOnError());
+}
+
+void LiveTrace::addTo(RunTally& tally) {
+    if (!check_)
+        return;
+    rules::Report report = check_->report();
+    const bool hasError = report.showsError();
+    ++tally.traces;
+    tally.spinning |= spun_;
+    tally.deadlockShown |= spun_ && report.showsEndlessRun();
+    tally.lost |= lost_;
+    tally.lossShown |= lost_ && hasError;
+    tally.abortShown |= check_->standing() == Standing::Aborted && hasError;
+    tally.aborted |= check_->standing() == Standing::Aborted;
+    tally.overLimit |= check_->standing() == Standing::OverLimit;
+    tally.report.absorb(std::move(report));
+    check_.reset();
+}
+
+} // namespace dpucheck::live
