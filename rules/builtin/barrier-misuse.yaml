@@ -11,8 +11,9 @@ barrier-misuse:
 ---
 summary: More tasklets meet at a barrier in one phase than it counts.
 explanation: |
-  The barrier then opens for whichever come first, and promises nothing about the others. Teams may take turns at one
-  barrier, if something else orders one team's turn before the next.
+  A barrier opens as soon as the number of tasklets given to `BARRIER_INIT` have arrived. If more tasklets use it at
+  once, it releases whichever arrive first and guarantees nothing about the others. Several groups of tasklets may take
+  turns at one barrier, if other synchronisation orders one group's turn before the next.
 example: |
   BARRIER_INIT(loaded, 4); // built with NR_TASKLETS=8
 repair: |

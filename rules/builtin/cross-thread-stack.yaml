@@ -18,8 +18,9 @@ cross-thread-stack:
 ---
 summary: An access to another tasklet's stack.
 explanation: |
-  It is an error when an index or pointer runs off its object into that stack. It is a warning when the owner handed out
-  the address of a local: that works only as long as the owner's function has not returned.
+  The finding is an error when an index or pointer runs past its object into another tasklet's stack. It is a warning
+  when the tasklet that owns the stack shared the address of a local variable, which is safe only until the owner's
+  function returns.
 example: |
   uint32_t sum = add_up_my_part();
   partial[me()] = &sum; // tasklet 0 reads *partial[t]

@@ -27,15 +27,18 @@ data-race:
 ---
 summary: Two unordered accesses, one of them a write, to a WRAM byte or an 8-byte MRAM word.
 explanation: |
-  Two accesses are ordered only if a mutex, barrier, semaphore or handshake stands between them, so a race is found even
-  when this run's schedule was lucky. The locks inside `printf` and the allocators order nothing of yours.
+  As in ThreadSanitizer, two accesses race unless one happens before the other through a mutex, barrier, semaphore or
+  handshake. A race is therefore found even if it did no harm in this run. The locks inside `printf` and the allocators
+  do not order your accesses.
 
-  A narrow store to MRAM rewrites all 8 bytes of its word, so neighbours race. Bytes that a DMA fetched and nothing
-  loaded do not, nor does a load that the optimiser lifted out of a condition. `mem_reset` races with every allocation and
-  block that it is not ordered with. A copy to MRAM of a word that another tasklet's store leaves as it was is only
-  information, since no order can change this run's result.
+  A store of fewer than 8 bytes to MRAM rewrites the whole 8-byte word, so stores to neighbouring bytes race.
+  `mem_reset` races with every allocation, and every use of a block, that is not ordered with it. Bytes that a DMA
+  fetched but the program never loaded do not race, nor does a load that the optimiser hoisted out of a condition. If
+  one tasklet copies a word to MRAM while another stores the value that the word already had, the severity is only
+  `info`, because no order can change this run's result.
 
-  Polling a `volatile` flag is ordering too, and only a lost update of a flag is reported. Making data `volatile` is not.
+  Polling a `volatile` flag also orders accesses, and a race on the flag itself is reported only if an update is lost.
+  Declaring ordinary data `volatile` orders nothing.
 example: |
   partial[me()] = sum;
   if (me() == 0)

@@ -14,11 +14,12 @@ deadlock:
   hides: {rules: [uninit-host-read]}
   completes-run: true
 ---
-summary: Tasklets that are left asleep, or spin on each other.
+summary: Tasklets that never wake up, or that wait for each other for ever.
 explanation: |
-  When the last running tasklet stops, the host sees a normal end, even if others still sleep at a barrier, semaphore or
-  handshake. A deadlock on mutexes spins for ever. Tasklets that are only held up by the reported ones are named in the
-  finding, and get none of their own. Workers that sleep in a `stop` of their own are fine, if some tasklet has ended.
+  When the last running tasklet stops, the host sees a normal end, even if other tasklets still sleep at a barrier,
+  semaphore or handshake. Tasklets that deadlock on mutexes spin for ever. A tasklet that only waits for the deadlocked
+  ones is named in their finding, and gets no finding of its own. A worker that sleeps in a `stop` instruction of your
+  own code is not reported, provided that some tasklet has ended.
 example: |
   if (me() >= blocks)
       return 0;

@@ -23,8 +23,9 @@ dma-out-of-bounds:
 ---
 summary: The MRAM side of a DMA outside its variable, row or member, or outside MRAM.
 explanation: |
-  A write past an MRAM variable overwrites the next one. A read past it is everyday practice, as with a whole last block,
-  and is reported only when the stray bytes are then relied on. A DMA that leaves MRAM halts the DPU.
+  A DMA that writes past an MRAM variable overwrites the next variable. Reading past a variable is common, for example
+  to fetch the last block at full size, so such a read is reported only if the program then uses the extra bytes. A DMA
+  that goes outside MRAM halts the DPU.
 
   The MRAM heap has no variables, so only its end is checked.
 example: |

@@ -6,7 +6,7 @@ dpu-fault:
   label: the DPU halts here
   hides: {rules: [uninit-host-read]}
 ---
-summary: Any other fault, such as a failed assertion, a division by zero or `abort`.
+summary: A fault that no other rule covers, such as a failed assertion, a division by zero or `abort`.
 explanation: |
   A fault halts every tasklet of the DPU, and the host's launch returns an error that says little more. This finding
   names the cause and gives the call stack. A jump out of the program, as through a null function pointer, counts too.

@@ -12,8 +12,8 @@ fragile-alignment:
 ---
 summary: A DMA buffer that is aligned only by luck.
 explanation: |
-  The variable happens to start at a multiple of 8, though neither its type nor its declaration asks for that. One more
-  4-byte variable before it turns this into `dma-alignment`.
+  The variable happens to start at a multiple of 8, although neither its type nor its declaration requires that. Adding
+  a 4-byte variable before it would misalign it and cause a `dma-alignment` finding.
 example: |
   uint32_t cache[16];
 repair: |

@@ -9,9 +9,10 @@ infinite-loop:
 ---
 summary: A launch that is proven never to end.
 explanation: |
-  All that the running tasklets depend on has come back to what it was, so they will do the same again. The run is ended
-  there, as at a deadlock. A loop that reads the cycle counter, or a `volatile __host` variable, proves nothing, and
-  neither does one that keeps counting: bound those with `--max-instructions`.
+  Every value that the running tasklets depend on has returned to an earlier state, so the tasklets will repeat the same
+  steps for ever. dpucheck ends the run at that point, as it does at a deadlock. It cannot prove this for a loop that
+  reads the cycle counter or a `volatile __host` variable, or that keeps counting. Use `--max-instructions` to end such
+  loops.
 example: |
   if (sorted[middle] < key)
       low = middle;

@@ -13,8 +13,9 @@ lock-misuse:
 ---
 summary: A mutex that is released while it is not held, or is still held when its tasklet ends.
 explanation: |
-  A mutex has no owner in hardware, so a second unlock frees it under whichever tasklet holds it by then. Handing a
-  locked mutex to another tasklet to release is not reported, nor is keeping one that `mutex_trylock` won.
+  A mutex has no owner in hardware, so a second unlock releases it even if another tasklet holds it by then. Two
+  patterns are not reported: passing a locked mutex to another tasklet to release, and keeping a mutex that was taken
+  with `mutex_trylock`.
 example: |
   mutex_lock(table_lock);
   if (full)

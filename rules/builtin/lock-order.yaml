@@ -11,11 +11,12 @@ lock-order:
     - {at: order.outer_site, text: "`{order.outer}` is taken here"}
     - {at: order.other, text: "tasklet {order.other_tasklet} takes `{order.other_inner}`, holding `{order.inner}`", callers: true}
 ---
-summary: Mutexes that are taken in orders that another schedule could deadlock.
+summary: Mutexes that are taken in conflicting orders, which could deadlock under another schedule.
 explanation: |
-  The run need not deadlock: it is enough that two or more tasklets each wait for one mutex while they hold the next one's.
-  Orders are not held against each other if a barrier, semaphore, handshake or flag stands between them, if a common mutex
-  is held around both, or if one uses `mutex_trylock`.
+  Two or more tasklets take mutexes in orders that form a cycle: for example, one takes A and then B, and another takes
+  B and then A. This lock-order inversion is reported even if the run did not deadlock. It is not reported if a barrier,
+  semaphore, handshake or flag separates the two sequences, if a common mutex is held around both, or if one of them
+  uses `mutex_trylock`.
 example: |
   mutex_lock(queue); mutex_lock(stats); // in the workers
   mutex_lock(stats); mutex_lock(queue); // in the reporter

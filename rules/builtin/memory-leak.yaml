@@ -12,9 +12,10 @@ memory-leak:
 ---
 summary: A block to which no pointer is left when the launch ends.
 explanation: |
-  The heap lives on from launch to launch, so lost blocks add up until an allocation returns null. A block is kept by a
-  pointer in a global, in another kept block, or in MRAM. Blocks that only a lost block points to are not listed
-  separately. A block of `mem_alloc` is reported once a later launch has allocated there again, with no `mem_reset`.
+  The heap persists from one launch to the next, so leaked blocks add up until an allocation returns null. A block is
+  reachable if a pointer to it is in a global, in another reachable block, or in MRAM. Blocks that only a leaked block
+  points to are not listed separately. A block from `mem_alloc` is reported only once a later launch has allocated at
+  the same place in the code, with no `mem_reset` in between.
 example: |
   uint32_t *cache = buddy_alloc(64);
   if (search(cache))

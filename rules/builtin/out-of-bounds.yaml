@@ -30,13 +30,14 @@ out-of-bounds:
 summary: A WRAM access outside its variable or heap block, or in no allocated memory.
 explanation: |
   The DPU has no memory protection: an access past the end of an array reads or overwrites whatever lies next to it.
-  Each access is judged against the global, local or heap block that its pointer was derived from, so an overrun into
-  a neighbour is found too. A heap block has the size that was asked for.
+  Each access is checked against the global, local or heap block that its pointer was derived from, so an overrun into a
+  neighbouring object is found too. A heap block has the size that the program asked for.
 
-  An access through `a[i][j]` or `s.items[i]` is judged against that row or member. A flat pointer may walk a whole
-  matrix, and one copy may cover whole rows, or a run of whole members if its size is constant.
+  An access written as `a[i][j]` or `s.items[i]` is checked against that row or member. A plain pointer may still walk a
+  whole matrix. One copy may cover several whole rows, or several whole members if its size is constant.
 
-  The WRAM side of a DMA counts. A DMA may read past an object as far as rounding its size up to 8, but never write there.
+  The WRAM side of a DMA is checked too. A DMA may read past an object up to the object's size rounded up to a multiple
+  of 8, but may never write past it.
 example: |
   int factors[5];
   for (int i = 0; i <= 5; i++)

@@ -9,7 +9,7 @@ refused-call:
   label: returns an error, and does nothing
   help: Correct the call, and test what it returns, as `DPU_ASSERT` does.
 ---
-summary: A call of the host's that libdpu does not carry out.
+summary: A call from the host that libdpu refuses to carry out.
 explanation: |
   The library returns an error code and does nothing, so a host that ignores the code goes on with data that never arrived.
   It is found on the built-in simulator, and is on the host's line if the host was built with `-g`.

@@ -24,11 +24,13 @@ schedule-dependent:
 ---
 summary: Under another schedule the host fails, or fetches other bytes for the same input.
 explanation: |
-  With `--schedules N` the host runs once in the order of the vendor's simulator, and then under N seeded orders. A host
-  that fails only under a seed is a warning. To rule out other causes, the default order and that seed are then each
-  run four times more, and must turn out as before.
+  With `--schedules N`, the host runs once in queue order, the default schedule, in which the tasklets take turns as on
+  the vendor's simulator. It then runs under N pseudo-random schedules, each selected by a seed. A host that fails only
+  under a seed gets a warning. To rule out other causes, dpucheck runs queue order and that seed four more times each,
+  and the outcomes must stay the same.
 
-  Other bytes alone are only information: tasklets that take work from a queue may rightly store results in any order.
+  If the host passes but fetches different bytes, the severity is only `info`, because tasklets that share a work queue
+  may correctly store their results in any order.
 example: |
   if (me() == last)
       count = total; // another tasklet may still be adding to it

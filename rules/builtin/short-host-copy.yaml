@@ -12,10 +12,11 @@ short-host-copy:
     - {at: host.copy, text: "the host's copy, which ends before these bytes"}
   hides: {rules: [short-host-copy], touching: use.cause}
 ---
-summary: Reliance on the rest of a `__host` variable of which the host sent only the start.
+summary: A use of the rest of a `__host` variable of which the host sent only the start.
 explanation: |
-  A structure of arguments has often gained a member on one side only. The rest of the variable is 0, which a program may
-  also count on, so this is only information. A variable whose rest has an initialiser is left alone.
+  The host copied fewer bytes than the variable has, and the DPU used the rest. Often a structure of arguments has
+  gained a member on the DPU's side only. The rest of the variable is 0, which a program may rely on deliberately, so
+  the severity is only `info`. Nothing is reported if the rest has an initialiser.
 example: |
   dpu_copy_to(set, "arguments", 0, &arguments, 8); // the DPU's structure has 12 bytes
 repair: |

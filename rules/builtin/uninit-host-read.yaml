@@ -18,9 +18,9 @@ uninit-host-read:
 ---
 summary: The host fetches bytes that nobody wrote.
 explanation: |
-  Hosts often fetch whole buffers and use only a part, and structures have padding, so this is only information. It is a
-  bug if the host relies on those bytes. An output that the first DPU never wrote at all is a warning; later DPUs may
-  simply have had no work.
+  Hosts often fetch whole buffers and use only a part, and structures have padding, so the severity is normally `info`.
+  It is a bug only if the host uses those bytes. If the first DPU never wrote any part of an output, the finding is a
+  warning. That does not apply to later DPUs, which may simply have had no work.
 example: |
   if (count > 0)
       mram_write(results, output, sizeof results); // the host always reads `output`

@@ -23,12 +23,13 @@ uninit-mram:
   hides: {rules: [uninit-mram, dpu-fault], touching: use.cause}
   dpugrind: uninitialized-mram
 ---
-summary: Reliance on MRAM that neither the DPU nor the host wrote.
+summary: A use of MRAM that neither the DPU nor the host initialised.
 explanation: |
-  `__mram_noinit` variables and the MRAM heap hold leftovers until the host or the DPU writes them. The usual cause is
-  an input that the host forgot to copy, or copied only in part.
+  `__mram_noinit` variables and the MRAM heap hold leftover data until the host or the DPU writes them. The usual cause
+  is an input that the host forgot to copy, or copied only in part.
 
-  Fetching such bytes is fine, as a whole last block does. They are reported when they are relied on, as for `uninit-read`.
+  Fetching uninitialised bytes is not reported, since programs often fetch the last block at full size. The bytes are
+  reported when they are used, for example in a branch or an address, as for `uninit-read`.
 example: |
   mram_read(visited, marks, sizeof marks); // nobody cleared `visited`
   if (!marks[v])

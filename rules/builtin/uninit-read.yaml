@@ -19,7 +19,7 @@ uninit-read:
   hides: {rules: [uninit-read, dpu-fault], touching: use.cause}
   dpugrind: uninitialized
 ---
-summary: Reliance on WRAM that neither the DPU nor the host wrote.
+summary: A use of WRAM that neither the DPU nor the host initialised.
 explanation: |
   A new stack frame or heap block holds whatever was there before. The simulator starts with zeros, so such a program
   often works there and fails on hardware or on a second launch.

@@ -12,9 +12,10 @@ use-after-return:
   hides: {rules: [uninit-read, data-race], touching: access.excess}
   dpugrind: invalid
 ---
-summary: An access to a frame that is gone.
+summary: An access to a local variable of a function that has returned.
 explanation: |
-  A local lives until its function returns. The bytes may look right for a while, until the next call reuses them.
+  A local variable lives until its function returns. A pointer to it may still read the right value for a while, until
+  the next call reuses that part of the stack.
 example: |
   const uint32_t *load(void) {
       __dma_aligned uint32_t cache[16];
