@@ -25,7 +25,8 @@ constexpr unsigned kNullBytes = 16; ///< The null slot at WRAM address 0, with i
 /// Where an executable has each memory. WRAM is at 0.
 constexpr std::uint32_t kMramBase = 0x08000000, kIramBase = 0x80000000, kLockBase = 0xf0000000;
 
-constexpr unsigned kSlotBytes = 8; ///< Of an instruction in an executable.
+constexpr std::uint64_t kWordMask = (std::uint64_t{1} << 48) - 1; ///< The bits of an instruction.
+constexpr unsigned kSlotBytes = 8;                                ///< Of an instruction in an executable.
 
 constexpr std::uint32_t elfAddressOf(std::uint32_t pc) {
     return kIramBase + kSlotBytes * pc;
@@ -40,7 +41,7 @@ struct Chip {
 };
 
 /// `Cause` is no memory: it numbers the sources of undefined values, so that they can be marked like bytes.
-enum class Space : std::uint8_t { Wram, Mram, Cause };
+enum class Space : std::uint8_t { Wram, Mram, Cause, Iram };
 
 /// The half-open range [begin, end) of one space.
 struct Span {

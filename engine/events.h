@@ -33,13 +33,18 @@ enum class EventKind : std::uint8_t {
     LockOrder,
     Loop,
     HostCall,
+    HostBuffer,
+    Range,
+    RunStopped,
 };
-constexpr unsigned kEventKinds = static_cast<unsigned>(EventKind::HostCall) + 1;
+constexpr unsigned kEventKinds = static_cast<unsigned>(EventKind::RunStopped) + 1;
 
 /// The `tasklet` of an event that no tasklet caused, and the owner of memory that is no tasklet's stack.
 constexpr int kNoTasklet = -1;
 
 enum class Allocator : std::uint8_t { None, MemAlloc, Buddy, Fsb, Own };
+
+struct StrayBytes;
 
 /// The variable, frame or heap block that an event is about.
 struct Object {
@@ -193,17 +198,19 @@ struct LeakEvent : Event {
 struct UseEvent : Event {
     enum class Purpose : std::uint8_t { Branch, Address, Length, Print, HostVariable, Mram, Divisor };
     /// `Stray` is MRAM outside the variable that a DMA was reading, and `Unsent` the rest of a `__host` variable of
-    /// which the host sent the start.
-    enum class Source : std::uint8_t { Wram, Register, Mram, Stray, Unsent };
+    /// which the host sent the start. `Host` bytes were sent from outside their buffer.
+    enum class Source : std::uint8_t { Wram, Register, Mram, Stray, Unsent, Host };
 
     UseEvent() : Event(EventKind::Use) {}
     Purpose purpose = Purpose::Branch;
     Source source = Source::Wram;
-    Site read = kNoSite;     ///< The read that brought the value in.
-    Site fetch = kNoSite;    ///< From MRAM: the DMA.
-    Object mramObject;       ///< From MRAM: the variable that the DMA was reading, if any.
-    Address mramAddress = 0; ///< From MRAM: where the bytes that were first read had been.
-    Span cause;              ///< The same for all uses of the same undefined bytes.
+    Site read = kNoSite;              ///< The read that brought the value in.
+    Site fetch = kNoSite;             ///< From MRAM: the DMA.
+    Object mramObject;                ///< From MRAM: the variable that the DMA was reading, if any.
+    Address mramAddress = 0;          ///< From MRAM: where the bytes that were first read had been.
+    Span cause;                       ///< The same for all uses of the same undefined bytes.
+    const StrayBytes* sent = nullptr; ///< From the host.
+    bool isTail = false;              ///< Of a result: it ends what the host fetches, and the start of that is defined.
 };
 
 /// `Abandon`: the tasklet ended while holding the lock; `site` is where it took it. Start-up code makes no lock
@@ -337,6 +344,14 @@ struct UsageEvent : Event {
     std::uint64_t meanInstructions = 0;
     std::uint32_t heapPeak = 0;
     std::optional<std::int32_t> result; ///< What `main` returned; of a launch, the first that is not 0.
+};
+
+/// The run is stopped from outside. One event for each tasklet that has not ended; `site` is where it is.
+struct StopEvent : Event {
+    enum class State : std::uint8_t { Running, Spinning, Sleeping };
+
+    StopEvent() : Event(EventKind::RunStopped) {}
+    State state = State::Running;
 };
 
 /// The run has turned out otherwise than in queue order: the host fails, or else it has fetched other bytes.

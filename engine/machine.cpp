@@ -3,8 +3,9 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "engine/execute/uses.h"
+#include "engine/host/copies.h"
+#include "engine/host/ranges.h"
 #include "engine/replay/foreign.h"
-#include "engine/replay/host.h"
 #include "engine/replay/launch.h"
 #include "engine/replay/loop.h"
 
@@ -90,6 +91,15 @@ void Machine::load(const Program& program, const SourceEvidence& evidence, std::
     replay_->load(program, evidence, allocators, replay_->observer());
 }
 
+void Machine::noteHostCall(SharedStack stack) {
+    replay_->hostCall = std::move(stack);
+    replay_->ledger.keep();
+}
+
+void Machine::expectStray(StrayBytes bytes) {
+    replay_->host.expectStray(std::move(bytes));
+}
+
 void Machine::transfer(Space space, Address address, std::uint32_t size, bool toDpu, std::uint64_t record) {
     Replay& replay = *replay_;
     const Span span = spanOf(space, address, size);
@@ -103,8 +113,10 @@ void Machine::transfer(Space space, Address address, std::uint32_t size, bool to
         writeFromHost(replay, span, !loading);
     else if (toDpu && replay.verifier)
         replay.verifier->forget(span);
-    if (!inActivity() && replay.code)
-        reportTransfer(replay, span, toDpu);
+    if (inActivity() || !replay.code)
+        return;
+    markStrays(replay, span);
+    reportTransfer(replay, span, toDpu);
 }
 
 void Machine::supply(Space space, Address address, std::span<const std::byte> bytes) {
@@ -159,7 +171,14 @@ void Machine::reportRerun(RerunEvent event, const Span& span, std::uint64_t reco
     replay.emit(event);
 }
 
+void Machine::reportStop(std::uint64_t record) {
+    replay_->beginAt(record);
+    if (replay_->code)
+        engine::reportStop(*replay_);
+}
+
 void Machine::finish() {
+    reportLeftBytes(*replay_);
     for (const auto& [site, output] : replay_->host.takeOutputsOfNoHost())
         reportOutput(*replay_, site, output);
 }
@@ -193,6 +212,10 @@ Usage Machine::usage() const {
     usage.heapPeak = replay_->heap.peak();
     usage.wramBytes = replay_->chip.wramBytes;
     return usage;
+}
+
+std::vector<Usage::OfMram> Machine::mapOfMram() const {
+    return engine::mapOfMram(*replay_);
 }
 
 std::vector<Pc> Machine::unjudged() const {

@@ -2,6 +2,7 @@
 
 #include "dpu/records.h"
 #include "dpu/runtime/functions.h"
+#include "engine/host_events.h"
 #include "engine/observer.h"
 #include "engine/program/evidence.h"
 #include "engine/usage.h"
@@ -54,6 +55,10 @@ public:
     std::span<const std::uint64_t> iram() const;
     /// Call once a LoadProgram activity has ended. The arguments outlive the machine.
     void load(const Program& program, const SourceEvidence& evidence, std::span<const OwnAllocator> allocators);
+    /// The records that follow are of this call of the host's.
+    void noteHostCall(SharedStack stack);
+    /// The next copy has these among its bytes.
+    void expectStray(StrayBytes bytes);
     /// A copy by the host, with adjacent words merged.
     void transfer(Space space, Address address, std::uint32_t size, bool toDpu, std::uint64_t record);
     /// The data of a copy that the host has just made.
@@ -64,6 +69,9 @@ public:
 
     /// Delivers it, about the bytes of `span` if there are any. `record` is the index of the next record.
     void reportRerun(RerunEvent event, const Span& span, std::uint64_t record);
+
+    /// The run is stopped before the record with this index, whether or not a launch is under way.
+    void reportStop(std::uint64_t record);
 
     /// No more copies by the host are to come for the program now loaded.
     void finish();
@@ -78,6 +86,7 @@ public:
     std::uint64_t instructions() const;
     /// Of the program now loaded; take it before the next load.
     Usage usage() const;
+    std::vector<Usage::OfMram> mapOfMram() const;
     /// Likewise: the instructions that ran, and that only their source could have judged, which is absent.
     std::vector<Pc> unjudged() const;
 

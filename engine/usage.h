@@ -4,11 +4,15 @@
 
 #include <array>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 namespace dpucheck::engine {
+
+struct Global;
+struct HostStack;
 
 /// A lock goes by its symbol, and without one by its atomic bit.
 struct LockName {
@@ -40,6 +44,14 @@ struct Usage {
     struct OfLock {
         std::uint64_t acquisitions = 0;
         std::uint64_t spins = 0; ///< Instructions spent on attempts that failed.
+    };
+    /// A stretch of MRAM, as the last copies and the DMAs since have left it.
+    struct OfMram {
+        Span span;
+        const Global* variable = nullptr;
+        std::shared_ptr<const HostStack> sent, fetched;
+        std::uint64_t readBytes = 0, writtenBytes = 0;
+        std::optional<Pc> writer; ///< The user's code that wrote the first of those.
     };
 
     std::vector<AtPc> code; ///< By pc.

@@ -93,6 +93,12 @@ void keysOf(auto& json, Is<rules::Occurrence> auto& first) {
     json.need("execute_index", first.executeIndex);
 }
 
+void keysOf(auto& json, Is<rules::Finding::Host> auto& host) {
+    json.need("command", host.command);
+    json.need("launch", host.launch);
+    json.need("stack", host.stack);
+}
+
 void keysOf(auto& json, Is<rules::Finding> auto& finding) {
     json.need("rule", finding.rule);
     json.need("severity", finding.severity);
@@ -118,6 +124,8 @@ void keysOf(auto& json, Is<rules::Finding> auto& finding) {
     json.rare("program", finding.program);
     json.rare("seed", finding.first.seed);
     json.rare("fails_under_seed", finding.failsUnder);
+    json.rare("host", finding.host);
+    json.rare("lead", finding.isLead);
 }
 
 void keysOf(auto& json, Is<rules::Problem> auto& problem) {
@@ -153,6 +161,17 @@ void keysOf(auto& json, Is<rules::Profile::WramBudget> auto& wram) {
     json.derived("free", wram.free());
 }
 
+void keysOf(auto& json, Is<rules::Profile::OfMram> auto& range) {
+    json.need("variable", range.variable);
+    json.need("offset", range.offset);
+    json.need("size", range.size);
+    json.need("sent_at", range.sentAt);
+    json.need("read_bytes", range.readBytes);
+    json.need("written_bytes", range.writtenBytes);
+    json.need("written_at", range.writtenAt);
+    json.need("fetched_at", range.fetchedAt);
+}
+
 // A map is a list whose items hold their own keys.
 
 void keysOf(auto& json, Is<rules::Profile::FunctionName> auto& name, Is<rules::Profile::OfFunction> auto& function) {
@@ -181,6 +200,8 @@ void keysOf(auto& json, Is<std::string> auto& path, Is<rules::Profile::OfProgram
     json.need("tasklets", program.tasklets);
     json.need("locks", program.locks);
     json.need("wram", program.wram);
+    json.rare("mram_dpu", program.mramDpu);
+    json.rare("mram", program.mram);
 }
 
 void keysOf(auto& json, Is<std::uint32_t> auto& line, Is<std::uint64_t> auto& count) {

@@ -123,8 +123,31 @@ std::string valuesPhrase(const rules::Finding& finding) {
 }
 
 std::string stackPhrase(const rules::Finding& finding) {
+    return framesPhrase(finding.stack);
+}
+
+std::string hostPhrase(const rules::Finding& finding) {
+    const rules::Finding::Host& host = finding.host;
+    if (host.stack.size() < 2 && host.command.empty())
+        return {};
+    return base::concat(host.launch != 0 ? "launched" : "called",
+                        host.command.empty() ? "" : base::concat(" by `", host.command, '`'),
+                        host.stack.empty() ? "" : " " + framesPhrase(host.stack));
+}
+
+std::string leadsPhrase(const rules::Report& report) {
+    const auto leads = std::ranges::count_if(report.findings, &rules::Finding::isLead);
+    if (!report.needsLeads() || report.traces == 0)
+        return {};
+    return base::concat("the host failed, and no error explains why; ",
+                        leads == 0   ? "--stats shows who wrote and who read each range of MRAM"
+                        : leads == 1 ? "the first finding is a lead"
+                                     : base::concat("the first ", leads, " findings are leads"));
+}
+
+std::string framesPhrase(std::span<const rules::Finding::Frame> stack) {
     std::vector<std::pair<std::string, std::size_t>> runs;
-    for (const rules::Finding::Frame& frame : finding.stack) {
+    for (const rules::Finding::Frame& frame : stack) {
         std::string text = framePhrase(frame);
         if (runs.empty() || runs.back().first != text)
             runs.emplace_back(std::move(text), 0);
@@ -160,9 +183,10 @@ std::string firstPhrase(const rules::Finding& finding) {
     if (finding.count == 0 || finding.dpus.empty())
         return {};
     const rules::Occurrence& first = finding.first;
+    const std::uint32_t launch = finding.host.launch != 0 ? finding.host.launch : first.launch;
     return base::concat("first ", finding.dpus.size() > 1 ? base::concat("on DPU ", first.dpu, ' ') : "",
-                        first.launch != 0 ? base::concat("in launch ", first.launch) : "before any launch",
-                        ", at record ", first.record);
+                        first.launch != 0 ? base::concat("in launch ", launch) : "before any launch", ", at record ",
+                        first.record);
 }
 
 std::string schedulePhrase(const rules::Finding& finding) {
@@ -176,7 +200,7 @@ std::string detailsPhrase(const rules::Finding& finding) {
     for (const rules::Finding::Related& related : finding.related)
         body += base::concat('\n', related.location.file.empty() ? "note" : placePhrase(related.location), ": ",
                              related.message);
-    for (const auto phrase : {valuesPhrase, stackPhrase, countPhrase, schedulePhrase})
+    for (const auto phrase : {valuesPhrase, stackPhrase, countPhrase, hostPhrase, schedulePhrase})
         if (const std::string line = phrase(finding); !line.empty())
             body += base::concat('\n', line);
     if (!finding.help.empty())

@@ -23,6 +23,11 @@ std::string valuesPhrase(const rules::Finding& finding);
 
 /// "in scale (main.c:11), called from main (main.c:16)", with recursion folded; empty without a stack.
 std::string stackPhrase(const rules::Finding& finding);
+std::string framesPhrase(std::span<const rules::Finding::Frame> stack);
+/// Which process launched the DPU, and from where; empty if the finding's notes can say as much.
+std::string hostPhrase(const rules::Finding& finding);
+/// Empty unless the report needs leads.
+std::string leadsPhrase(const rules::Report& report);
 
 /// "once, by tasklet 0 on DPU 0" or "96 times, by tasklets 0-3 on 64 DPUs".
 std::string countPhrase(const rules::Finding& finding);

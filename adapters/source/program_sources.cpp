@@ -193,6 +193,10 @@ bool ProgramSources::isDeclaredWith(const engine::SourcePoint& declared, std::st
     return false;
 }
 
+std::string ProgramSources::nameOf(const engine::HostLine& line) const {
+    return base::concat(tree_.locate(line, kept_.get()).file, ':', line.line);
+}
+
 std::string_view ProgramSources::macroNamed(std::string_view name) const {
     for (const std::uint32_t file : userFilesOf(program_))
         if (const Source& from = source(file, false); from.file && !from.file->fixedMacro(name).empty())

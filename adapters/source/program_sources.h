@@ -26,6 +26,8 @@ public:
     std::optional<std::string> nameIfFound(std::uint32_t file) const;
     /// Whether the declaration of `name` there has that qualifier, which the executable does not record.
     bool isDeclaredWith(const engine::SourcePoint& declared, std::string_view name, std::string_view qualifier) const;
+    /// As in "host.c:12".
+    std::string nameOf(const engine::HostLine& line) const;
     /// As SourceFile::fixedMacro, in the first of the user's files that has it.
     std::string_view macroNamed(std::string_view name) const;
     /// The text and the fit that a profile has of it.
@@ -69,6 +71,7 @@ private:
     void addCallersOf(const rules::Hit::Note& note, rules::Finding& finding) const;
     void noteChangedRecords() const;
     std::vector<rules::Finding::Frame> stackOf(const rules::Hit& hit) const;
+    std::vector<rules::Finding::Frame> stackOf(std::span<const engine::HostStack::Frame> host) const;
 
     const SourceTree& tree_;
     const engine::Program& program_;

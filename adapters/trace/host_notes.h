@@ -19,14 +19,18 @@ struct HostNote {
         Launch,
         FetchDiffers, ///< The copy before brought other bytes than in queue order.
         HostFails,    ///< And it passes in queue order.
+        Stray,        ///< The copy that follows takes the span from outside its buffer.
+        Stop,         ///< The run is stopped here.
     };
 
     Kind kind = Kind::Load;
-    std::uint64_t record = 0; ///< It comes before the record with this index.
-    rules::HostLine line;
+    std::uint64_t record = 0;  ///< It comes before the record with this index.
+    engine::SharedStack stack; ///< Of the host's call; null for a note that is of none.
     dpu::Span span;
     std::uint64_t seed = 0;
-    std::string failure; ///< As in "exited with status 3".
+    std::string failure;      ///< As in "exited with status 3".
+    std::uint32_t launch = 0; ///< The number of a launch in its process; 0 if it is not known.
+    std::shared_ptr<const engine::HostBuffer> buffer;
 };
 
 /// Plays the bytes [from, to) of a trace, and takes each of the notes [next, end) once the records before it, and
@@ -43,8 +47,15 @@ bool playWithNotes(std::uint64_t from, std::uint64_t to, Iterator& next, Iterato
     return play(from, to);
 }
 
-/// `data` is what a copy sent, or the executable's bytes for a span.
-void writeHostNote(TraceWriter& writer, const HostNote& note, std::span<const std::byte> data);
+/// Of one trace. Each stack is written once.
+class HostNoteWriter {
+public:
+    /// `data` is what a copy sent, or the executable's bytes for a span.
+    void write(TraceWriter& writer, const HostNote& note, std::span<const std::byte> data);
+
+private:
+    std::map<engine::SharedStack, std::uint32_t> stacks_;
+};
 
 /// "trace-0000-00.zst.host" for "trace-0000-00.zst".
 std::filesystem::path hostNotesOf(const std::filesystem::path& trace);

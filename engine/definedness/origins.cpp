@@ -20,6 +20,17 @@ OriginId Origins::ofFetch(UseEvent::Source source, Site site, const Object& obje
     return entry->second;
 }
 
+OriginId Origins::ofStray(const StrayBytes& sent) {
+    const auto [entry, isNew] = strays_.try_emplace(&sent, origins_.size());
+    if (isNew) {
+        const Key key{kOriginComputed | entry->second, 0, 0, nullptr, 0};
+        origins_.push_back({.source = UseEvent::Source::Host,
+                            .cause = causes_.try_emplace(key, causes_.size() + 1).first->second,
+                            .sent = &sent});
+    }
+    return entry->second;
+}
+
 OriginId Origins::ofAskedSize(std::int32_t size) {
     if (size % 8 == 0 && size > 0 && size <= static_cast<std::int32_t>(kMaxDmaBytes))
         return 0;

@@ -22,6 +22,7 @@ struct ValueOrigin {
     Address address = 0;
     std::uint32_t size = 0;
     std::int64_t cause = 0;
+    const StrayBytes* sent = nullptr;
     std::optional<std::int32_t> askedSize; ///< Of a defined value; all else then means nothing.
 
     Span causeAsSpan() const {
@@ -39,6 +40,7 @@ public:
     /// For the bytes that the DMA at `site` brings from MRAM that nobody wrote, or from outside `object`; or, with no
     /// site, for those of `object` that the host did not send.
     OriginId ofFetch(UseEvent::Source source, Site site, const Object& object, Address wram, Address mram);
+    OriginId ofStray(const StrayBytes& sent);
     /// What `id` becomes when it is read from `object`.
     OriginId afterRead(OriginId id, Site site, const Object& object, Address address, std::uint32_t size);
     /// For what is computed from the size of a DMA. It is 0 if a DMA can have that size.
@@ -53,6 +55,7 @@ private:
     std::map<Key, OriginId> ids_;
     std::map<Key, std::int64_t> causes_;
     std::map<std::int32_t, OriginId> sizes_;
+    std::map<const StrayBytes*, OriginId> strays_;
 };
 
 } // namespace dpucheck::engine

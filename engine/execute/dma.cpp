@@ -188,6 +188,11 @@ void dma(Replay& replay, Tasklet& tasklet, Pc pc) {
         return;
     }
     replay.counters.countDma(tasklet, replay.contexts.userPc(tasklet.site(pc)), move.size);
+    if (replay.ledger.isKept()) {
+        replay.ledger.noteDma(spanOf(Space::Mram, move.mram, move.size), move.toMram);
+        if (move.toMram)
+            replay.fetches.walks().note(tasklet.site(pc), true, spanOf(Space::Mram, move.mram, move.size));
+    }
     if (move.toMram)
         copyToMram(replay, tasklet, pc, move);
     else

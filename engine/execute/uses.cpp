@@ -16,6 +16,7 @@ UseEvent useOf(Replay& replay, UseEvent::Purpose purpose, OriginId id) {
     event.object = origin.object;
     event.address = origin.address;
     event.size = origin.size;
+    event.sent = origin.sent;
     event.cause = origin.causeAsSpan();
     event.touched = {spanOf(Space::Wram, origin.address, origin.size), event.cause};
     // These bytes do have a value, so one word about them is enough.
@@ -61,6 +62,7 @@ void reportOutput(Replay& replay, Site site, const HostExchange::Output& output)
         replay, output.space == Space::Mram ? UseEvent::Purpose::Mram : UseEvent::Purpose::HostVariable, output.origin);
     event.tasklet = output.tasklet;
     event.site = site;
+    event.isTail = output.isTail;
     replay.emitAsOf(event, output.moment);
 }
 

@@ -93,7 +93,7 @@ void Fetches::settle(const Wram& wram, Mram& mram, const Tasklet& tasklet, const
 }
 
 void Fetches::close(const Wram& wram, Mram& mram, const Tasklet& tasklet, const Fetch& fetch,
-                    std::vector<Race>& races) const {
+                    std::vector<Race>& races) {
     const auto bytesOf = [&](Address word) { return reliedOn(wram, fetch.wram + (word - fetch.mram)); };
     for (const Fetch::Conflict& conflict : fetch.conflicts)
         for (Address word = conflict.begin; word < conflict.end; word += 8)
@@ -102,15 +102,20 @@ void Fetches::close(const Wram& wram, Mram& mram, const Tasklet& tasklet, const 
                 break;
             }
     const Address end = fetch.mram + fetch.size;
+    Span relied{Space::Mram, end, 0};
     for (Address first = fetch.mram, last = 0; first < end; first = last) {
         const std::uint8_t bytes = bytesOf(first);
         for (last = first + 8; last < end && bytesOf(last) == bytes;)
             last += 8;
-        if (bytes != 0)
-            mram.update(first, last, [&](Address, Address, const MramState& state) {
-                return withRead(state, tasklet, fetch.stamp, bytes);
-            });
+        if (bytes == 0)
+            continue;
+        relied = {Space::Mram, std::min<std::int64_t>(relied.begin, first), last};
+        mram.update(first, last, [&](Address, Address, const MramState& state) {
+            return withRead(state, tasklet, fetch.stamp, bytes);
+        });
     }
+    if (!relied.empty())
+        walks_.note(fetch.stamp.site, false, relied);
 }
 
 } // namespace dpucheck::engine

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/host/walks.h"
 #include "engine/memory/mram.h"
 #include "engine/ordering/races.h"
 
@@ -34,6 +35,9 @@ public:
     /// Closes the tasklet's fetches into `buffer`, and adds their races to `races`.
     void settle(const Wram& wram, Mram& mram, const Tasklet& tasklet, const Span& buffer, std::vector<Race>& races);
     bool anyOpen(const Tasklet& tasklet) const { return !open_[tasklet.id].empty(); }
+    /// It has the reads that have been settled. The writes are for the caller to add.
+    Walks& walks() { return walks_; }
+    const Walks& walks() const { return walks_; }
 
 private:
     struct Fetch {
@@ -51,9 +55,9 @@ private:
 
     /// The bytes of the 8 at `address` that the program has relied on.
     std::uint8_t reliedOn(const Wram& wram, Address address) const;
-    void close(const Wram& wram, Mram& mram, const Tasklet& tasklet, const Fetch& fetch,
-               std::vector<Race>& races) const;
+    void close(const Wram& wram, Mram& mram, const Tasklet& tasklet, const Fetch& fetch, std::vector<Race>& races);
 
+    Walks walks_;
     std::array<std::vector<Fetch>, kMaxTasklets> open_;
     std::array<Span, kMaxTasklets> reach_; ///< All of a tasklet's open fetches are from within it.
     base::ZeroedArray<Touched, kWramWords> touched_;

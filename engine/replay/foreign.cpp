@@ -1,6 +1,6 @@
 #include "engine/replay/foreign.h"
 
-#include "engine/replay/host.h"
+#include "engine/host/copies.h"
 
 namespace dpucheck::engine {
 

@@ -5,7 +5,8 @@
 #include "engine/execute/allocators.h"
 #include "engine/execute/conflicts.h"
 #include "engine/execute/synchronisation.h"
-#include "engine/replay/host.h"
+#include "engine/host/copies.h"
+#include "engine/host/ranges.h"
 #include "engine/replay/leaks.h"
 #include "engine/replay/waits.h"
 
@@ -54,8 +55,10 @@ void endLaunch(Replay& replay, LaunchState outcome, bool waits = true) {
         reportLockOrders(replay);
     if (outcome != LaunchState::Faulted)
         reportAbandonedLocks(replay);
-    if (outcome == LaunchState::Idle)
+    if (outcome == LaunchState::Idle) {
         reportLeaks(replay);
+        reportOverruns(replay);
+    }
     reportUsage(replay);
     replay.scheduler.endLaunch(outcome);
 }
@@ -63,6 +66,7 @@ void endLaunch(Replay& replay, LaunchState outcome, bool waits = true) {
 } // namespace
 
 void startLaunch(Replay& replay) {
+    weighFetches(replay);
     replay.startLaunch();
     markUnsent(replay);
     replay.observer().launchStarted();
@@ -88,6 +92,20 @@ void endLoopingLaunch(Replay& replay) {
             replay.emit(event);
         }
     endLaunch(replay, LaunchState::Deadlocked, false);
+}
+
+void reportStop(Replay& replay) {
+    const Scheduler& scheduler = replay.scheduler;
+    for (const Tasklet& tasklet : replay.threads()) {
+        if (scheduler.state() != LaunchState::Running || !scheduler.isAlive(tasklet))
+            continue;
+        using enum StopEvent::State;
+        StopEvent event;
+        event.state = !scheduler.isRunning(tasklet)                ? Sleeping
+                      : scheduler.lockSpunOnBy(tasklet) != kNoLock ? Spinning
+                                                                   : Running;
+        replay.emit(event, tasklet, event.state == Running ? tasklet.nextPc() : pcOf(scheduler.waitSite(tasklet)));
+    }
 }
 
 void raiseFault(Replay& replay, Tasklet& tasklet, Pc pc, FaultEvent& fault) {

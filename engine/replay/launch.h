@@ -22,4 +22,7 @@ bool wakeUnexpectedly(Replay& replay, Tasklet& tasklet);
 /// Whether it ran `main`, and neither runs nor sleeps.
 bool hasEnded(const MachineState& state, const Tasklet& tasklet);
 
+/// Says where each tasklet is, since the run is stopped from outside.
+void reportStop(Replay& replay);
+
 } // namespace dpucheck::engine

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/events.h"
+#include "engine/host_events.h"
 #include "engine/memory/value.h"
 
 #include <map>
@@ -16,6 +16,7 @@ public:
         OriginId origin = 0;
         Space space = Space::Wram;
         Moment moment;
+        bool isTail = false; ///< As in a UseEvent.
     };
     /// How far the host's copies reach in a variable.
     struct Sent {
@@ -40,6 +41,27 @@ public:
         return found;
     }
 
+    /// The copy that is about to be made has these bytes.
+    void expectStray(StrayBytes bytes) { expected_.push_back(std::move(bytes)); }
+    std::vector<StrayBytes> takeStrays() { return std::exchange(expected_, {}); }
+    /// What is kept of them for as long as the program is loaded: the first of each copy in the host's source.
+    const StrayBytes& keep(const StrayBytes& bytes) {
+        std::shared_ptr<const StrayBytes>& kept = strays_[{bytes.copy.get(), bytes.buffer.isFreed}];
+        return *(kept ? kept : kept = std::make_shared<const StrayBytes>(bytes));
+    }
+
+    void noteLaunch() { hasUnjudgedLaunch_ = true; }
+    bool takeUnjudgedLaunch() { return std::exchange(hasUnjudgedLaunch_, false); }
+    void noteFetch() { hasFetched_ = true; }
+    bool takeFetch() { return std::exchange(hasFetched_, false); }
+    /// Output that a fetch has missed may yet be read. The latest of each fetch and write is kept.
+    void holdBack(const RangeEvent& event, Moment when) {
+        heldBack_.insert_or_assign({event.copyStack->line(), event.site}, std::pair(event, when));
+    }
+    std::map<std::pair<HostLine, Site>, std::pair<RangeEvent, Moment>> takeHeldBack() {
+        return std::exchange(heldBack_, {});
+    }
+
     void noteMramWrite() { hasWrittenMram_ = true; }
     bool hasWrittenMram() const { return hasWrittenMram_; }
     void noteOutput(Site site, const Output& output) { outputs_.try_emplace(site, output); }
@@ -54,7 +76,10 @@ public:
     }
 
 private:
-    bool hasCopied_ = false, hasWrittenMram_ = false;
+    bool hasCopied_ = false, hasWrittenMram_ = false, hasFetched_ = false, hasUnjudgedLaunch_ = false;
+    std::vector<StrayBytes> expected_;
+    std::map<std::pair<const HostStack*, bool>, std::shared_ptr<const StrayBytes>> strays_;
+    std::map<std::pair<HostLine, Site>, std::pair<RangeEvent, Moment>> heldBack_;
     std::map<const Global*, Sent> sent_;
     std::map<Site, Output> outputs_;
 };

@@ -29,6 +29,7 @@ void MachineState::load(const Program& program, const SourceEvidence& evidence,
     storedPointers.load();
     ownHeaps.load();
     host.load();
+    fetches.walks().clear();
     wram.load(*code);
     origins.load();
     const std::optional<Address> heapPointer = code->runtime().heapPointer();
@@ -59,6 +60,8 @@ void MachineState::startLaunch() {
     barriers.startLaunch();
     loops.startLaunch(scheduler.launch());
     fetches.clear();
+    fetches.walks().clear();
+    host.noteLaunch();
     counters.startLaunch(threads());
     if (history)
         history->startLaunch();
@@ -74,7 +77,8 @@ void MachineState::boot(Tasklet& tasklet) {
 std::size_t MachineState::footprint() const {
     constexpr std::size_t kSmallParts = 512 << 10;
     return sizeof *this + kSmallParts + contexts.footprint() + objects.footprint() + wram.footprint() +
-           mram.footprint() + origins.footprint() + races.footprint() + (contents ? contents->footprint() : 0);
+           mram.footprint() + ledger.footprint() + origins.footprint() + races.footprint() +
+           (contents ? contents->footprint() : 0);
 }
 
 Tasklet& MachineState::executing(std::uint32_t thread) {

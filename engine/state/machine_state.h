@@ -6,6 +6,7 @@
 #include "engine/definedness/origins.h"
 #include "engine/heap/heap.h"
 #include "engine/heap/own_heaps.h"
+#include "engine/host/ledger.h"
 #include "engine/inspect/history.h"
 #include "engine/inspect/verifier.h"
 #include "engine/loops/loop_probe.h"
@@ -81,6 +82,8 @@ struct MachineState {
     Fetches fetches;
     Counters counters;
     HostExchange host;
+    SharedStack hostCall; ///< The latest; null if the host's calls are not known.
+    Ledger ledger;
     LoopProbe loops;
     std::optional<Contents> contents;
     std::optional<Verifier> verifier;

@@ -152,6 +152,7 @@ private:
         checkingFlag("--stop-on-error", result_.stopOnError, "End the run at its first error");
         checkingFlag("--ignore-host-status", result_.ignoreHostStatus,
                      "Accept a host that fails after every launch ended");
+        checkingFlag("--allow-no-launch", result_.allowNoLaunch, "Accept a host that succeeds without launching a DPU");
         checking("--keep-traces", result_.keepTraces, "FOLDER",
                  "Keep the run there: its record, traces, programs and sources");
         checking("--timeout", timeout_, "SECONDS", "End the run after this time");
@@ -295,7 +296,7 @@ private:
 
     void checkRunning() {
         for (const char* name : {"--keep-traces", "--timeout", "--simulator", "--schedules", "--seed",
-                                 "--stop-on-error", "--ignore-host-status"})
+                                 "--stop-on-error", "--ignore-host-status", "--allow-no-launch"})
             if (app_.count(name) != 0 && !result_.runsProgram())
                 refuse(base::concat(name, " requires -- HOST or --launch"));
         if (timeout_)

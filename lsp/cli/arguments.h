@@ -54,6 +54,7 @@ struct Arguments {
     std::optional<std::uint64_t> seed;
     bool stopOnError = false;
     bool ignoreHostStatus = false;
+    bool allowNoLaunch = false;
 
     // dpugrind's options.
     bool dropIn = false;               ///< `-i` without `--oneshot`.

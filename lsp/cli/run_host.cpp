@@ -34,6 +34,7 @@ rules::Report runHost(const Arguments& arguments, check::Checker& checker) {
         .schedules = arguments.schedules,
         .stopOnError = arguments.stopOnError,
         .ignoreHostStatus = arguments.ignoreHostStatus,
+        .allowNoLaunch = arguments.allowNoLaunch,
         .keepTraces = arguments.keepTraces,
         .timeout = arguments.timeout,
         .jobs = arguments.jobs};

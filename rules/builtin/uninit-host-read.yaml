@@ -4,6 +4,7 @@ uninit-host-read:
   severity:
     - {when: 'transfer.never_written and (dpu == "0000-00" or dpu not matches "????-??")', then: warning}
     - info
+  leads: true
   at: object.declaration
   message: >-
     the host fetches {counted(transfer.undefined_bytes, "byte")} of

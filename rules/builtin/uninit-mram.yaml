@@ -12,10 +12,10 @@ uninit-mram:
     {if(source.runtime, "MRAM starts with the runtime's own data. Add `DPU_MRAM_HEAP_POINTER` to the offset.",
     "Have the host copy this data before the launch, or write it on the DPU first.")}
   notes:
-    - {at: use.fetch, text: "fetched from MRAM here"}
+    - {at: use.fetch, text: "fetched here, from offset {use.mram_offset} of {if(source.kind == 'none', 'the MRAM heap', '`' + source.name + '`')}"}
     - {at: use.read, text: "read from {object.path} here", when: object.kind != "none"}
     - {at: source.declaration, text: "{source.layout}"}
-    - {at: host.copy, text: "the host's nearest copy, which does not reach these bytes"}
+    - {at: host.copy, text: "the host's nearest copy has bytes {host.copy_offset} to {host.copy_offset + host.copy_size - 1}"}
     - {at: host.launch, text: "launched here"}
     - {at: host.call, text: "the host fetches the result here", when: 'use.purpose in ["mram", "host-variable"]'}
   outranks: [out-of-bounds, null-dereference, misaligned-access, cross-thread-stack, stack-overflow, stack-underflow,

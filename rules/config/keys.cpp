@@ -63,6 +63,9 @@ constexpr Key kRule[] = {
     {"completes-run", Shape::Flag,
      "If `true`, an error of this rule explains why a DPU spins for ever, so the traces of the other DPUs may stop "
      "anywhere."},
+    {"leads", Shape::Flag,
+     "If `true`, its findings come first, as leads, when the host fails and no error explains why. Its hints are shown "
+     "only then."},
     choice("dpugrind", kCounterpartNames,
            "What `--format dpugrind` calls a finding, such as `invalid` or `unaligned`. With `none` it prints the id "
            "and the message."),

@@ -95,6 +95,7 @@ struct Rule {
     std::vector<std::string> outranks;
     Fix fix = Fix::None;
     bool completesRun = false;
+    bool leads = false;
     Counterpart dpugrind = Counterpart::None;
     RuleDocs ownDocs;          ///< What the project wrote; read `docs()`.
     std::string_view docsYaml; ///< A built-in rule's documentation, left unparsed for a quick start.

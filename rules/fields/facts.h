@@ -82,7 +82,7 @@ struct Facts {
 struct PlaceRef {
     engine::Site site = engine::kNoSite;
     const engine::Variable* variable = nullptr;
-    const engine::HostLine* host = nullptr;
+    const engine::HostStack* host = nullptr;
 };
 
 } // namespace dpucheck::rules

@@ -34,6 +34,12 @@ constexpr std::array<EventInfo, engine::kEventKinds> kEvents = {{
     {engine::EventKind::Loop, "loop", "A tasklet loops in a launch that is proven never to end."},
     {engine::EventKind::HostCall, "host-call",
      "The host calls the built-in libdpu. `file`, `line`, `function` and `within` are about the host's own code."},
+    {engine::EventKind::HostBuffer, "host-buffer",
+     "A copy passes the end of the host's buffer, or a buffer is changed while it is queued, or never pushed. It is on "
+     "the host's call, like `host-call`."},
+    {engine::EventKind::Range, "range",
+     "What the host or the DPU put into MRAM does not match what the other took out. It is on the DPU's DMA."},
+    {engine::EventKind::RunStopped, "stop", "Where a tasklet is when a limit or the user stops the run."},
 }};
 
 const engine::Scope* knownScope(const Assumption& given) {
@@ -117,9 +123,12 @@ void addUseFields(std::vector<Field>& table) {
     use.choice("purpose", &engine::UseEvent::purpose,
                {"branch", "address", "length", "print", "host-variable", "mram", "divisor"},
                "What the value decides, or where it goes.");
-    use.choice("source", &engine::UseEvent::source, {"wram", "register", "mram", "stray", "unsent"},
-               "Where it came from; `stray` is MRAM outside the variable that a DMA was reading, and `unsent` the rest "
-               "of a `__host` variable of which the host sent the start.");
+    use.choice("source", &engine::UseEvent::source, {"wram", "register", "mram", "stray", "unsent", "host"},
+               "Where it came from; `stray` is MRAM outside the variable that a DMA was reading, `unsent` the rest "
+               "of a `__host` variable of which the host sent the start, and `host` what a copy took from outside the "
+               "host's buffer.");
+    use.add("tail", &engine::UseEvent::isTail,
+            "Of a result in MRAM: it is at the end of what the host fetches, as padding is.");
     use.add("address", &engine::Event::address, "Where in WRAM it was first read.");
     use.add("size", &engine::Event::size, "The size of that read.");
     use.code("read", &engine::UseEvent::read, "The read that brought the value in.");
@@ -128,6 +137,9 @@ void addUseFields(std::vector<Field>& table) {
 }
 
 void addEndFields(std::vector<Field>& table) {
+    fieldsOf<engine::StopEvent>(table, "stop.", eventSet(engine::EventKind::RunStopped))
+        .choice("state", &engine::StopEvent::state, {"running", "spinning", "sleeping"}, "What the tasklet is doing.");
+
     auto fault = fieldsOf<engine::FaultEvent>(table, "fault.", eventSet(engine::EventKind::Fault));
     fault.choice("kind", &engine::FaultEvent::faultKind, {"instruction", "memory", "dma", "jump"},
                  "What halted the DPU.");
@@ -199,6 +211,7 @@ const std::vector<Field>& fieldTable() {
         addWaitFields(fields);
         addEndFields(fields);
         addHostFields(fields);
+        addBoundaryFields(fields);
         return fields;
     }();
     return table;

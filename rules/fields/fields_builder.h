@@ -93,5 +93,17 @@ void addOrderingFields(std::vector<Field>& table);
 void addWaitFields(std::vector<Field>& table);
 /// `api.*`, `host.*` and `rerun.*`.
 void addHostFields(std::vector<Field>& table);
+/// `buffer.*` and `range.*`.
+void addBoundaryFields(std::vector<Field>& table);
+
+/// No place if the stack is null, or has no lines.
+inline PlaceRef placeInHost(const engine::SharedStack& stack) {
+    return {.host = stack && !stack->frames.empty() ? stack.get() : nullptr};
+}
+/// How the host's copies name a place in MRAM: from the start of its variable, or of the MRAM heap.
+inline std::int64_t offsetInMram(const engine::Program& program, std::int64_t address) {
+    const engine::Global* global = program.globalAt(dpu::Space::Mram, address);
+    return address - (global ? global->address : address >= program.mramHeapStart ? program.mramHeapStart : 0);
+}
 
 } // namespace dpucheck::rules

@@ -117,7 +117,7 @@ void addObjectFields(std::vector<Field>& table) {
               eventSet(engine::EventKind::Access, engine::EventKind::Dma, engine::EventKind::Transfer,
                        engine::EventKind::Alloc, engine::EventKind::Free, engine::EventKind::Leak,
                        engine::EventKind::Use, engine::EventKind::Race, engine::EventKind::Rerun,
-                       engine::EventKind::Overlap),
+                       engine::EventKind::Overlap, engine::EventKind::Range),
               ownObject);
     addLimits(table);
     addFamily(table, "neighbour.", eventSet(engine::EventKind::Access), neighbour);

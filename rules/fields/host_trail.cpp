@@ -2,26 +2,32 @@
 
 namespace dpucheck::rules {
 
-void HostTrail::noteCall(const HostLine& line, bool isLaunch) {
-    call_ = line;
-    if (isLaunch)
-        launch_ = line;
+void HostTrail::noteLaunch(std::uint32_t number) {
+    launch_ = call_;
+    launchNumber_ = number;
 }
 
 void HostTrail::noteSent(const dpu::Span& span) {
-    copies_.erase(copies_.lower_bound({span.space, span.begin}), copies_.lower_bound({span.space, span.end}));
-    // A loop that sends piece after piece takes one entry.
-    const HostLine* before = copyBefore(span.space, 0, span.begin);
     constexpr std::size_t kMostCopies = 256;
-    if (call_.line != 0 && (copies_.size() < kMostCopies || !before || *before != call_))
-        copies_.emplace(std::pair(span.space, span.begin), call_);
+    const auto after =
+        copies_.erase(copies_.lower_bound({span.space, span.begin}), copies_.lower_bound({span.space, span.end}));
+    // A loop that sends piece after piece takes one entry.
+    Copy* before = after != copies_.begin() ? &std::prev(after)->second : nullptr;
+    if (before && before->span.space == span.space && before->stack == call_ &&
+        (before->span.end == span.begin || copies_.size() >= kMostCopies))
+        before->span.end = span.end;
+    else if (!span.empty())
+        copies_.emplace(std::pair(span.space, span.begin), Copy{span, call_});
 }
 
-const HostLine* HostTrail::copyBefore(dpu::Space space, dpu::Address floor, dpu::Address address) const {
-    auto found = copies_.upper_bound({space, address});
-    if (found == copies_.begin() || (--found)->first < std::pair<dpu::Space, std::int64_t>(space, floor))
-        return nullptr;
-    return &found->second;
+const HostTrail::Copy* HostTrail::copyNear(const dpu::Span& room, dpu::Address address) const {
+    const auto inRoom = [&](const Copy& copy) { return copy.span.overlaps(room) ? &copy : nullptr; };
+    const auto next = copies_.upper_bound({room.space, address});
+    const Copy* before = next != copies_.begin() ? inRoom(std::prev(next)->second) : nullptr;
+    const Copy* after = next != copies_.end() ? inRoom(next->second) : nullptr;
+    if (!before || !after)
+        return before ? before : after;
+    return after->span.begin - address < address - before->span.end ? after : before;
 }
 
 } // namespace dpucheck::rules

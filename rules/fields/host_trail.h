@@ -1,27 +1,36 @@
 #pragma once
 
-#include "rules/findings/finding.h"
+#include "engine/host_events.h"
 
 #include <map>
 
 namespace dpucheck::rules {
 
-/// Where in the host's source the calls on one DPU were made, as far as that is known.
+/// Where in the host's source the calls on one DPU were made, as far as that is known. A stack may be null.
 class HostTrail {
 public:
+    struct Copy {
+        dpu::Span span;
+        engine::SharedStack stack;
+    };
+
     /// The events that follow are of this call.
-    void noteCall(const HostLine& line, bool isLaunch);
-    /// The call under way sends these bytes.
+    void noteCall(engine::SharedStack stack) { call_ = std::move(stack); }
+    /// It is a launch, and has this number in its process; 0 if that is not known.
+    void noteLaunch(std::uint32_t number);
+    /// It sends these bytes.
     void noteSent(const dpu::Span& span);
 
-    const HostLine& call() const { return call_; }
-    const HostLine& launch() const { return launch_; }
-    /// The copy that starts nearest below `address`, but not below `floor`. Null if there is none.
-    const HostLine* copyBefore(dpu::Space space, dpu::Address floor, dpu::Address address) const;
+    const engine::SharedStack& call() const { return call_; }
+    const engine::SharedStack& launch() const { return launch_; }
+    std::uint32_t launchNumber() const { return launchNumber_; }
+    /// Of the copies that start in `room`, the one nearest to `address`. Null if there is none.
+    const Copy* copyNear(const dpu::Span& room, dpu::Address address) const;
 
 private:
-    HostLine call_, launch_;
-    std::map<std::pair<dpu::Space, std::int64_t>, HostLine> copies_; ///< By their first byte.
+    engine::SharedStack call_, launch_;
+    std::uint32_t launchNumber_ = 0;
+    std::map<std::pair<dpu::Space, std::int64_t>, Copy> copies_; ///< By their first byte.
 };
 
 } // namespace dpucheck::rules

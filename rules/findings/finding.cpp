@@ -14,8 +14,9 @@ bool Location::contains(const Location& other) const {
 
 void Finding::forEachLocation(const std::function<void(Location&)>& visit) {
     visit(location);
-    for (Frame& frame : stack)
-        visit(frame.location);
+    for (std::vector<Frame>* frames : {&stack, &host.stack})
+        for (Frame& frame : *frames)
+            visit(frame.location);
     for (Related& note : related)
         visit(note.location);
     for (Moment& moment : history)

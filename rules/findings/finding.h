@@ -26,7 +26,7 @@ using engine::HostLine;
 struct Place {
     std::vector<dpu::Pc> calls;                 ///< As Inspector::callStack gives it.
     const engine::Variable* variable = nullptr; ///< If set, its declaration is meant.
-    HostLine host;                              ///< Likewise.
+    std::vector<engine::HostStack::Frame> host; ///< Likewise.
 };
 
 /// When something first happened.
@@ -99,6 +99,8 @@ struct Hit {
     std::uint64_t minCount = 1;
     std::set<int> tasklets;
     Occurrence first;
+    engine::SharedStack launcher;     ///< The host's call of the launch, if that is known,
+    std::uint32_t hostLaunch = 0;     ///< and its number in that process.
     std::optional<std::int64_t> kept; ///< Of two hits at one location, the one with the greater value is shown.
 };
 
@@ -147,6 +149,14 @@ struct Finding {
         Location location;
         std::vector<std::string> effects;
     };
+    /// The process in which it first happened, and its launch.
+    struct Host {
+        std::string command; ///< Empty if it is the one that dpucheck started.
+        std::uint32_t launch = 0;
+        std::vector<Frame> stack;
+
+        bool empty() const { return command.empty() && launch == 0; }
+    };
 
     std::string rule;
     Severity severity = Severity::Error;
@@ -165,6 +175,8 @@ struct Finding {
     std::set<int> tasklets;
     std::set<std::string> dpus;
     Occurrence first;
+    Host host;
+    bool isLead = false; ///< Its rule `leads`.
     std::optional<std::int64_t> kept;
     /// Names the rule and the statement, wherever it moves and however it is laid out or compiled.
     std::string fingerprint;

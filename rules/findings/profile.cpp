@@ -17,6 +17,10 @@ std::uint32_t Profile::WramBudget::free() const {
 
 void Profile::OfProgram::add(const OfProgram& other) {
     launches += other.launches;
+    if (!other.mram.empty() && (mram.empty() || other.mramDpu <= mramDpu)) {
+        mramDpu = other.mramDpu;
+        mram = other.mram;
+    }
     for (const auto part : {&WramBudget::size, &WramBudget::data, &WramBudget::stacks, &WramBudget::heapPeak})
         wram.*part = std::max(wram.*part, other.wram.*part);
     for (const auto& [id, work] : other.tasklets) {

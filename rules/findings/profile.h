@@ -45,11 +45,20 @@ struct Profile {
 
         std::uint32_t free() const;
     };
+    /// A stretch of one DPU's MRAM. A place is as in "host.c:12", and empty if nothing was done.
+    struct OfMram {
+        std::string variable; ///< Empty for the MRAM heap.
+        std::uint32_t offset = 0, size = 0;
+        std::string sentAt, writtenAt, fetchedAt;
+        std::uint32_t readBytes = 0, writtenBytes = 0;
+    };
     struct OfProgram {
         std::uint64_t launches = 0;
         WramBudget wram;
         std::map<std::uint32_t, OfTasklet> tasklets; ///< Those that have a stack, or ran.
         std::map<std::string, OfLock> locks;         ///< Those that were asked for.
+        std::string mramDpu;                         ///< The first DPU, of which alone there is a map.
+        std::vector<OfMram> mram;
 
         void add(const OfProgram& other);
     };

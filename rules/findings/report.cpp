@@ -116,6 +116,8 @@ void dropRepeatedNotes(std::vector<Problem>& problems) {
 /// Takes back what `conclude` did.
 void reopen(Report& report) {
     std::erase_if(report.findings, [](const Finding& finding) { return finding.isUnusedSuppression; });
+    if (!std::ranges::is_sorted(report.findings, comesBefore))
+        std::ranges::stable_sort(report.findings, comesBefore);
     for (Finding& finding : std::exchange(report.belowMinCount, {}))
         add(report.findings, std::move(finding));
 }
@@ -124,6 +126,10 @@ void reopen(Report& report) {
 
 bool Report::showsError() const {
     return std::ranges::count(findings, Severity::Error, &Finding::severity) != 0;
+}
+
+bool Report::needsLeads() const {
+    return has(Problem::Cause::HostFailed) && !showsError();
 }
 
 bool Report::showsEndlessRun() const {
@@ -231,8 +237,13 @@ void Report::conclude() {
     reopen(*this);
     joinNested(findings);
     joinNested(silenced);
-    for (Finding& finding : std::exchange(findings, {}))
-        (finding.count < finding.minCount ? belowMinCount : findings).push_back(std::move(finding));
+    const auto setAside = [&](const auto& isQuiet) {
+        for (Finding& finding : std::exchange(findings, {}))
+            (isQuiet(finding) ? belowMinCount : findings).push_back(std::move(finding));
+    };
+    setAside([](const Finding& finding) { return finding.count < finding.minCount; });
+    if (!needsLeads())
+        setAside([](const Finding& finding) { return finding.isLead && finding.severity == Severity::Hint; });
     excuseCutTraces(*this);
     dropRepeatedNotes(problems);
     if (!showsError())
@@ -243,11 +254,16 @@ void Report::conclude() {
         for (const Silencer& silencer : silencers)
             if (!silencer.used)
                 add(findings, silencer.hint);
+    if (needsLeads())
+        std::ranges::stable_sort(findings, std::greater(), [](const Finding& finding) {
+            return finding.isLead ? 1 + static_cast<int>(finding.severity) : 0;
+        });
 }
 
 std::size_t Report::countSilenced(Silence silence) const {
     return std::ranges::count_if(silenced, [&](const Finding& finding) {
-        return finding.silence == silence && finding.count >= finding.minCount;
+        const bool isQuiet = finding.isLead && finding.severity == Severity::Hint;
+        return finding.silence == silence && finding.count >= finding.minCount && !isQuiet;
     });
 }
 

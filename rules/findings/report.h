@@ -18,12 +18,12 @@ constexpr std::string_view kBuiltinSimulator = "builtin", kVendorSimulator = "ve
 
 /// The result of checking some traces.
 struct Report {
-    std::vector<Finding> findings; ///< In order of location, then rule.
+    std::vector<Finding> findings; ///< In order of location, then rule; but leads first, if it needs them.
     std::vector<Problem> problems;
     std::uint64_t traces = 0;
     std::uint64_t instructions = 0;
     std::vector<Finding> silenced;      ///< Ordered as `findings`, then by what silenced them.
-    std::vector<Finding> belowMinCount; ///< Filled by `conclude`.
+    std::vector<Finding> belowMinCount; ///< Filled by `conclude`, also with the leads that are not needed.
     std::vector<Silencer> silencers;    ///< In order of location.
     std::multiset<std::string> dpus;    ///< One for each trace that was read; tells two clean shards apart.
     Profile profile;                    ///< Empty unless it was asked for.
@@ -35,6 +35,8 @@ struct Report {
     std::set<std::string> hiders; ///< The rules that have hidden a knock-on effect. A stored report lacks them.
 
     bool showsError() const;
+    /// The host has failed, and no error says why.
+    bool needsLeads() const;
     /// One whose rule `completes-run`.
     bool showsEndlessRun() const;
     /// Gives each file another name.

@@ -1,6 +1,7 @@
 #include "rules/judge/describe.h"
 
 #include "base/text.h"
+#include "rules/fields/host_trail.h"
 #include "rules/fields/object_part.h"
 
 namespace dpucheck::rules {
@@ -75,7 +76,7 @@ std::vector<Hit::Note> notesOf(const Trigger& trigger, const Facts& facts) {
             continue;
         const PlaceRef at = evaluatePlace(*note.at, facts);
         if (at.host)
-            notes.push_back({render(note.text, facts), {.host = *at.host}});
+            notes.push_back({render(note.text, facts), {.host = at.host->frames}});
         else if (at.variable)
             notes.push_back({render(note.text, facts), {{}, at.variable}});
         else if (at.site != engine::kNoSite)
@@ -99,7 +100,11 @@ Hit describeHit(const Rule& rule, const Trigger& trigger, Severity severity, con
     hit.help = render(trigger.help, facts);
     hit.program = &facts.vocabulary.program();
     hit.place = {scene.callStack(at.site != engine::kNoSite ? at.site : event.site), at.variable,
-                 at.host ? *at.host : HostLine()};
+                 at.host ? at.host->frames : std::vector<engine::HostStack::Frame>()};
+    if (facts.host && facts.host->launch()) {
+        hit.launcher = facts.host->launch();
+        hit.hostLaunch = facts.host->launchNumber();
+    }
     hit.notes = notesOf(trigger, facts);
     hit.subject = subjectOf(facts);
     if (event.isCurrent && event.tasklet != engine::kNoTasklet) {

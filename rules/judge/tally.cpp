@@ -72,7 +72,7 @@ void Tally::consider(const Check& check, const Facts& facts, SiteRecord& site) {
     Pending match;
     match.rule = check.index;
     match.hit = findHit({check.index, event.object.variable, severity,
-                         at.site != engine::kNoSite ? at.site : event.site, at.host ? at.host->line : 0},
+                         at.site != engine::kNoSite ? at.site : event.site, at.host ? at.host->line().line : 0},
                         facts, site);
     match.tasklets[0] = event.tasklet;
     if (event.kind == engine::EventKind::Race)
@@ -169,6 +169,8 @@ std::size_t Tally::countPending(std::vector<Hit>& hits) const {
             better.count = hit.count;
             better.tasklets = hit.tasklets;
             better.first = hit.first;
+            better.launcher = hit.launcher;
+            better.hostLaunch = hit.hostLaunch;
             hit = std::move(better);
         }
         hit.count += match.counts ? 1 : 0;

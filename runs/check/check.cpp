@@ -168,7 +168,7 @@ rules::Report Checker::check(const TraceList& list, const std::stop_token& stop,
 }
 
 void Checker::conclude(rules::Report& report) {
-    if (report.traces == 0 && report.complete())
+    if (report.traces == 0 && report.complete() && !report.has(rules::Problem::Cause::NothingRan))
         report.problems.push_back(problem::nothingRan(""));
     std::ranges::move(problemsOfInputs(), std::back_inserter(report.problems));
     report.conclude();

@@ -40,10 +40,12 @@ public:
         judge_.programLoaded(*executable_.program);
     }
 
-    bool judge(const engine::Event& event, std::uint64_t number) {
+    bool judge(const engine::Event& event, std::uint64_t number, const std::string& command) {
         const std::size_t before = judge_.revision();
         number_ = number;
         judge_.judge(event, *this);
+        if (judge_.revision() != before)
+            commands_.emplace(number, command);
         return judge_.revision() != before;
     }
 
@@ -53,6 +55,8 @@ public:
         for (const rules::Hit& hit : judge_.hits()) {
             rules::Finding& finding = report.findings.emplace_back(silencing.findingOf(hit, executable_));
             finding.dpus.clear();
+            if (const auto command = commands_.lower_bound(hit.first.record); command != commands_.end())
+                finding.host.command = command->second;
             for (rules::Finding::Frame& frame : finding.stack)
                 frame.address = 0;
             if (finding.location.line != 0)
@@ -85,6 +89,7 @@ private:
     Executable executable_;
     rules::Judge judge_;
     std::uint64_t number_ = 0;
+    std::map<std::uint64_t, std::string> commands_; ///< By the events that brought a finding.
 };
 
 HostCheck::HostCheck(const CheckOptions& options, ProgramFinder& finder,
@@ -94,6 +99,7 @@ HostCheck::HostCheck(const CheckOptions& options, ProgramFinder& finder,
 HostCheck::~HostCheck() = default;
 
 HostCheck::Caller& HostCheck::callerOf(engine::HostStack stack) {
+    stack.command.clear();
     stack.frames.resize(std::min(stack.frames.size(), callers_.size() < kMostStacks ? kMostFrames : 1));
     if (const auto known = callers_.find(stack); known != callers_.end())
         return *known->second;
@@ -102,7 +108,7 @@ HostCheck::Caller& HostCheck::callerOf(engine::HostStack stack) {
 
 bool HostCheck::judge(const engine::HostStack& stack, const engine::Event& event) {
     const auto known = callers_.find(stack);
-    return (known != callers_.end() ? *known->second : callerOf(stack)).judge(event, ++events_);
+    return (known != callers_.end() ? *known->second : callerOf(stack)).judge(event, ++events_, stack.command);
 }
 
 rules::Report HostCheck::report() const {

@@ -100,7 +100,7 @@ Problem stoppedAtLimit(std::string trace, std::uint64_t instructions) {
     return rules::advised({Problem::Kind::Unchecked, std::move(trace),
                            base::concat("stopped at the limit of ", base::counted(instructions, "instruction")),
                            Problem::Cause::Stopped},
-                          "raise --max-instructions, or give the program less input",
+                          "if it was still making progress, raise --max-instructions or give it less input",
                           "raise the setting dpucheck.run.maxInstructions, or give the program less input");
 }
 

@@ -1,8 +1,8 @@
 #include "check/profiling.h"
 
-#include "rules/fields/words.h"
-
+#include "base/text.h"
 #include "check/line_counts.h"
+#include "rules/fields/words.h"
 
 #include <algorithm>
 
@@ -50,15 +50,39 @@ rules::Profile::OfProgram profileOfProgram(const engine::Program& program, const
     return result;
 }
 
+rules::Profile::OfMram profileOfRange(const Executable& executable, const engine::Usage::OfMram& range) {
+    const engine::Program& program = *executable.program;
+    const auto placeOf = [&](const engine::SharedStack& stack) {
+        return !stack ? "" : stack->frames.empty() ? "yes" : executable.sources.nameOf(stack->line());
+    };
+    const engine::Scope* writer = range.writer ? program.code.at(*range.writer).userScope() : nullptr;
+    const std::int64_t start =
+        range.variable ? range.variable->address : std::min<std::int64_t>(program.mramHeapStart, range.span.begin);
+    return {range.variable ? range.variable->name : "",
+            static_cast<std::uint32_t>(range.span.begin - start),
+            static_cast<std::uint32_t>(range.span.end - range.span.begin),
+            placeOf(range.sent),
+            writer && writer->at.line != 0
+                ? base::concat(executable.sources.displayPath(writer->at.file), ':', writer->at.line)
+                : "",
+            placeOf(range.fetched),
+            static_cast<std::uint32_t>(range.readBytes),
+            static_cast<std::uint32_t>(range.writtenBytes)};
+}
+
 } // namespace
 
-rules::Profile profileOf(const Executable& executable, const adapters::ProjectFiles& project,
-                         const engine::Usage& usage) {
+rules::Profile profileOf(const Executable& executable, const engine::Machine& machine, const std::string& dpu) {
+    const engine::Usage usage = machine.usage();
     rules::Profile profile;
     if (usage.launches == 0)
         return profile;
     addFunctions(profile, executable, usage);
-    profile.programs[project.display(executable.path)] = profileOfProgram(*executable.program, usage);
+    rules::Profile::OfProgram& program = profile.programs[executable.project.display(executable.path)];
+    program = profileOfProgram(*executable.program, usage);
+    for (const engine::Usage::OfMram& range : machine.mapOfMram())
+        program.mram.push_back(profileOfRange(executable, range));
+    program.mramDpu = program.mram.empty() ? "" : dpu;
     profile.files = countLines(executable, usage);
     return profile;
 }

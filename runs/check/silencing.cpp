@@ -83,13 +83,15 @@ rules::Silence Silencing::judge(const rules::Hit& hit, const rules::Finding& fin
             usedComments_.insert(&comment);
             silence = rules::Silence::Comment;
         }
-    return silence;
+    const bool isInHost = !hit.place.host.empty() || finding.location.file.ends_with(".py");
+    return isInHost && adapters::isIgnoredInHost(finding) ? rules::Silence::Comment : silence;
 }
 
 rules::Finding Silencing::findingOf(const rules::Hit& hit, const Executable& executable) {
     rules::Finding finding = executable.sources.place(hit);
     const rules::Rule& rule = *executable.config->findRule(hit.rule);
     finding.silence = judge(hit, finding, executable);
+    finding.isLead = rule.leads;
     finding.fix = rule.fix;
     finding.completesRun = rule.completesRun;
     finding.config = executable.config;

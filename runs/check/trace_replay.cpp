@@ -72,11 +72,19 @@ void TraceReplay::note(adapters::HostNote note) {
 
 void TraceReplay::take(const adapters::HostNote& note) {
     using Kind = adapters::HostNote::Kind;
-    if (note.kind != Kind::FetchDiffers && note.kind != Kind::HostFails) {
-        judge_.host().noteCall(note.line, note.kind == Kind::Launch);
+    if (note.kind <= Kind::Launch && note.stack) {
+        judge_.host().noteCall(note.stack);
+        if (note.kind == Kind::Launch)
+            judge_.host().noteLaunch(note.launch);
         if (note.kind == Kind::CopyTo)
             judge_.host().noteSent(note.span);
-    } else if (machine_) {
+        if (machine_)
+            machine_->noteHostCall(note.stack);
+    } else if (note.kind == Kind::Stray && machine_ && note.buffer) {
+        machine_->expectStray({note.span, *note.buffer, note.stack});
+    } else if (note.kind == Kind::Stop && machine_) {
+        guarded([&] { machine_->reportStop(note.record); });
+    } else if ((note.kind == Kind::FetchDiffers || note.kind == Kind::HostFails) && machine_) {
         engine::RerunEvent event;
         event.seed = note.seed;
         event.failure = note.failure;
@@ -106,6 +114,8 @@ void TraceReplay::feedUpToLimit(std::span<const std::byte> bytes) {
         overLimit_ =
             instructions() > options_.maxInstructions || (instructions() == options_.maxInstructions && wantsMore);
         if (overLimit_) {
+            if (machine_)
+                machine_->reportStop(decoder_.records());
             failure_ = problem::stoppedAtLimit(name_, options_.maxInstructions);
             return;
         }
@@ -196,7 +206,7 @@ void TraceReplay::noteWhatRan() {
 }
 
 rules::Profile TraceReplay::profileOfLoaded() const {
-    return loaded_ && options_.profile ? profileOf(*loaded_, finder_.project(), machine_->usage()) : rules::Profile{};
+    return loaded_ && options_.profile ? profileOf(*loaded_, *machine_, dpuNameOf(trace_)) : rules::Profile{};
 }
 
 void TraceReplay::unload() {

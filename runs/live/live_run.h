@@ -17,6 +17,7 @@ struct LiveOptions {
     unsigned schedules = 0; ///< Further runs, with the seeds from 1.
     bool stopOnError = false;
     bool ignoreHostStatus = false;
+    bool allowNoLaunch = false;
     std::optional<std::filesystem::path> keepTraces;
     std::optional<double> timeout; ///< Seconds, for each run.
     unsigned jobs = 1;

@@ -34,8 +34,9 @@ void LiveTrace::note(adapters::HostNote note, std::span<const std::byte> data) {
     start();
     note.record = bytes_ / sizeof(dpu::Step);
     if (copy_) {
-        kept_->keepHostSource(note.line);
-        adapters::writeHostNote(copy_->notes.writer(), note, data);
+        if (note.stack)
+            kept_->keepHostSources(*note.stack);
+        noteWriter_.write(copy_->notes.writer(), note, data);
     }
     check_->note(std::move(note));
     tellWatch();
@@ -51,8 +52,7 @@ void LiveTrace::tellWatch() {
 }
 
 bool LiveTrace::endsRun() const {
-    return spun_ || lost_ || (check_ && check_->standing() == Standing::OverLimit) ||
-           (watch_ && watch_->hasStoppedOnError());
+    return spun_ || lost_ || isOverLimit() || (watch_ && watch_->hasStoppedOnError());
 }
 
 void LiveTrace::addTo(RunTally& tally) {

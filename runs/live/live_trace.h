@@ -36,6 +36,7 @@ public:
     bool hasRun() const { return seen_.instructions != 0; }
     /// Whether there is no point in letting the host go on.
     bool endsRun() const;
+    bool isOverLimit() const { return check_ && check_->standing() == check::TraceCheck::Standing::OverLimit; }
     /// Ends the check.
     void addTo(RunTally& tally);
 
@@ -49,6 +50,7 @@ private:
     std::string name_;
     std::unique_ptr<check::TraceCheck> check_;
     KeptTraces::Copy* copy_ = nullptr;
+    adapters::HostNoteWriter noteWriter_;
     std::uint64_t bytes_ = 0;
     check::TraceCheck::Progress seen_;
     bool spun_ = false, lost_ = false;

@@ -54,7 +54,7 @@ Problem timedOut(std::string host, double seconds, std::optional<std::uint64_t> 
                            base::concat("the host timed out after ", limit.str(), " s", underSeed(seed),
                                         ", so only a part of the run was checked"),
                            Problem::Cause::TimedOut},
-                          "raise --timeout, or give the program less input",
+                          "if it was still making progress, raise --timeout or give it less input",
                           "raise the setting dpucheck.run.timeout, or give the program less input");
 }
 
@@ -72,6 +72,11 @@ Problem hostFailureIgnored(std::string host, std::string_view failure) {
             Problem::Cause::HostFailed,
             0,
             base::concat("the host ", failure, ", which the settings accept")};
+}
+
+Problem nothingLaunched(std::string host) {
+    return {Problem::Kind::Note, std::move(host), "the host launched no DPU, which --allow-no-launch accepts",
+            Problem::Cause::NothingRan};
 }
 
 Problem hostUsedNoDpu(std::string host) {
@@ -124,7 +129,7 @@ Problem uncoveredImport(std::string host, std::string_view function, bool isForc
     return {isForced ? Problem::Kind::Unchecked : Problem::Kind::Note,
             std::move(host),
             base::concat("the built-in simulator lacks `", function, "`, ",
-                         isForced ? "which the host imports; run it with --simulator vendor"
+                         isForced ? "which the host needs; run it with --simulator vendor"
                                   : "so the process that imports it needs the vendor's libdpu and simulator"),
             Problem::Cause::UncoveredImport,
             0,
@@ -153,7 +158,7 @@ Problem hostNotRepeatable(std::string host, std::uint64_t seed, std::string_view
 Problem inputsDiffered(std::string host, unsigned seeds, unsigned ofSeeds) {
     return {Problem::Kind::Note, std::move(host),
             base::concat("under ", seeds, " of ", base::counted(ofSeeds, "seed"),
-                         " the host sent other input than in the default order, so those results were not compared; "
+                         " the host sent other input than in queue order, so those results were not compared; "
                          "give it the same input and random numbers each time"),
             Problem::Cause::NoSchedules};
 }

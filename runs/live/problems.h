@@ -17,6 +17,7 @@ Problem timedOut(std::string host, double seconds, std::optional<std::uint64_t> 
 Problem hostFailed(std::string host, std::string_view failure, std::optional<std::uint64_t> seed);
 Problem hostFailureIgnored(std::string host, std::string_view failure);
 Problem hostUsedNoDpu(std::string host);
+Problem nothingLaunched(std::string host);
 Problem leftProcesses(std::string host);
 Problem killedProcess(std::string host, std::string_view program);
 Problem lostTrace(std::string host, std::string_view trace);

@@ -43,6 +43,8 @@ std::optional<Problem> verdictOn(const RunEnding& ending, const RunTally& tally,
         return setting.options.ignoreHostStatus && isMereVerdict(ending, tally)
                    ? problem::hostFailureIgnored(host, ending.hostFailure)
                    : problem::hostFailed(host, ending.hostFailure, schedule.seed);
+    if (tally.report.traces == 0 && setting.options.allowNoLaunch)
+        return problem::nothingLaunched(host);
     if (tally.traces == 0)
         return problem::hostUsedNoDpu(host);
     return std::nullopt;

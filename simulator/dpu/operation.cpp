@@ -52,7 +52,7 @@ bool beginsUpdate(std::span<const Operation> operations) {
 
 } // namespace
 
-Operation::Operation(std::uint64_t word) : Instruction(dpu::decode(word)) {
+Operation::Operation(std::uint64_t word) : Instruction(dpu::decode(word)), encoding(word) {
     const std::optional<dpu::Form> form = dpu::matchForm(word);
     if (!form)
         return;

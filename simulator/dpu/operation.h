@@ -28,6 +28,7 @@ struct Operation : dpu::Instruction {
     Operation() = default;
     explicit Operation(std::uint64_t word);
 
+    std::uint64_t encoding = 0;
     Variant variant = Variant::Plain;
     std::uint8_t low = dpu::kNoRegister, high = dpu::kNoRegister; ///< Where the halves of the result go.
     std::uint32_t flagsWritten = 0;

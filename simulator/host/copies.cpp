@@ -34,9 +34,13 @@ dpu::Span spanOfCopy(const dpu::Chip& chip, const Symbol& symbol, std::string_vi
                       base::concat(copy, offset == 0 ? "" : base::concat("offset ", offset, " of "),
                                    name.empty() ? "a variable" : base::concat('`', name, '`'), ", which has ",
                                    base::counted(symbol.size, "byte")));
-    if (symbol.address >= dpu::kIramBase)
-        throw Refusal(wire::kBadIramAccess,
-                      base::concat(copy, "IRAM; the built-in simulator changes code only by a load"));
+    if (symbol.address >= dpu::kIramBase) {
+        const std::uint64_t address = symbol.address - dpu::kIramBase + offset;
+        if ((address | size) % dpu::kSlotBytes != 0 || address + size > chip.iramSlots * dpu::kSlotBytes)
+            throw Refusal(wire::kBadIramAccess,
+                          base::concat(copy, "IRAM; it must be of whole instructions, of 8 bytes each"));
+        return dpu::spanOf(dpu::Space::Iram, address, size);
+    }
     const bool inMram = symbol.address >= dpu::kMramBase;
     const std::uint64_t address = symbol.address - (inMram ? dpu::kMramBase : 0) + offset, unit = inMram ? 8 : 4;
     const auto refuse = [&](const auto&... why) {

@@ -14,10 +14,12 @@ dpucheck_old_glibc_part(pthread 0)
 dpucheck_old_glibc_part(dl 2)
 set(CMAKE_SKIP_BUILD_RPATH ON)
 
-add_library(dpucheck-libdpu MODULE connection.c copies.c jobs.c launches.c process.c programs.c sets.c status.c)
-target_link_libraries(dpucheck-libdpu PRIVATE old_pthread)
-# A host's own function may have one of the library's names.
-target_link_options(dpucheck-libdpu PRIVATE -Wl,-Bsymbolic,-z,now,-z,nodelete)
+add_library(dpucheck-libdpu MODULE blocks.c buffers.c callbacks.c callers.c connection.c copies.c heap.c jobs.c
+    lacking.c launches.c loans.c prepared.c process.c profile.c programs.c python.c queues.c sets.c status.c)
+target_link_libraries(dpucheck-libdpu PRIVATE old_pthread old_dl)
+# A host's own function may have one of the library's names, so only the allocator's are left to the loader.
+target_link_options(dpucheck-libdpu PRIVATE
+    -Wl,--dynamic-list=${CMAKE_CURRENT_SOURCE_DIR}/preemptible.list,-z,now,-z,nodelete)
 
 add_library(dpucheck-audit MODULE audit.c)
 target_compile_options(dpucheck-audit PRIVATE -ffreestanding -fno-stack-protector)

@@ -58,13 +58,54 @@ static bool coversImports(const struct link_map* object, int table, int sizeOfTa
     return true;
 }
 
-static bool isVendorsLibrary(const char* path) {
+static bool coversAllImports(const struct link_map* object) {
+    return coversImports(object, DT_JMPREL, DT_PLTRELSZ) && coversImports(object, DT_RELA, DT_RELASZ);
+}
+
+static const char* fileNameOf(const char* path) {
     const char* name = path;
     for (; *path != '\0'; ++path)
         if (*path == '/')
             name = path + 1;
-    return startsWith(name, "libdpu.so") || startsWith(name, "libdpujni.so") || startsWith(name, "libdpuverbose.so");
+    return name;
 }
+
+static char **arguments, **environment;
+
+__attribute__((constructor)) static void noteArguments(int count, char** words, char** variables) {
+    (void)count;
+    arguments = words;
+    environment = variables;
+}
+
+/// With an auditing library the loader sets aside too little thread-local memory for these sanitizers. More would take
+/// from the stack of every thread, so only a process that needs it is started again with it.
+static void makeRoomForSanitizer(void) {
+    enum { kMostVariables = 4096, kMostBytes = 4096 };
+    static const char kName[] = "GLIBC_TUNABLES=";
+    static char setting[kMostBytes] = "GLIBC_TUNABLES=glibc.rtld.optional_static_tls=2097152";
+    static char* variables[kMostVariables + 2];
+    size_t count = 0, size = 0;
+    while (setting[size] != '\0')
+        ++size;
+    for (char** variable = environment; variable && *variable && count < kMostVariables; ++variable) {
+        if (startsWith(*variable, setting))
+            return;
+        if (!startsWith(*variable, kName)) {
+            variables[count++] = *variable;
+            continue;
+        }
+        setting[size++] = ':';
+        for (const char* old = *variable + sizeof kName - 1; *old != '\0' && size + 2 < kMostBytes; ++old)
+            setting[size++] = *old;
+    }
+    variables[count] = setting;
+    if (arguments)
+        systemCall(SYS_execve, (long)"/proc/self/exe", (long)arguments, (long)variables);
+}
+
+/// Once a process has one library, its parts and plugins must get the same.
+static bool hasVendors, hasOurs;
 
 __attribute__((visibility("default"))) unsigned la_version(unsigned version) {
     return version < LAV_CURRENT ? version : LAV_CURRENT;
@@ -72,13 +113,32 @@ __attribute__((visibility("default"))) unsigned la_version(unsigned version) {
 
 // NOLINTNEXTLINE(readability-non-const-parameter): the loader's signature.
 __attribute__((visibility("default"))) char* la_objsearch(const char* name, uintptr_t* cookie, unsigned stage) {
-    static bool hasVendors; // Its parts then ask for each other.
-    if (stage != LA_SER_ORIG || hasVendors || !isVendorsLibrary(name))
-        return (char*)name;
-    // What opens the library by itself, as Python does, does not show what it will ask of it.
     const struct link_map* asker = (const struct link_map*)*cookie;
-    const bool isCovered = neededLibrary(asker, name) && coversImports(asker, DT_JMPREL, DT_PLTRELSZ) &&
-                           coversImports(asker, DT_RELA, DT_RELASZ);
-    hasVendors = !isCovered && !settings.isForced;
+    const char* file = fileNameOf(name);
+    if (stage == LA_SER_ORIG && !asker->l_prev && neededLibrary(asker, name) &&
+        (startsWith(file, "libtsan.so") || startsWith(file, "liblsan.so")))
+        makeRoomForSanitizer();
+    const bool isJavas = startsWith(file, "libdpujni.so");
+    if (stage != LA_SER_ORIG || hasVendors ||
+        (!startsWith(file, "libdpu.so") && !isJavas && !startsWith(file, "libdpuverbose.so")))
+        return (char*)name;
+    // What opens the library by itself does not show what it will ask of it. The vendor's Python binding is known by
+    // looking in its own folder first.
+    const bool isLinked = neededLibrary(asker, name) != NULL;
+    const bool isPythons = file - name >= 5 && startsWith(file - 5, "/dpu/libdpu.so");
+    if (isJavas && !isLinked)
+        hasVendors = true;
+    else if (!hasOurs)
+        hasVendors = !(isLinked ? coversAllImports(asker) : isPythons) && !settings.isForced;
+    hasOurs |= !hasVendors;
     return hasVendors ? (char*)name : settings.library;
+}
+
+// NOLINTNEXTLINE(readability-non-const-parameter): the loader's signature.
+__attribute__((visibility("default"))) unsigned la_objopen(struct link_map* object, Lmid_t space, uintptr_t* cookie) {
+    (void)space;
+    (void)cookie;
+    if (hasOurs)
+        coversAllImports(object);
+    return 0;
 }

@@ -3,8 +3,6 @@
 #include "library.h"
 
 #include <errno.h>
-#include <limits.h>
-#include <link.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/socket.h>
@@ -24,7 +22,6 @@ typedef struct Connection {
 
 static pthread_mutex_t poolMutex = PTHREAD_MUTEX_INITIALIZER;
 static Connection* pool;
-static char ownPath[PATH_MAX];
 
 /// The descriptors stay open, since dpucheck frees a DPU when the connection that allocated it closes.
 static void forgetPool(void) {
@@ -34,8 +31,6 @@ static void forgetPool(void) {
 
 __attribute__((constructor)) static void setUp(void) {
     pthread_atfork(NULL, NULL, forgetPool);
-    if (readlink("/proc/self/exe", ownPath, sizeof ownPath - 1) < 0)
-        ownPath[0] = '\0';
 }
 
 static Connection* takeConnection(void) {
@@ -113,53 +108,39 @@ static void get(Connection* from, void* bytes, size_t size) {
     }
 }
 
-typedef struct {
-    uint64_t address; ///< In the process; then in its file.
-    const char* path;
-} Caller;
-
-static int findCaller(struct dl_phdr_info* object, size_t size, void* argument) {
-    (void)size;
-    Caller* caller = argument;
-    for (const ElfW(Phdr)* segment = object->dlpi_phdr; segment != object->dlpi_phdr + object->dlpi_phnum; ++segment) {
-        if (segment->p_type == PT_LOAD && caller->address - object->dlpi_addr - segment->p_vaddr < segment->p_memsz) {
-            *caller = (Caller){caller->address - object->dlpi_addr, *object->dlpi_name ? object->dlpi_name : ownPath};
-            return 1;
-        }
-    }
-    return 0;
-}
-
 static void putRequest(Connection* to, Job* job) {
-    Caller callers[kMostCallers];
-    int count = 0;
-    job->request.callerBytes = 0;
-    for (int index = 0; index < job->callerCount; ++index) {
-        Caller* caller = &callers[count];
-        *caller = (Caller){(uintptr_t)job->callers[index] - 1, NULL};
-        if (dl_iterate_phdr(findCaller, caller) && strcmp(caller->path, settings.library) != 0) {
-            job->request.callerBytes += sizeof caller->address + strlen(caller->path) + 1;
-            ++count;
-        }
-    }
+    Piece callers = {0};
+    job->request.callerBytes = appendCallers(&callers, &job->stack);
+    job->request.functionBytes = strlen(job->function);
+    job->request.bufferBytes = job->buffers.size;
     put(to, &job->request, sizeof job->request);
     put(to, job->ids, job->request.dpus * sizeof *job->ids);
+    put(to, job->function, job->request.functionBytes);
     put(to, job->name, job->request.nameBytes);
-    for (int index = 0; index < count; ++index) {
-        put(to, &callers[index].address, sizeof callers[index].address);
-        put(to, callers[index].path, strlen(callers[index].path) + 1);
-    }
+    put(to, callers.bytes, callers.size);
+    put(to, job->buffers.bytes, job->buffers.size);
+    free(callers.bytes);
 }
 
 static void putPieces(Connection* to, const Job* job) {
-    for (size_t index = 0; index < job->pieceCount; ++index)
-        put(to, job->pieces[index].bytes, job->pieces[index].size);
+    for (const Piece* piece = job->pieces; piece != job->pieces + job->pieceCount; ++piece) {
+        put(to, piece->bytes, piece->room);
+        put(to, NULL, piece->size - piece->room);
+    }
     flush(to);
+}
+
+static void getPieces(Connection* from, const Job* job) {
+    for (const Piece* piece = job->pieces; piece != job->pieces + job->pieceCount; ++piece) {
+        get(from, piece->bytes, piece->room);
+        get(from, NULL, piece->size - piece->room);
+    }
 }
 
 DpuStatus exchange(Job* job) {
     const enum Call call = job->request.call;
-    const bool copies = call == kCopyTo || call == kCopyFrom || call == kBroadcast;
+    const bool copies =
+        (call == kCopyTo || call == kCopyFrom || call == kBroadcast) && (job->request.flags & kOnlyCheck) == 0;
     Connection* connection = takeConnection();
     struct Reply reply = {kNoSimulator, {0}, 0};
     putRequest(connection, job);
@@ -168,9 +149,9 @@ DpuStatus exchange(Job* job) {
     flush(connection);
     get(connection, &reply, sizeof reply);
     if (copies && reply.status == kOk) {
-        for (size_t index = 0; call == kCopyFrom && index < job->pieceCount; ++index)
-            get(connection, job->pieces[index].bytes, job->pieces[index].size);
-        if (call != kCopyFrom)
+        if (call == kCopyFrom)
+            getPieces(connection, job);
+        else
             putPieces(connection, job);
         get(connection, &reply, sizeof reply);
     }

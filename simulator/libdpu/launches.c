@@ -1,81 +1,57 @@
-// Launching, waiting, and callbacks.
+// Launching and waiting.
 
 #include "library.h"
 
+static DpuStatus startLaunch(Job* job) {
+    const DpuStatus status = exchange(job);
+    if (status == kOk)
+        noteLaunch(job->set);
+    return status;
+}
+
+static DpuStatus queueLaunch(Job* job) {
+    const DpuStatus status = announce(job, NULL);
+    for (uint32_t index = 0; index < countRanks(job->set) && status == kOk; ++index) {
+        Job* part = newPart(job, index);
+        part->outlivesMain = true;
+        runLater(part);
+    }
+    freeJob(job);
+    return status;
+}
+
 DpuStatus dpu_launch(DpuSet set, int policy) {
     if (!isValid(set))
-        return refuseSet();
+        return refuseSet(__func__);
     if (policy != kLaunchAndReturn && policy != kLaunchAndWait)
-        return refuse(kBadPolicy, "a launch that is neither DPU_SYNCHRONOUS nor DPU_ASYNCHRONOUS");
-    Job* job = newJob(kLaunch, set, NULL);
-    if (policy == kLaunchAndWait)
-        return runInTurn(job);
-    job->request.flags = kAtOnce;
-    job->outlivesMain = true;
-    Queue* queue = &allocationOf(set)->jobs;
-    return isBusy(queue) ? runLater(job, queue) : runNow(job);
+        return refuse(__func__, kBadPolicy, "a launch that is neither DPU_SYNCHRONOUS nor DPU_ASYNCHRONOUS");
+    if (lastingFailure(set) != kOk)
+        return lastingFailure(set);
+    Job* job = newJob(__func__, kLaunch, set, NULL);
+    noteLaunchOfPrepared(set, &job->stack);
+    if (policy == kLaunchAndWait) {
+        const DpuStatus status = runInTurn(job);
+        if (status != kOk)
+            excusePrepared(set);
+        return status;
+    }
+    job->request.flags = kAtOnce | kLater;
+    job->run = startLaunch;
+    return hasJobs(set) || hasLaunch(set) ? queueLaunch(job) : runNow(job);
 }
 
 DpuStatus dpu_status(DpuSet set, bool* done, bool* faulted) {
-    if (!isValid(set))
-        return refuseSet();
-    const bool hadJobs = isBusy(&allocationOf(set)->jobs);
-    struct Reply reply = {0};
-    Job* job = newJob(kPoll, set, NULL);
-    job->reply = &reply;
-    const DpuStatus status = runNow(job);
-    *done = reply.values[0] != 0 && !hadJobs;
-    *faulted = reply.values[1] != 0;
-    return status;
+    return isValid(set) ? pollRanks(newJob(__func__, kPoll, set, NULL), done, faulted) : refuseSet(__func__);
 }
 
 DpuStatus dpu_sync(DpuSet set) {
     if (!isValid(set))
-        return refuseSet();
-    Allocation* allocation = allocationOf(set);
-    do {
-        drain(&allocation->jobs);
-        drain(&allocation->asides);
-    } while (!isInCallback() && isBusy(&allocation->jobs));
-    const DpuStatus ofLaunch = runNow(newJob(kAwait, set, NULL));
-    const DpuStatus ofJob = takeFailure(&allocation->jobs), ofAside = takeFailure(&allocation->asides);
-    return markedAsLate(ofJob != kOk ? ofJob : ofAside != kOk ? ofAside : ofLaunch);
-}
-
-static DpuStatus callBack(Job* job) {
-    if ((job->flags & kCallOnce) != 0 || job->set.kind == kSetOfOneDpu)
-        return job->callback(job->set, 0, job->context);
-    DpuStatus first = kOk;
-    for (uint32_t index = 0; index < job->set.rankCount; ++index) {
-        const DpuStatus status = job->callback(dpu_set_from_rank(&job->set.ranks[index]), index, job->context);
-        first = first != kOk ? first : status;
-    }
-    return first;
-}
-
-static DpuStatus awaitAndCallBack(Job* job) {
-    const DpuStatus ofLaunch = (job->flags & kCallWhileRunning) != 0 ? kOk : exchange(job);
-    if (ofLaunch != kOk)
-        return ofLaunch;
-    if ((job->flags & kCallAside) == 0)
-        return callBack(job);
-    Job* aside = newJob(kAwait, job->set, NULL);
-    aside->run = callBack;
-    aside->callback = job->callback;
-    aside->context = job->context;
-    aside->flags = job->flags;
-    return runLater(aside, &allocationOf(job->set)->asides);
-}
-
-DpuStatus dpu_callback(DpuSet set, Callback callback, void* context, int flags) {
-    if (!isValid(set))
-        return refuseSet();
-    if ((flags & (kCallAside | kCallLater)) == kCallAside)
-        return refuse(kCannotCallAside, "a callback with DPU_CALLBACK_NONBLOCKING but without DPU_CALLBACK_ASYNC");
-    Job* job = newJob(kAwait, set, NULL);
-    job->run = awaitAndCallBack;
-    job->callback = callback;
-    job->context = context;
-    job->flags = flags;
-    return (flags & kCallLater) != 0 ? runLater(job, &allocationOf(set)->jobs) : runInTurn(job);
+        return refuseSet(__func__);
+    Job* job = newJob(__func__, kAwait, set, NULL);
+    // With queues, the waiting is done before the request, and a fault is returned only once.
+    job->request.flags = sdkOfHost() >= kFirstSdkWithQueues ? kOnlyCheck : 0;
+    const DpuStatus status = runInTurn(job);
+    if (status != kOk)
+        excusePrepared(set);
+    return status;
 }

@@ -63,6 +63,17 @@ typedef struct {
     size_t contextSize; ///< From 2023.2.
 } BlockFinder;
 
+/// What hosts read of a chip's description, from SDK 2021.3. The DPU's clock is `megahertz / clockDivision`.
+typedef struct {
+    uint8_t before[8];
+    uint32_t megahertz;
+    uint8_t between[2], clockDivision, padding;
+    uint8_t slices, dpusInSlice;
+    uint32_t mramBytes, wramWords;
+    uint16_t iramSlots;
+    uint8_t after[98];
+} Description;
+
 typedef DpuStatus (*Callback)(DpuSet set, uint32_t index, void* context);
 typedef DpuStatus (*Printer)(void* context, const char* format, ...);
 
@@ -111,6 +122,16 @@ typedef DpuStatus (*Printer)(void* context, const char* format, ...);
     F(DpuStatus, dpu_log_read, (DpuSet set, FILE * stream))                                                            \
     F(DpuStatus, dpulog_read_for_dpu, (Dpu * dpu, FILE * stream))                                                      \
     F(DpuStatus, dpulog_read_for_dpu_, (Dpu * dpu, Printer print, void* context))                                      \
+    F(DpuStatus, dpu_copy_to_mram, (Dpu * dpu, uint32_t address, const uint8_t* from, uint32_t size))                  \
+    F(DpuStatus, dpu_copy_from_mram, (Dpu * dpu, uint8_t * to, uint32_t address, uint32_t size))                       \
+    F(uint8_t, dpu_get_slice_id, (Dpu * dpu))                                                                          \
+    F(uint8_t, dpu_get_member_id, (Dpu * dpu))                                                                         \
+    F(int, dpu_get_rank_numa_node, (Rank * rank))                                                                      \
+    F(DpuStatus, dpu_get_profile_description, (const char* profile, Description** description))                        \
+    F(void, dpu_free_description, (Description * description))                                                         \
+    F(void*, Py_dpu_get_symbol_names, (Program * program))                                                             \
+    F(DpuStatus, Py_dpu_prepare_xfers, (DpuSet set, void* buffers, size_t* size))                                      \
+    F(DpuStatus, Py_dpu_log_read, (DpuSet set, void* stream))                                                          \
     F(char*, dpu_error_to_string, (DpuStatus status))
 
 #define DPU_DECLARE(result, name, parameters) __attribute__((visibility("default"))) result name parameters;

@@ -8,18 +8,24 @@
 #include <string.h>
 #include <unistd.h>
 
-static DpuStatus load(DpuSet set, const char* path, Piece image, Program** program) {
+static DpuStatus load(const char* function, DpuSet set, const char* path, Piece image, Program** program) {
+    static uint32_t loads;
     if (!isValid(set))
-        return refuseSet();
+        return refuseSet(function);
     if (image.size > kMostProgramBytes)
-        return refuse(kBadExecutable, "a load of more than 256 MB, which is no DPU executable");
+        return refuse(function, kBadExecutable, "a load of more than 256 MB, which is no DPU executable");
     struct Reply reply = {0};
-    Job* job = newJob(kLoad, set, path);
+    Job* job = newJob(function, kLoad, set, path);
     job->request.size = image.size;
+    image.room = image.size;
     job->pieces = memcpy(resized(NULL, sizeof image), &image, sizeof image);
     job->pieceCount = 1;
     job->reply = &reply;
     const DpuStatus status = runInTurn(job);
+    const uint32_t number = __atomic_add_fetch(&loads, 1, __ATOMIC_RELAXED);
+    FOR_EACH_DPU(at, &set) {
+        at.current.dpu->load = status == kOk ? number : at.current.dpu->load;
+    }
     if (status == kOk && program)
         *program = (Program*)((uintptr_t)reply.values[0] + 1);
     return status;
@@ -48,11 +54,11 @@ DpuStatus dpu_load(DpuSet set, const char* path, Program** program) {
     Piece image = {0};
     DpuStatus status = kOk;
     if (realPath && readFile(realPath, &image)) {
-        status = load(set, realPath, image, program);
+        status = load(__func__, set, realPath, image, program);
     } else {
         char why[1200];
         snprintf(why, sizeof why, "a load of %.1024s, which cannot be read: %s", path ? path : "NULL", strerror(errno));
-        status = refuse(kSystemError, why);
+        status = refuse(__func__, kSystemError, why);
     }
     free(image.bytes);
     free(realPath);
@@ -61,7 +67,7 @@ DpuStatus dpu_load(DpuSet set, const char* path, Program** program) {
 
 // NOLINTNEXTLINE(readability-non-const-parameter): the vendor's signature.
 DpuStatus dpu_load_from_memory(DpuSet set, uint8_t* bytes, size_t size, Program** program) {
-    return load(set, NULL, (Piece){(char*)bytes, size}, program);
+    return load(__func__, set, NULL, (Piece){(char*)bytes, size}, program);
 }
 
 DpuStatus dpu_load_from_incbin(DpuSet set, EmbeddedProgram* embedded, Program** program) {
@@ -70,7 +76,7 @@ DpuStatus dpu_load_from_incbin(DpuSet set, EmbeddedProgram* embedded, Program** 
 
 DpuStatus dpu_get_symbol(Program* program, const char* name, DpuSymbol* symbol) {
     struct Reply reply = {0};
-    Job* job = newJob(kFindSymbol, (DpuSet){0}, name);
+    Job* job = newJob(__func__, kFindSymbol, (DpuSet){0}, name);
     job->request.offset = (uintptr_t)program - 1;
     job->reply = &reply;
     const DpuStatus status = runNow(job);
@@ -83,10 +89,12 @@ DpuStatus dpu_get_symbol(Program* program, const char* name, DpuSymbol* symbol) 
 static DpuStatus fetchLog(Dpu* dpu, Piece* text) {
     *text = (Piece){0};
     if (!dpu)
-        return refuse(kInvalidSet, "a read of the log of a set of ranks; read each DPU's, as in DPU_FOREACH");
-    Job* job = newJob(kReadLog, dpu_set_from_dpu(dpu), NULL);
+        return refuse("dpu_log_read", kInvalidSet,
+                      "a read of the log of a set of ranks; read each DPU's, as in DPU_FOREACH");
+    Job* job = newJob("dpu_log_read", kReadLog, dpu_set_from_dpu(dpu), NULL);
     job->text = text;
-    const DpuStatus status = runInTurn(job);
+    drain(job->set, false); // The log of a DPU that has faulted can still be read.
+    const DpuStatus status = runNow(job);
     text->bytes[text->size] = '\0';
     return status;
 }

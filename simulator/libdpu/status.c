@@ -12,7 +12,7 @@ static uint32_t sdkNamed(const char* version) {
     return year < 2000 || *version != '.' ? kNewestSdk : 10 * year + (version[1] - '0');
 }
 
-static uint32_t sdk = kNewestSdk;
+static uint32_t sdk; ///< 0 until it is known.
 
 __attribute__((constructor)) static void findSdk(void) {
     static const char kStart[] = "libdpu.so.";
@@ -29,28 +29,37 @@ bool isLinkedByProgram(void) {
     return neededLibrary(_r_debug.r_map, "libdpu.so") != NULL;
 }
 
+/// The vendor's Python binding shows its version only by its codes.
 uint32_t sdkOfHost(void) {
-    return sdk;
+    if (__atomic_load_n(&sdk, __ATOMIC_RELAXED) == 0) {
+        const long added = kFault - faultCodeOfBinding();
+        __atomic_store_n(&sdk, added == 3 ? 20203 : added == 2 ? 20232 : kNewestSdk, __ATOMIC_RELAXED);
+    }
+    return __atomic_load_n(&sdk, __ATOMIC_RELAXED);
 }
 
 /// How many codes were added after the host's version, all below kNoProgram + 1.
 static int missingCodes(void) {
-    return sdk < kFirstSdkWithQueues ? 3 : sdk < 20242 ? 2 : 0;
+    return sdkOfHost() < kFirstSdkWithQueues ? 3 : sdkOfHost() < 20242 ? 2 : 0;
 }
 
 DpuStatus statusForHost(Status status) {
-    if (status == kNoProgram && sdk < kFirstSdkWithQueues)
+    if (status == kNoProgram && sdkOfHost() < kFirstSdkWithQueues)
         status = kUnknownSymbol;
     return (int)status - (status < kNoProgram ? 0 : missingCodes());
 }
 
 DpuStatus markedAsLate(DpuStatus status) {
-    return status == kOk || sdk < kFirstSdkWithQueues ? status : status | kLateBit;
+    return status == kOk || sdkOfHost() < kFirstSdkWithQueues ? status : status | kLateBit;
 }
 
 static const char* wordsFor(Status status) {
     switch (status) {
     case kOk: return "no error";
+    case kInternal: return "the library cannot carry out the call";
+    case kParallelInMram: return "a copy beside a launch must be of WRAM";
+    case kBadProfile: return "the profile is mistaken";
+    case kTooManyBlocks: return "the copy has too many blocks";
     case kSystemError: return "a system call failed";
     case kNoSimulator: return "dpucheck's simulator cannot be reached";
     case kCannotAllocate: return "the DPUs cannot be allocated";
@@ -84,5 +93,5 @@ static const char* wordsFor(Status status) {
 /// From SDK 2025.1 hosts free the text.
 char* dpu_error_to_string(DpuStatus status) {
     const int code = status & ~kLateBit;
-    return strdup(wordsFor(code <= kAlreadyPrepared ? code : code + missingCodes()));
+    return strdup(wordsFor(code <= kAlreadyPrepared || missingCodes() == 0 ? code : code + missingCodes()));
 }

@@ -42,6 +42,7 @@ struct Board {
 /// The codes of SDK 2024.2 and later.
 enum Status {
     kOk = 0,
+    kInternal = 1,
     kSystemError = 2,
     kNoSimulator = 3,
     kCannotAllocate = 4,
@@ -52,6 +53,7 @@ enum Status {
     kBadSymbolAccess = 11,
     kMramBusy = 12,
     kAlreadyPrepared = 13,
+    kParallelInMram = 14,
     kNoProgram = 16,
     kDifferentPrograms = 17,
     kAlreadyRunning = 20,
@@ -59,12 +61,14 @@ enum Status {
     kBadPolicy = 22,
     kFault = 23,
     kBadExecutable = 24,
+    kBadProfile = 28,
     kUnknownSymbol = 29,
     kBadLog = 30,
     kNoLog = 31,
     kLogOverflow = 32,
     kCannotCallAside = 37,
     kTooManyTasklets = 38,
+    kTooManyBlocks = 39,
     kGatherMismatch = 40,
     kGatherIsOff = 41,
     kGatherIsForMram = 42,
@@ -72,27 +76,46 @@ enum Status {
 
 /// With what each takes besides DPUs, and what it returns.
 enum Call {
-    kAllocate,      ///< `size` DPUs, with the profile in `name`. Gives a DpuHandle for each.
+    kAllocate,      ///< `size` DPUs, in ranks of `offset` if that is not 0. Gives a DpuHandle for each.
     kAllocateRanks, ///< Likewise.
     kFree,
-    kLoad,       ///< `name` is the path, and `size` bytes follow. Gives the program's number.
-    kFindSymbol, ///< `name` in the program `offset`. Gives its address and size.
+    kLoad,        ///< `name` is the path, and `size` bytes follow. Gives the program's number.
+    kFindSymbol,  ///< `name` in the program `offset`. Gives its address and size.
+    kListSymbols, ///< Of that program. Gives their names, each with a NUL.
     kLaunch,
     kAwait,
-    kPoll, ///< Gives whether all are done, and whether one has faulted.
+    kCallBack, ///< Only ever checked.
+    kPoll,     ///< Gives whether all are done, and whether one has faulted.
     /// A first reply allows a copy. Then `size` bytes for each DPU pass, and a second reply follows.
     kCopyTo,
     kCopyFrom,
     kBroadcast, ///< The bytes pass only once.
     kReadLog,   ///< Gives its text.
+    kNotice,    ///< The library has seen the Mishap `offset` with the one buffer, which the callers had prepared or
+                ///< queued.
+    kNoteWait,  ///< The call waits for the queues. A request for the call itself follows.
+    kLack,      ///< The host has called a function that the library has only by name.
     kRefuse,    ///< The library has refused a call with the status `offset`, for the reason in `name`.
 };
 
-enum { kBySymbol = 1, kAtOnce = 2, kGathers = 4 };
-enum { kAllDpus = -1, kFirstSdkWithQueues = 20210 };
-enum { kMostDpus = 4096, kMostTextBytes = 1 << 16, kMostProgramBytes = 1 << 28 };
+enum Mishap { kChanged, kReleased, kUnpushed };
 
-/// It is followed by the ids of the DPUs, the name, and the callers: each an address of 8 bytes, a path and a NUL.
+enum {
+    kBySymbol = 1,
+    kAtOnce = 2,
+    kGathers = 4,
+    kOnlyCheck = 8, ///< Nothing is carried out. Gives the call's number, and whether any buffer is too small.
+    kLater = 16,    ///< The host does not wait for it.
+    kPart = 32,     ///< One rank's share of the call `number`, which has been checked, or a wait of the library's own.
+    kSameBytes = 64 ///< Its buffers are those of each DPU.
+};
+enum { kAllDpus = -1, kFirstSdkWithQueues = 20210 };
+enum { kFullRank = 64, kMostDpus = 4096, kMostTextBytes = 1 << 16, kMostProgramBytes = 1 << 28 };
+/// Starts the path of a caller that is a line of a script. The file, this mark again and the function follow.
+enum { kScriptMark = 1 };
+
+/// It is followed by the ids of the DPUs, the function, the name, the callers and the buffers. Each caller is an
+/// address or line of 8 bytes, a path and a NUL.
 struct Request {
     uint32_t call;
     uint32_t sdk; ///< The host's version of the SDK, such as 20213.
@@ -100,6 +123,21 @@ struct Request {
     uint32_t flags;
     uint32_t symbolAddress, symbolSize;
     uint64_t offset, size;
+    uint32_t functionBytes, bufferBytes;
+    uint32_t ranks, number;
+};
+
+enum BufferKind { kUnknownBuffer, kHeapBuffer, kFreedBuffer, kStaticBuffer };
+
+/// A buffer of the host's that may be too small for its copy. Two lists of callers follow: where it was allocated, and
+/// where it was freed. A static one has only its own address and file, as the first.
+struct Buffer {
+    uint32_t kind;
+    uint32_t dpu;        ///< Among those of the request.
+    uint64_t at, length; ///< Which of that DPU's bytes it has.
+    uint64_t offset;     ///< Of the first of them in its block,
+    uint64_t blockSize;  ///< which has so many.
+    uint32_t callerBytes[2];
 };
 
 struct Reply {

@@ -84,6 +84,28 @@ TextTable wramTable(const rules::Profile::WramBudget& wram) {
     return table;
 }
 
+TextTable mramTable(const rules::Profile::OfProgram& program) {
+    TextTable table({{"MRAM of DPU " + program.mramDpu},
+                     {"bytes"},
+                     {"host sends"},
+                     {"DPU reads"},
+                     {"DPU writes"},
+                     {"host fetches"}});
+    const auto orDash = [](const std::string& text) { return TextTable::Cell{text.empty() ? "-" : text}; };
+    for (const rules::Profile::OfMram& range : program.mram) {
+        const auto share = [&](std::uint32_t bytes) {
+            return bytes == 0 ? "" : bytes >= range.size ? "all" : percentPhrase(bytes, range.size);
+        };
+        table.add({{range.variable.empty() ? "heap" : range.variable},
+                   {base::concat(grouped(range.offset), " to ", grouped(std::uint64_t{range.offset} + range.size - 1))},
+                   orDash(range.sentAt),
+                   orDash(share(range.readBytes)),
+                   orDash(share(range.writtenBytes) + (range.writtenAt.empty() ? "" : " at " + range.writtenAt)),
+                   orDash(range.fetchedAt)});
+    }
+    return table;
+}
+
 } // namespace
 
 std::string statsReport(const rules::Profile& profile, TextTable::Style style) {
@@ -93,7 +115,7 @@ std::string statsReport(const rules::Profile& profile, TextTable::Style style) {
                                                  program.launches == 1 ? " launch" : " launches");
         out += base::concat(Palette(style.colour).paint(Palette::kBlue, heading), "\n\n",
                             taskletTable(program).text(style), lockTable(program).text(style),
-                            wramTable(program.wram).text(style));
+                            wramTable(program.wram).text(style), mramTable(program).text(style));
     }
     return out;
 }

@@ -48,7 +48,7 @@ public:
                 out += gutter.remark(mark.location.file.empty()
                                          ? base::concat("note: ", mark.label)
                                          : base::concat(placePhrase(mark.location), ": ", mark.label));
-        for (const auto phrase : {valuesPhrase, stackPhrase, countPhrase, firstPhrase, schedulePhrase})
+        for (const auto phrase : {valuesPhrase, stackPhrase, countPhrase, firstPhrase, hostPhrase, schedulePhrase})
             out += gutter.remark(phrase(finding));
         out += gutter.remark(history(finding));
         if (!finding.help.empty())
@@ -124,6 +124,8 @@ std::string textReport(const rules::Report& report, const TextOptions& options) 
     if (options.problems && !report.problems.empty()) {
         for (const rules::Problem& problem : report.problems)
             out += problemText(problem, options.colour);
+        if (const std::string leads = leadsPhrase(report); !leads.empty())
+            out += problemText({rules::Problem::Kind::Note, "", leads}, options.colour);
         out += '\n';
     }
     if (!options.summary)

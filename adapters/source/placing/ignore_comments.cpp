@@ -88,4 +88,22 @@ std::vector<IgnoreComment> ignoreCommentsIn(const SourceFile& file) {
     return found;
 }
 
+bool isIgnoredInHost(const rules::Finding& finding) {
+    const rules::Location& at = finding.location;
+    if (!at.text || !mayHaveIgnoreComments(*at.text))
+        return false;
+    const SourceFile file(at.text);
+    if (!at.file.ends_with(".py"))
+        return std::ranges::any_of(ignoreCommentsIn(file), [&](const IgnoreComment& comment) {
+            return comment.silences(finding.rule, at.line, at.endLine);
+        });
+    const auto silences = [&](std::uint32_t number, bool isAlone) {
+        const std::string_view line = file.text(file.line(number));
+        const std::size_t sign = isAlone ? line.find_first_not_of(" \t") : line.rfind('#', line.find(kMarker));
+        return sign != std::string_view::npos && line[sign] == '#' &&
+               std::ranges::count(directiveIn(line.substr(sign)), finding.rule) != 0;
+    };
+    return silences(at.line, false) || (at.line > 1 && silences(at.line - 1, true));
+}
+
 } // namespace dpucheck::adapters

@@ -33,4 +33,7 @@ bool mayHaveIgnoreComments(const SourceFile& file);
 /// In order of position, without `file` and `location.file`.
 std::vector<IgnoreComment> ignoreCommentsIn(const SourceFile& file);
 
+/// Whether a comment silences a finding on a line of the host's, which may be C, C++ or Python.
+bool isIgnoredInHost(const rules::Finding& finding);
+
 } // namespace dpucheck::adapters

@@ -139,8 +139,8 @@ std::optional<ProgramSources::Spot> ProgramSources::spotOfMoved(dpu::Pc pc, cons
 
 ProgramSources::Spot ProgramSources::spotOfPlace(const rules::Place& place, const rules::Hit& of, bool isNote) const {
     const rules::Hit* hit = isNote ? nullptr : &of;
-    if (place.host.line != 0)
-        return {.location = tree_.locate(place.host, kept_.get())};
+    if (!place.host.empty())
+        return {.location = tree_.locate(place.host.front(), kept_.get())};
     if (place.variable && !belongsToRuntime(program_, *place.variable))
         if (Spot spot = spotOfName(place.variable->declared, place.variable->name); spot.location.line != 0)
             return spot;
@@ -192,8 +192,15 @@ std::vector<rules::Finding::Frame> ProgramSources::stackOf(const rules::Hit& hit
     return frames;
 }
 
+std::vector<rules::Finding::Frame> ProgramSources::stackOf(std::span<const engine::HostStack::Frame> host) const {
+    std::vector<rules::Finding::Frame> frames;
+    for (const engine::HostStack::Frame& frame : host)
+        frames.push_back({frame.function, tree_.locate(frame, kept_.get())});
+    return frames;
+}
+
 void ProgramSources::addCallersOf(const rules::Hit::Note& note, rules::Finding& finding) const {
-    const std::vector<rules::Finding::Frame> frames = stackOf({.place = note.place});
+    const std::vector<rules::Finding::Frame> frames = stackOf(rules::Hit{.place = note.place});
     for (std::size_t level = 1; level < frames.size(); ++level)
         finding.related.push_back({base::concat(note.message, ": `", frames[level - 1].function, "` is called here"),
                                    frames[level].location});
@@ -208,7 +215,7 @@ rules::Finding ProgramSources::place(const rules::Hit& hit) const {
                            .label = hit.label,
                            .help = hit.help,
                            .location = spot.location,
-                           .stack = stackOf(hit),
+                           .stack = hit.place.host.empty() ? stackOf(hit) : stackOf(hit.place.host),
                            .subject = hit.subject,
                            .count = hit.count,
                            .minCount = hit.minCount,
@@ -218,13 +225,15 @@ rules::Finding ProgramSources::place(const rules::Hit& hit) const {
                            .kept = hit.kept,
                            .objects = {objectOf(hit)},
                            .event = hit.event};
+    if (hit.launcher)
+        finding.host = {hit.launcher->command, hit.hostLaunch, stackOf(hit.launcher->frames)};
     if (spot.file)
         finding.expression = spot.file->text(spot.extent);
     finding.fingerprint =
         spot.file && !spot.extent.empty() ? fingerprintOf(finding, *spot.file, spot.extent) : fingerprintOf(finding);
     if (spot.file && spot.expression)
         finding.values = valuesIn(*spot.file, *spot.expression, hit);
-    if (!hit.place.variable && hit.place.host.line == 0 && !finding.stack.empty())
+    if (!hit.place.variable && hit.place.host.empty() && !finding.stack.empty())
         finding.stack.front().location = spot.location;
     for (const rules::Hit::Note& note : hit.notes) {
         finding.related.push_back(
@@ -235,7 +244,7 @@ rules::Finding ProgramSources::place(const rules::Hit& hit) const {
     if (const engine::Scope* scope = hit.place.variable ? nullptr : firstUserScope(program_, hit.place.calls);
         scope && scope->at.line != 0 && !source(scope->at.file).misfit.empty())
         finding.related.push_back({"the file was edited since the build, so this may not be the line that ran", {}});
-    finding.isMisplaced = spot.location.text && !spot.file && hit.place.host.line == 0;
+    finding.isMisplaced = spot.location.text && !spot.file && hit.place.host.empty();
     if (finding.location.file.empty())
         finding.program = tree_.project().display(executable_);
     for (const engine::HistoryLine& line : hit.history)

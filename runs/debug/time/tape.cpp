@@ -14,7 +14,7 @@ Tape::Tape(const std::filesystem::path& trace) : trace_(trace) {
 
 rules::HostLine Tape::hostLineAt(std::uint64_t record) const {
     const auto after = std::ranges::upper_bound(notes_, record, {}, &Note::record);
-    return after == notes_.begin() ? rules::HostLine() : after[-1].line;
+    return after == notes_.begin() || !after[-1].stack ? rules::HostLine() : after[-1].stack->line();
 }
 
 bool Tape::play(std::uint64_t from, std::uint64_t to, Player& player) {

@@ -16,12 +16,6 @@ std::string freshSocketName() {
     return base::concat("dpucheck-", base::hex(random(), 8), base::hex(random(), 8));
 }
 
-bool comesFromHost(int socket) {
-    ucred peer{};
-    socklen_t size = sizeof peer;
-    return getsockopt(socket, SOL_SOCKET, SO_PEERCRED, &peer, &size) == 0 && isOurDescendant(peer.pid);
-}
-
 } // namespace
 
 BuiltinSource::BuiltinSource(const SourceContext& context, Programs& programs, const ScheduleOfRun& schedule,
@@ -61,9 +55,9 @@ void BuiltinSource::acceptNext() {
 
 void BuiltinSource::serve(base::OwnedDescriptor socket) {
     sessions_.remove_if([](const Session& session) { return session.hasEnded.load(); });
-    if (!comesFromHost(socket.get()))
-        return;
     Session& session = sessions_.emplace_back(std::move(socket));
+    if (!isOurDescendant(session.channel.peer()))
+        return sessions_.pop_back();
     session.thread = std::jthread([this, &session] {
         serveHost(session.channel, simulation_);
         session.hasEnded = true;
@@ -105,11 +99,17 @@ bool BuiltinSource::finish(RunEnding& ending, RunTally& tally) {
     context_.loop.workers().wait();
     noteFates(ending, tally);
     const std::size_t before = tally.traces;
-    const bool whole = simulation_.addTo(tally, judgesFailure_ ? ending.hostFailure : "");
+    const bool whole =
+        simulation_.addTo(tally, judgesFailure_ ? ending.hostFailure : "",
+                          ending.cause == RunEnding::Cause::TimedOut || ending.cause == RunEnding::Cause::Interrupted);
     if (tally.traces != before)
         tally.report.simulators.emplace(rules::kBuiltinSimulator);
+    const std::set<std::string> called = simulation_.host().lackedFunctions();
+    for (const std::string& function : called)
+        tally.report.problems.push_back(problem::uncoveredImport(hostName_, function, true));
     for (const std::string& function : libraries_.uncovered())
-        tally.report.problems.push_back(problem::uncoveredImport(hostName_, function, isForced_));
+        if (!called.contains(function))
+            tally.report.problems.push_back(problem::uncoveredImport(hostName_, function, isForced_));
     return whole;
 }
 

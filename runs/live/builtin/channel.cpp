@@ -39,6 +39,12 @@ void Channel::send(std::span<const std::byte> bytes) const {
     }
 }
 
+pid_t Channel::peer() const {
+    ucred peer{};
+    socklen_t size = sizeof peer;
+    return getsockopt(socket_.get(), SOL_SOCKET, SO_PEERCRED, &peer, &size) == 0 ? peer.pid : 0;
+}
+
 bool Channel::hasHungUp() const {
     pollfd watched{socket_.get(), 0, 0};
     return poll(&watched, 1, 0) > 0;

@@ -19,6 +19,8 @@ public:
     /// Takes memory only as the bytes arrive.
     std::string receiveText(std::size_t size) const;
     void send(std::span<const std::byte> bytes) const;
+    /// The process at the other end; 0 if that is not known.
+    pid_t peer() const;
     bool hasHungUp() const;
     void awaitHangUp() const;
     /// Until `wake`, or for at most so many milliseconds. Returns false if the other end has hung up.

@@ -70,12 +70,12 @@ dpu::Chip LiveDpu::chip(const simulator::Image* image) {
     return dpu_ ? dpu_->processor().chip : image ? image->chip : dpu::Chip();
 }
 
-void LiveDpu::load(const LoadedProgram& program, const rules::HostLine& line) {
+void LiveDpu::load(const LoadedProgram& program, const engine::SharedStack& call) {
     const Turn turn(*this);
     simulator::RecordedDpu& target = dpu(program.image.chip);
     for (const simulator::Image::Segment& segment : program.image.segments)
         trace_.note({.kind = NoteKind::Load,
-                     .line = line,
+                     .stack = call,
                      .span = dpu::spanOf(segment.space, segment.address, segment.bytes.size())},
                     segment.bytes);
     target.load(program.image, program.path);
@@ -84,19 +84,41 @@ void LiveDpu::load(const LoadedProgram& program, const rules::HostLine& line) {
         fetches_->noteSent(~std::uint64_t{program.number}, {});
 }
 
-void LiveDpu::write(const dpu::Span& span, std::span<const std::byte> bytes, const rules::HostLine& line) {
+void LiveDpu::write(const dpu::Span& span, std::span<const std::byte> bytes, const engine::SharedStack& call) {
     const Turn turn(*this);
     simulator::RecordedDpu& target = dpu();
-    trace_.note({.kind = NoteKind::CopyTo, .line = line, .span = span}, bytes);
+    trace_.note({.kind = NoteKind::CopyTo, .stack = call, .span = span}, bytes);
     target.write(span.space, span.begin, bytes);
     if (fetches_)
         fetches_->noteSent(whereOf(span), bytes);
 }
 
-void LiveDpu::read(const dpu::Span& span, std::span<std::byte> into, const rules::HostLine& line) {
+void LiveDpu::noteStray(const engine::StrayBytes& stray) {
+    const Turn turn(*this);
+    dpu();
+    trace_.note({.kind = NoteKind::Stray,
+                 .stack = stray.copy,
+                 .span = stray.span,
+                 .buffer = std::make_shared<const engine::HostBuffer>(stray.buffer)});
+}
+
+void LiveDpu::copyIram(dpu::Pc slot, std::span<std::byte> bytes, bool toDpu) {
+    const Turn turn(*this);
+    for (; !bytes.empty(); bytes = bytes.subspan(dpu::kSlotBytes), ++slot) {
+        std::uint64_t word = dpu().processor().code->operations()[slot].encoding;
+        if (toDpu) {
+            std::memcpy(&word, bytes.data(), sizeof word);
+            dpu().writeIram(slot, word & dpu::kWordMask);
+        } else {
+            std::memcpy(bytes.data(), &word, sizeof word);
+        }
+    }
+}
+
+void LiveDpu::read(const dpu::Span& span, std::span<std::byte> into, const engine::SharedStack& call) {
     const Turn turn(*this);
     simulator::RecordedDpu& source = dpu();
-    trace_.note({.kind = NoteKind::CopyFrom, .line = line, .span = span});
+    trace_.note({.kind = NoteKind::CopyFrom, .stack = call, .span = span});
     source.read(span.space, span.begin, into);
     // Times differ from schedule to schedule, and may be anywhere in what is fetched.
     if (fetches_ && fetches_->noteFetched(whereOf(span), into, reference_) && !source.processor().hasReadCounter)
@@ -113,11 +135,11 @@ std::string LiveDpu::readLog() {
     return text;
 }
 
-bool LiveDpu::start(const rules::HostLine& line) {
+bool LiveDpu::start(const engine::SharedStack& call, std::uint32_t number) {
     const Turn turn(*this);
     if (hasFaulted_ || !program() || state_ != State::Idle)
         return false;
-    trace_.note({.kind = NoteKind::Launch, .line = line});
+    trace_.note({.kind = NoteKind::Launch, .stack = call, .launch = number});
     dpu_->start(0, 0);
     setState(State::Running);
     return true;

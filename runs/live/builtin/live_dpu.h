@@ -41,14 +41,18 @@ public:
     const LoadedProgram* program() const { return program_; }
     /// That of the first program, else of `image`.
     dpu::Chip chip(const simulator::Image* image = nullptr);
-    void load(const LoadedProgram& program, const rules::HostLine& line);
-    void write(const dpu::Span& span, std::span<const std::byte> bytes, const rules::HostLine& line);
-    void read(const dpu::Span& span, std::span<std::byte> into, const rules::HostLine& line);
+    void load(const LoadedProgram& program, const engine::SharedStack& call);
+    void write(const dpu::Span& span, std::span<const std::byte> bytes, const engine::SharedStack& call);
+    /// Of the `write` that follows.
+    void noteStray(const engine::StrayBytes& stray);
+    /// From the slot on, 8 bytes each.
+    void copyIram(dpu::Pc slot, std::span<std::byte> bytes, bool toDpu);
+    void read(const dpu::Span& span, std::span<std::byte> into, const engine::SharedStack& call);
     /// Throws simulator::Refusal.
     std::string readLog();
 
     /// Returns whether `runSlice` is now due. A DPU that has faulted does not start.
-    bool start(const rules::HostLine& line);
+    bool start(const engine::SharedStack& call, std::uint32_t number);
     /// Returns how the launch stands, which is for `endLaunch` to make known.
     State runSlice();
     void endLaunch(State outcome) noexcept { setState(outcome); }

@@ -1,8 +1,42 @@
 #include "live/builtin/live_host.h"
 
 #include "live/problems.h"
+#include "live/process/host_process.h"
 
 namespace dpucheck::live {
+
+std::shared_ptr<LiveHost::Process> LiveHost::processOf(pid_t process) {
+    const std::lock_guard lock(mutex_);
+    std::erase_if(processes_, [](const auto& entry) { return entry.second.expired(); });
+    std::shared_ptr<Process> known = processes_[process].lock();
+    if (!known) {
+        processes_[process] = known = std::make_shared<Process>();
+        known->command = commandOfDescendant(process);
+    }
+    return known;
+}
+
+void LiveHost::notePending(const Process& process, engine::SharedStack stack, const engine::HostCallEvent& call) {
+    const std::lock_guard lock(mutex_);
+    if (stack)
+        pending_.insert_or_assign(&process, std::pair(std::move(stack), call));
+    else
+        pending_.erase(&process);
+}
+
+void LiveHost::noteLack(std::string function) {
+    constexpr std::size_t kMostFunctions = 16;
+    const std::lock_guard lock(mutex_);
+    if (lacked_.size() < kMostFunctions)
+        lacked_.insert(std::move(function));
+}
+
+void LiveHost::noteStop() {
+    for (auto& [process, pending] : std::exchange(pending_, {})) {
+        pending.second.isPending = true;
+        note(*pending.first, pending.second);
+    }
+}
 
 void LiveHost::note(const engine::HostStack& stack, const engine::HostCallEvent& call) {
     using Refusal = engine::HostCallEvent::Refusal;
@@ -15,8 +49,11 @@ void LiveHost::note(const engine::HostStack& stack, const engine::HostCallEvent&
         return;
     }
     if (KeptTraces* kept = context_.kept) {
-        for (const engine::HostLine& frame : stack.frames)
-            kept->keepHostSource(frame);
+        kept->keepHostSources(stack);
+        if (call.kind == engine::EventKind::HostBuffer)
+            if (const engine::SharedStack& allocation =
+                    static_cast<const engine::HostBufferEvent&>(call).buffer.allocation)
+                kept->keepHostSources(*allocation);
         writer_.write(kept->calls().writer(), stack, call);
     }
     if (check_->judge(stack, call) && context_.watch.wantsFindings())

@@ -11,9 +11,23 @@ class LiveHost {
 public:
     explicit LiveHost(const SourceContext& context) : context_(context), check_(context.checker.startHost()) {}
 
+    /// One of the host's processes.
+    struct Process {
+        std::string command; ///< As in a HostStack.
+        std::atomic<std::uint32_t> launches = 0;
+    };
+    /// The same for all connections of a process.
+    std::shared_ptr<Process> processOf(pid_t process);
+
     /// Throws Error if the copy cannot be written.
     void note(const engine::HostStack& stack, const engine::HostCallEvent& call);
-    /// For when no other thread is left.
+    /// The process is in this call from now on; with no stack, in none.
+    void notePending(const Process& process, engine::SharedStack stack, const engine::HostCallEvent& call);
+    void noteLack(std::string function);
+
+    // For when no other thread is left.
+    void noteStop();
+    const std::set<std::string>& lackedFunctions() const { return lacked_; }
     void addTo(RunTally& tally);
 
 private:
@@ -21,6 +35,9 @@ private:
     std::mutex mutex_;
     std::unique_ptr<check::HostCheck> check_;
     adapters::HostCallWriter writer_;
+    std::map<pid_t, std::weak_ptr<Process>> processes_;
+    std::map<const Process*, std::pair<engine::SharedStack, engine::HostCallEvent>> pending_;
+    std::set<std::string> lacked_;
     bool hadRefusal_ = false;
     std::vector<rules::Problem> problems_;
 };

@@ -1,5 +1,6 @@
 #include "live/builtin/session.h"
 
+#include "live/builtin/request.h"
 #include "simulator/host/copies.h"
 #include "simulator/host/refusal.h"
 
@@ -19,47 +20,6 @@ void requireFit(const simulator::Image& image, const dpu::Chip& chip) {
     if (image.words.size() > chip.iramSlots || image.chip.wramBytes > chip.wramBytes ||
         std::ranges::any_of(image.segments, leavesWram))
         throw Refusal(wire::kBadExecutable, "a load of a program that was built for a larger chip than the DPU is");
-}
-
-engine::HostCallEvent::Action actionOf(wire::Call call) {
-    using enum engine::HostCallEvent::Action;
-    switch (call) {
-    case wire::kAllocate:
-    case wire::kAllocateRanks: return Allocate;
-    case wire::kFree: return Free;
-    case wire::kLoad: return Load;
-    case wire::kFindSymbol: return Symbol;
-    case wire::kLaunch: return Launch;
-    case wire::kAwait:
-    case wire::kPoll: return Wait;
-    case wire::kCopyTo:
-    case wire::kBroadcast: return CopyTo;
-    case wire::kCopyFrom: return CopyFrom;
-    case wire::kReadLog: return Log;
-    case wire::kRefuse: break;
-    }
-    return Other;
-}
-
-engine::HostCallEvent::Refusal kindOfRefusal(wire::Status status) {
-    using enum engine::HostCallEvent::Refusal;
-    switch (status) {
-    case wire::kCannotAllocate: return Allocation;
-    case wire::kInvalidSet: return Set;
-    case wire::kNoProgram:
-    case wire::kDifferentPrograms:
-    case wire::kBadExecutable:
-    case wire::kTooManyTasklets: return Program;
-    case wire::kUnknownSymbol: return Symbol;
-    case wire::kBadWramAccess:
-    case wire::kBadIramAccess:
-    case wire::kBadMramAccess:
-    case wire::kBadSymbolAccess: return Range;
-    case wire::kMramBusy:
-    case wire::kAlreadyRunning: return Busy;
-    case wire::kNoLog: return NoLog;
-    default: return Other;
-    }
 }
 
 /// Keeps the calls of the host's other threads off some DPUs, from when they are idle.
@@ -92,53 +52,62 @@ private:
 /// One request, from its first byte to its last reply.
 class Call {
 public:
-    Call(const Channel& channel, Simulation& simulation) : channel_(channel), simulation_(simulation) {
-        channel.receive(std::as_writable_bytes(std::span(&request_, 1)));
-        if (request_.call > wire::kRefuse || request_.dpus > wire::kMostDpus ||
-            std::max(request_.nameBytes, request_.callerBytes) > wire::kMostTextBytes ||
-            (request_.call == wire::kLoad && request_.size > wire::kMostProgramBytes))
-            throw base::Error("the host sent the simulator a damaged request; it may have overwritten its own memory");
-        ids_.resize(request_.dpus);
-        const std::size_t idBytes = ids_.size() * sizeof ids_[0];
-        const std::string rest = channel.receiveText(idBytes + request_.nameBytes + request_.callerBytes);
-        rest.copy(reinterpret_cast<char*>(ids_.data()), idBytes);
-        name_ = rest.substr(idBytes, request_.nameBytes);
-        stack_ = &simulation.stackOf(std::string_view(rest).substr(idBytes + request_.nameBytes));
-        line_ = stack_->line();
-        if (request_.call == wire::kLoad)
-            executable_ = channel.receiveText(request_.size);
-    }
+    Call(const Channel& channel, Simulation& simulation, LiveHost::Process& process)
+        : channel_(channel), simulation_(simulation), host_(simulation.host()), process_(process),
+          request_(channel, simulation.hostLines(), process.command), event_(request_.event()) {}
 
     void answer() {
-        engine::HostCallEvent event = describe();
+        if (request_.call == wire::kNotice || request_.call == wire::kNoteWait || request_.call == wire::kLack) {
+            takeNote();
+            return sendReply();
+        }
+        const bool isHosts = !request_.has(wire::kPart);
+        event_.launches = !isHosts                         ? request_.number
+                          : request_.call == wire::kLaunch ? ++process_.launches
+                                                           : process_.launches.load();
+        if (isHosts)
+            host_.notePending(process_, request_.stack, event_);
         try {
-            dpus_ = simulation_.find(ids_);
+            dpus_ = simulation_.find(request_.ids);
             carryOut();
         } catch (const Refusal& refusal) {
-            event.refusal = kindOfRefusal(refusal.status);
-            event.reason = refusal.what();
-            event.suggestion = refusal.suggestion;
+            event_.refusal = kindOfRefusal(refusal.status);
+            event_.reason = refusal.what();
+            event_.suggestion = refusal.suggestion;
             reply_.status = refusal.status;
         }
         turn_.end();
-        if (request_.call != wire::kPoll || reply_.status != wire::kOk)
-            simulation_.host().note(*stack_, event);
+        if ((isHosts && request_.call != wire::kPoll) || event_.refusal != engine::HostCallEvent::Refusal::None)
+            host_.note(*request_.stack, event_);
         simulation_.heed(dpus_, channel_);
+        if (isHosts)
+            host_.notePending(process_, nullptr, event_);
         sendReply();
     }
 
 private:
-    engine::HostCallEvent describe() const {
-        using Action = engine::HostCallEvent::Action;
-        engine::HostCallEvent event;
-        event.action = actionOf(static_cast<wire::Call>(request_.call));
-        event.dpus = request_.dpus;
-        const bool copies = event.action == Action::CopyTo || event.action == Action::CopyFrom;
-        if (copies || event.action == Action::Symbol)
-            event.symbol = name_;
-        event.offset = copies ? request_.offset : 0;
-        event.bytes = copies ? request_.size : 0;
-        return event;
+    void noteBuffer(engine::HostBufferEvent::State state, const engine::HostBuffer& buffer) {
+        engine::HostBufferEvent event;
+        static_cast<engine::HostCallEvent&>(event) = event_;
+        event.kind = engine::EventKind::HostBuffer;
+        event.state = state;
+        event.buffer = buffer;
+        if (state == engine::HostBufferEvent::State::Unpushed)
+            event.launch = std::exchange(event.buffer.release, nullptr);
+        host_.note(*request_.stack, event);
+    }
+
+    void takeNote() {
+        using enum engine::HostBufferEvent::State;
+        if (request_.call == wire::kLack)
+            host_.noteLack(request_.function);
+        else if (request_.call == wire::kNoteWait)
+            host_.notePending(process_, request_.stack, event_);
+        else if (!request_.buffers.empty())
+            noteBuffer(request_.offset == wire::kChanged    ? Changed
+                       : request_.offset == wire::kReleased ? Released
+                                                            : Unpushed,
+                       request_.buffers.front());
     }
 
     void sendReply() {
@@ -148,10 +117,18 @@ private:
     }
 
     void carryOut() {
+        const bool copies =
+            request_.call == wire::kCopyTo || request_.call == wire::kCopyFrom || request_.call == wire::kBroadcast;
+        if (request_.has(wire::kOnlyCheck) && !copies) {
+            if (request_.call == wire::kLaunch)
+                requirePrograms();
+            reply_.values[0] = event_.launches;
+            return;
+        }
         switch (static_cast<wire::Call>(request_.call)) {
         case wire::kAllocate:
         case wire::kAllocateRanks: return allocate();
-        case wire::kFree: return simulation_.release(ids_);
+        case wire::kFree: return simulation_.release(request_.ids);
         case wire::kLoad: return load();
         case wire::kFindSymbol: return findSymbol();
         case wire::kLaunch: return launch();
@@ -161,11 +138,15 @@ private:
         case wire::kCopyFrom:
         case wire::kBroadcast: return copy();
         case wire::kReadLog: return readLog();
-        case wire::kRefuse: throw Refusal(static_cast<wire::Status>(request_.offset & 63), name_);
+        case wire::kListSymbols: return listSymbols();
+        case wire::kCallBack:
+        case wire::kNotice:
+        case wire::kNoteWait:
+        case wire::kLack: return;
+        case wire::kRefuse: throw Refusal(static_cast<wire::Status>(request_.offset & 63), request_.name);
         }
     }
 
-    bool hasFlag(std::uint32_t flag) const { return (request_.flags & flag) != 0; }
     /// From SDK 2021.1 a call waits for the launch before it.
     bool waitsItsTurn() const { return request_.sdk >= wire::kFirstSdkWithQueues; }
     bool anyRuns() const {
@@ -186,34 +167,45 @@ private:
 
     void allocate() {
         const std::vector<wire::DpuHandle> handles =
-            simulation_.allocate(channel_, request_.size, request_.call == wire::kAllocateRanks, name_);
+            simulation_.allocate(channel_, request_.size, request_.call == wire::kAllocateRanks, request_.offset);
         text_.assign(reinterpret_cast<const char*>(handles.data()), handles.size() * sizeof handles[0]);
     }
 
     void load() {
-        const LoadedProgram& program = simulation_.programs().add(name_.c_str(), std::move(executable_));
+        const LoadedProgram& program =
+            simulation_.programs().add(request_.name.c_str(), std::move(request_.executable));
         awaitTurn(wire::kAlreadyRunning, "a load");
         for (LiveDpu* dpu : dpus_)
             requireFit(program.image, dpu->chip(&program.image));
-        simulation_.forEach(dpus_, [&](LiveDpu& dpu) { dpu.load(program, line_); });
+        simulation_.forEach(dpus_, [&](LiveDpu& dpu) { dpu.load(program, request_.stack); });
         reply_.values[0] = program.number;
     }
 
     void findSymbol() {
         const simulator::Symbol symbol =
-            simulator::symbolForHost(&simulation_.programs().withNumber(request_.offset).image, name_);
+            simulator::symbolForHost(&simulation_.programs().withNumber(request_.offset).image, request_.name);
         reply_.values[0] = symbol.address;
         reply_.values[1] = symbol.size;
     }
 
-    void launch() {
+    void listSymbols() {
+        for (const auto& [name, symbol] : simulation_.programs().withNumber(request_.offset).image.symbols)
+            if (!name.empty())
+                text_.append(name).push_back('\0');
+    }
+
+    void requirePrograms() const {
         if (!std::ranges::all_of(dpus_, &LiveDpu::program))
             throw Refusal(wire::kNoProgram, "a launch before any program is loaded");
+    }
+
+    void launch() {
+        requirePrograms();
         awaitTurn(wire::kAlreadyRunning, "a launch");
         for (LiveDpu* dpu : dpus_)
-            simulation_.launch(*dpu, line_);
+            simulation_.launch(*dpu, request_.stack, event_.launches);
         turn_.end();
-        if (!hasFlag(wire::kAtOnce))
+        if (!request_.has(wire::kAtOnce))
             awaitOutcome();
     }
 
@@ -228,39 +220,76 @@ private:
 
     dpu::Span spanOn(LiveDpu& dpu) const {
         const LoadedProgram* program = dpu.program();
-        const simulator::Symbol symbol = hasFlag(wire::kBySymbol)
-                                             ? simulator::Symbol{request_.symbolAddress, request_.symbolSize}
-                                             : simulator::symbolForHost(program ? &program->image : nullptr, name_);
-        const dpu::Span span = simulator::spanOfCopy(dpu.chip(), symbol, name_, request_.offset, request_.size,
+        const simulator::Symbol symbol =
+            request_.has(wire::kBySymbol)
+                ? simulator::Symbol{request_.symbolAddress, request_.symbolSize}
+                : simulator::symbolForHost(program ? &program->image : nullptr, request_.name);
+        const dpu::Span span = simulator::spanOfCopy(dpu.chip(), symbol, request_.name, request_.offset, request_.size,
                                                      request_.call != wire::kCopyFrom);
-        if (hasFlag(wire::kGathers) && span.space != dpu::Space::Mram)
+        if (request_.has(wire::kGathers) && span.space != dpu::Space::Mram)
             throw Refusal(wire::kGatherIsForMram, "a scatter-gather copy of WRAM");
+        if (request_.has(wire::kAtOnce) && span.space != dpu::Space::Wram)
+            throw Refusal(wire::kParallelInMram, "a copy of MRAM with DPU_XFER_PARALLEL, which is for WRAM");
         return span;
     }
 
-    void copy() {
+    std::vector<dpu::Span> spans() const try {
         std::vector<dpu::Span> spans;
         spans.reserve(dpus_.size());
         for (LiveDpu* dpu : dpus_)
             if (spans.emplace_back(spanOn(*dpu)).begin != spans.front().begin)
                 throw Refusal(
                     wire::kDifferentPrograms,
-                    base::concat("a copy of `", name_, "` on DPUs whose programs have it at different places"));
+                    base::concat("a copy of `", request_.name, "` on DPUs whose programs have it at different places"));
+        return spans;
+    } catch (const Refusal& refusal) {
+        // The vendor's library sees this one only when the job's turn has come.
+        if (refusal.status == wire::kBadMramAccess && request_.has(wire::kOnlyCheck) && request_.has(wire::kLater))
+            return {};
+        throw;
+    }
+
+    void send(std::size_t index, const dpu::Span& span, std::span<const std::byte> bytes) {
+        const std::size_t dpu = request_.has(wire::kSameBytes) ? 0 : index;
+        for (const Request::Buffer& buffer : request_.buffers) {
+            if (buffer.dpu != dpu)
+                continue;
+            const auto end = static_cast<std::int64_t>(span.begin + buffer.at + buffer.length);
+            dpus_[index]->noteStray(
+                {{span.space, end - static_cast<std::int64_t>(buffer.excess()), end}, buffer, request_.stack});
+        }
+        dpus_[index]->write(span, bytes, request_.stack);
+    }
+
+    void copy() {
+        const std::vector<dpu::Span> spans = this->spans();
+        // The blocks of a gathered copy are known only once it runs.
+        if (!request_.buffers.empty() && !spans.empty() && (!request_.has(wire::kPart) || request_.has(wire::kGathers)))
+            noteBuffer(engine::HostBufferEvent::State::Outside, request_.buffers.front());
+        if (request_.has(wire::kOnlyCheck)) {
+            reply_.values[0] = event_.launches;
+            reply_.values[1] = request_.buffers.empty() ? 0 : 1;
+            return;
+        }
         if (spans.empty() && request_.call == wire::kBroadcast)
             throw Refusal(wire::kInvalidSet, "a copy to no DPU");
-        if (!spans.empty() && (spans.front().space == dpu::Space::Mram || (waitsItsTurn() && !hasFlag(wire::kAtOnce))))
+        if (!spans.empty() &&
+            (spans.front().space != dpu::Space::Wram || (waitsItsTurn() && !request_.has(wire::kAtOnce))))
             awaitTurn(wire::kMramBusy, "a copy of MRAM");
         sendReply();
+        const bool toDpu = request_.call != wire::kCopyFrom;
         std::vector<std::byte> bytes(spans.empty() ? 0 : request_.size);
         for (std::size_t index = 0; index < dpus_.size() && !bytes.empty(); ++index) {
-            if (request_.call == wire::kCopyFrom) {
-                dpus_[index]->read(spans[index], bytes, line_);
-                channel_.send(bytes);
-                continue;
-            }
-            if (index == 0 || request_.call == wire::kCopyTo)
+            if (toDpu && (index == 0 || request_.call == wire::kCopyTo))
                 channel_.receive(bytes);
-            dpus_[index]->write(spans[index], bytes, line_);
+            if (spans[index].space == dpu::Space::Iram)
+                dpus_[index]->copyIram(spans[index].begin / dpu::kSlotBytes, bytes, toDpu);
+            else if (toDpu)
+                send(index, spans[index], bytes);
+            else
+                dpus_[index]->read(spans[index], bytes, request_.stack);
+            if (!toDpu)
+                channel_.send(bytes);
         }
     }
 
@@ -272,12 +301,11 @@ private:
 
     const Channel& channel_;
     Simulation& simulation_;
-    wire::Request request_{};
-    std::vector<std::uint32_t> ids_;
+    LiveHost& host_;
+    LiveHost::Process& process_;
+    Request request_;
+    engine::HostCallEvent event_;
     std::vector<LiveDpu*> dpus_;
-    std::string name_, executable_;
-    const engine::HostStack* stack_ = nullptr;
-    rules::HostLine line_;
     Reservation turn_;
     wire::Reply reply_{};
     std::string text_;
@@ -287,8 +315,9 @@ private:
 
 void serveHost(const Channel& channel, Simulation& simulation) noexcept {
     try {
+        const std::shared_ptr<LiveHost::Process> process = simulation.host().processOf(channel.peer());
         while (true)
-            Call(channel, simulation).answer();
+            Call(channel, simulation, *process).answer();
     } catch (const HostGone&) {
         // The usual end.
     } catch (const std::exception&) {

@@ -1,9 +1,7 @@
 #include "live/builtin/simulation.h"
 
-#include "live/profile.h"
 #include "simulator/host/refusal.h"
 
-#include <charconv>
 #include <latch>
 
 namespace dpucheck::live {
@@ -11,36 +9,28 @@ namespace {
 
 namespace wire = simulator::wire;
 
-/// The vendor's simulator has so many ranks, of one DPU each. A rank of the hardware has so many DPUs.
-constexpr std::uint32_t kMostRanks = 64, kFullRank = 64;
+constexpr std::uint32_t kFullRank = wire::kFullRank;
+/// The vendor's simulator has so many ranks, which a host that states their size gets when it asks for all.
+constexpr std::uint32_t kRanksOfVendor = 64;
 /// What all launches that nobody waits for any more may still run.
 constexpr std::int64_t kGraceTurns = 100'000'000;
-
-std::uint32_t statedRankSize(std::string_view profile) {
-    for (const std::string& text : {std::string(profile), environmentValue("UPMEM_PROFILE")}) {
-        const std::string value = profileValue(text, "nrDpusPerCI");
-        if (std::uint32_t size = 0; std::from_chars(value.data(), value.data() + value.size(), size).ec == std::errc())
-            return std::clamp(size, 1U, kFullRank);
-    }
-    return 1;
-}
 
 } // namespace
 
 std::vector<wire::DpuHandle> Simulation::allocate(const Channel& owner, std::uint32_t count, bool countsRanks,
-                                                  std::string_view profile) {
+                                                  std::uint64_t statedSize) {
     std::unique_lock lock(mutex_);
     // The host before this one in a script must have made room, or ranks would be numbered by chance.
     const auto isLeftOver = [&](const auto& entry) {
         return entry.second.owner != &owner && entry.second.owner->hasHungUp();
     };
     released_.wait(lock, [&] { return isHalted_ || std::ranges::none_of(owned_, isLeftOver); });
-    std::uint32_t rankSize = statedRankSize(profile);
+    const std::uint32_t rankSize = statedSize == 0 ? kFullRank : std::min<std::uint64_t>(statedSize, kFullRank);
     std::uint64_t wanted = countsRanks ? std::uint64_t{count} * rankSize : count;
     if (count == static_cast<std::uint32_t>(wire::kAllDpus))
-        wanted = (kMostRanks - std::min<std::size_t>(rankSizes_.size(), kMostRanks)) * rankSize;
-    else if (!countsRanks && count > kMostRanks * rankSize)
-        rankSize = kFullRank;
+        wanted = statedSize == 0
+                     ? kFullRank
+                     : (kRanksOfVendor - std::min<std::size_t>(rankSizes_.size(), kRanksOfVendor)) * rankSize;
     if (wanted == 0 || wanted + owned_.size() > wire::kMostDpus)
         throw simulator::Refusal(
             wire::kCannotAllocate,
@@ -130,8 +120,8 @@ void Simulation::forEach(Dpus dpus, const std::function<void(LiveDpu&)>& work) {
     left->wait();
 }
 
-void Simulation::launch(LiveDpu& dpu, const rules::HostLine& line) {
-    if (!dpu.start(line))
+void Simulation::launch(LiveDpu& dpu, const engine::SharedStack& call, std::uint32_t number) {
+    if (!dpu.start(call, number))
         return;
     ++launches_;
     try {
@@ -199,13 +189,19 @@ void Simulation::windDown(bool atOnce) {
     released_.notify_all();
 }
 
-bool Simulation::addTo(RunTally& tally, std::string_view failure) {
+bool Simulation::addTo(RunTally& tally, std::string_view failure, bool isStopped) {
     const auto first = std::ranges::find_if(places_, [](auto& place) { return place.second.trace().hasRun(); });
     try {
         if (!failure.empty() && first != places_.end())
             first->second.trace().note({.kind = adapters::HostNote::Kind::HostFails,
                                         .seed = schedule_.seed.value_or(0),
                                         .failure = std::string(failure)});
+        if (isStopped || std::ranges::any_of(places_, [](auto& place) { return place.second.trace().isOverLimit(); })) {
+            for (auto& [place, dpu] : places_)
+                if (dpu.state() != LiveDpu::State::Idle)
+                    dpu.trace().note({.kind = adapters::HostNote::Kind::Stop});
+            host_.noteStop();
+        }
     } catch (const base::Error&) {
         fail();
     }

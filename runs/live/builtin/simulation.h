@@ -18,12 +18,12 @@ public:
         : context_(context), programs_(programs), schedule_(schedule), host_(context) {}
 
     Programs& programs() { return programs_; }
-    const engine::HostStack& stackOf(std::string_view callers) { return hostLines_.stackOf(callers); }
+    adapters::HostLines& hostLines() { return hostLines_; }
     LiveHost& host() { return host_; }
 
-    /// `count` is of ranks or of DPUs. Both throw simulator::Refusal.
+    /// `count` is of ranks or of DPUs; `statedSize` is that of a rank, or 0. Both throw simulator::Refusal.
     std::vector<simulator::wire::DpuHandle> allocate(const Channel& owner, std::uint32_t count, bool countsRanks,
-                                                     std::string_view profile);
+                                                     std::uint64_t statedSize);
     std::vector<LiveDpu*> find(std::span<const std::uint32_t> ids);
     /// A launch under way gets a bounded time to end.
     void release(std::span<const std::uint32_t> ids);
@@ -31,7 +31,7 @@ public:
 
     /// Does `work` for each, on the workers.
     void forEach(Dpus dpus, const std::function<void(LiveDpu&)>& work);
-    void launch(LiveDpu& dpu, const rules::HostLine& line);
+    void launch(LiveDpu& dpu, const engine::SharedStack& call, std::uint32_t number);
     /// Stops the run if one of them asks for that, and then throws HostGone.
     void heed(Dpus dpus, const Channel& caller);
 
@@ -40,8 +40,9 @@ public:
     /// Launches under way get a bounded time to end, or none. The loop is woken when none is left.
     void windDown(bool atOnce);
     bool hasLaunches() const { return launches_ != 0; }
-    /// For when no other thread is left. With a `failure` of the host's, it tells the rules of that first.
-    bool addTo(RunTally& tally, std::string_view failure);
+    /// For when no other thread is left. With a `failure` of the host's, it tells the rules of that first; and of
+    /// where everything was, if the run `isStopped` or has reached its limit.
+    bool addTo(RunTally& tally, std::string_view failure, bool isStopped = false);
 
 private:
     struct Owned {

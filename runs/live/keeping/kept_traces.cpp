@@ -27,7 +27,7 @@ KeptTraces::Copy::Copy(KeptFolder& folder, const fs::path& subfolder, const std:
 }
 
 KeptTraces::KeptTraces(KeptFolder& folder, fs::path subfolder, HostSourceKeeper keeper)
-    : keepHostSource(std::move(keeper)), folder_(folder), subfolder_(std::move(subfolder)),
+    : keepHostSource_(std::move(keeper)), folder_(folder), subfolder_(std::move(subfolder)),
       calls_(folder, adapters::keptFileIn("", adapters::keptNameOf(folder.token() + subfolder_.native()))) {}
 
 KeptTraces::Copy& KeptTraces::add(std::string name) {

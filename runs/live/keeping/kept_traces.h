@@ -53,11 +53,12 @@ public:
     /// Gives them their names, and lists them in `contents`.
     void publish(adapters::RunRecord::Contents& contents, std::optional<std::uint64_t> seed, bool hostFails);
 
-    const HostSourceKeeper keepHostSource;
+    void keepHostSources(const engine::HostStack& stack) const { std::ranges::for_each(stack.frames, keepHostSource_); }
 
 private:
     std::vector<Draft*> usedDrafts();
 
+    HostSourceKeeper keepHostSource_;
     KeptFolder& folder_;
     std::filesystem::path subfolder_;
     std::mutex mutex_;

@@ -92,6 +92,21 @@ bool isOurDescendant(pid_t pid) {
     return false;
 }
 
+std::string commandOfDescendant(pid_t pid) {
+    constexpr std::size_t kLongestCommand = 300;
+    if (statusOf(pid).parent == getpid())
+        return {};
+    std::string command, word;
+    for (std::ifstream words(base::concat("/proc/", pid, "/cmdline")); std::getline(words, word, '\0');)
+        command += base::concat(command.empty() ? "" : " ", word);
+    if (command.size() > kLongestCommand)
+        command = command.substr(0, kLongestCommand) + "...";
+    for (std::ifstream variables(base::concat("/proc/", pid, "/environ")); std::getline(variables, word, '\0');)
+        if (word.starts_with("OMPI_COMM_WORLD_RANK=") || word.starts_with("PMI_RANK="))
+            return base::concat(word, ' ', command);
+    return command;
+}
+
 std::string deathBy(int signal) {
     return base::concat("was killed by signal ", signal, " (", strsignal(signal), ")");
 }

@@ -12,6 +12,8 @@ namespace dpucheck::live {
 
 /// Whether this process started it, directly or not.
 bool isOurDescendant(pid_t pid);
+/// Its command line, with its rank under MPI. Empty for the process that we started, and for one that is gone.
+std::string commandOfDescendant(pid_t pid);
 
 /// "was killed by signal 11 (Segmentation fault)".
 std::string deathBy(int signal);

@@ -1,5 +1,6 @@
-#include "engine/replay/host.h"
+#include "engine/host/copies.h"
 #include "engine/execute/uses.h"
+#include "engine/host/ranges.h"
 #include <set>
 
 namespace dpucheck::engine {
@@ -33,18 +34,20 @@ void countUndefined(const MachineState& state, const Span& span, TransferEvent& 
             event.undefinedBytes += words;
         }
     };
+    const auto isNobodys = [&](OriginId id) {
+        return (id & kOriginComputed) == 0 && state.origins[id].source < UseEvent::Source::Unsent;
+    };
     if (span.space == Space::Wram) {
         state.wram.forEachWord(span.begin, span.end, [&](const Cell& cell, std::uint32_t mask) {
-            if ((cell.value.origin & kOriginComputed) == 0 &&
-                state.origins[cell.value.origin].source != UseEvent::Source::Unsent)
+            if (isNobodys(cell.value.origin))
                 count(4 * (&cell - state.wram.cells()), cell.value.undefined & mask, 1);
         });
         return;
     }
     forEachMramPart(span, [&](Address begin, Address end, std::uint64_t mask) {
-        state.mram.forEachRun(begin, end, [&](Address first, Address last, const MramState& state) {
-            if ((state.origin & kOriginComputed) == 0)
-                count(first, state.undefined & mask, (last - first) / 8);
+        state.mram.forEachRun(begin, end, [&](Address first, Address last, const MramState& word) {
+            if (isNobodys(word.origin))
+                count(first, word.undefined & mask, (last - first) / 8);
         });
     });
 }
@@ -52,13 +55,13 @@ void countUndefined(const MachineState& state, const Span& span, TransferEvent& 
 /// Emits the values among those fetched that were computed from undefined bytes, the first of each store or DMA.
 void reportComputed(Replay& replay, const Span& span) {
     std::set<Site> sites;
-    const auto report = [&](Stamp write, OriginId origin) {
+    const auto report = [&](Stamp write, OriginId origin, bool isTail) {
         if ((origin & kOriginComputed) == 0 || write.epoch == 0 || !sites.insert(write.site).second)
             return;
         const HostExchange::Output* first = replay.host.outputAt(write.site);
         const int tasklet = static_cast<int>(taskletOf(write.epoch));
         reportOutput(replay, write.site,
-                     {tasklet, origin, span.space, first != nullptr ? first->moment : replay.moment()});
+                     {tasklet, origin, span.space, first != nullptr ? first->moment : replay.moment(), isTail});
     };
     // A host must fetch whole words, so the end of the last one may be padding.
     const auto isPadding = [&](std::int64_t end, std::uint64_t undefined) {
@@ -68,14 +71,23 @@ void reportComputed(Replay& replay, const Span& span) {
         replay.wram.forEachWord(span.begin, span.end, [&](const Cell& cell, std::uint32_t mask) {
             if ((cell.value.undefined & mask) != 0 &&
                 !isPadding(4 * (&cell - replay.wram.cells() + 1), cell.value.undefined))
-                report(cell.write, cell.value.origin);
+                report(cell.write, cell.value.origin, false);
         });
         return;
     }
+    std::int64_t definedEnd = -1;
+    const auto isUndefinedFrom = [&](Address address) {
+        if (definedEnd < 0)
+            replay.mram.forEachRun(span.begin & ~7LL, roundedUpTo8(span.end),
+                                   [&](Address, Address last, const MramState& state) {
+                                       definedEnd = state.undefined == 0 ? last : std::max<std::int64_t>(definedEnd, 0);
+                                   });
+        return address >= definedEnd;
+    };
     forEachMramPart(span, [&](Address begin, Address end, std::uint64_t mask) {
         replay.mram.forEachRun(begin, end, [&](Address first, Address, const MramState& state) {
             if ((state.undefined & mask) != 0 && !isPadding(first + 8, state.undefined))
-                report(state.write, state.origin);
+                report(state.write, state.origin, first > span.begin && isUndefinedFrom(first));
         });
     });
 }
@@ -131,6 +143,28 @@ void writeFromHost(Replay& replay, const Span& span, bool isInput) {
     });
 }
 
+void markStrays(Replay& replay, const Span& copy) {
+    for (const StrayBytes& bytes : replay.host.takeStrays()) {
+        if (bytes.span.space != copy.space || !contains(copy, bytes.span))
+            continue;
+        const OriginId origin = replay.origins.ofStray(replay.host.keep(bytes));
+        if (copy.space == Space::Wram) {
+            replay.wram.forEachWord(bytes.span.begin, bytes.span.end, [&](Cell& cell, std::uint32_t mask) {
+                cell.value.undefined |= mask;
+                cell.value.origin = origin;
+            });
+            continue;
+        }
+        forEachMramPart(bytes.span, [&](Address begin, Address end, std::uint64_t mask) {
+            replay.mram.update(begin, end, [&](Address, Address, MramState state) {
+                state.undefined |= mask;
+                state.origin = origin;
+                return state;
+            });
+        });
+    }
+}
+
 void reportTransfer(Replay& replay, const Span& span, bool toDpu) {
     for (Span part{span.space, span.begin, 0}; part.begin < span.end; part.begin = part.end) {
         part.end = std::min(span.end, nextBoundary(replay.program(), span.space, part.begin));
@@ -148,6 +182,8 @@ void reportTransfer(Replay& replay, const Span& span, bool toDpu) {
         event.size = part.end - part.begin;
         event.touched[0] = part;
         replay.host.noteCopy();
+        if (span.space == Space::Mram && replay.ledger.isKept())
+            noteCopyOfMram(replay, part, toDpu);
         if (!toDpu) {
             reportComputed(replay, part);
             countUndefined(replay, part, event);
