@@ -36,8 +36,11 @@ enum class EventKind : std::uint8_t {
     HostBuffer,
     Range,
     RunStopped,
+    Cost,
+    LaunchTime,
+    HostTime,
 };
-constexpr unsigned kEventKinds = static_cast<unsigned>(EventKind::RunStopped) + 1;
+constexpr unsigned kEventKinds = static_cast<unsigned>(EventKind::HostTime) + 1;
 
 /// The `tasklet` of an event that no tasklet caused, and the owner of memory that is no tasklet's stack.
 constexpr int kNoTasklet = -1;

@@ -40,6 +40,10 @@ constexpr std::array<EventInfo, engine::kEventKinds> kEvents = {{
     {engine::EventKind::Range, "range",
      "What the host or the DPU put into MRAM does not match what the other took out. It is on the DPU's DMA."},
     {engine::EventKind::RunStopped, "stop", "Where a tasklet is when a limit or the user stops the run."},
+    {engine::EventKind::Cost, "cost",
+     "What one line of the kernel has cost on all DPUs, when the run is over. Only a run that keeps the clock has it."},
+    {engine::EventKind::LaunchTime, "launch-time", "How long a launch of the host's would take on hardware. It is on the host's call."},
+    {engine::EventKind::HostTime, "host-time", "What one line of the host's has cost in copies or launches, when the run is over."},
 }};
 
 const engine::Scope* knownScope(const Assumption& given) {
