@@ -1,6 +1,7 @@
 #include "cli/oneshot.h"
 
 #include "adapters/project_files.h"
+#include "adapters/report/phrases.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "base/write_file.h"
@@ -124,6 +125,9 @@ ExitStatus runOneshot(const Arguments& arguments) {
     if (!arguments.watch)
         writeReport(report, arguments, *config);
     printProblems(report.problems);
+    if (const rules::Problem leads{rules::Problem::Kind::Note, "", adapters::leadsPhrase(report)};
+        !leads.message.empty())
+        printProblems({&leads, 1});
     if (arguments.coverage)
         writeCoverage(report, *arguments.coverage, *config);
     if (arguments.writeBaseline)

@@ -70,6 +70,43 @@ static const char* fileNameOf(const char* path) {
     return name;
 }
 
+static bool isVendorsLibrary(const char* file) {
+    return startsWith(file, "libdpu.so") || startsWith(file, "libdpujni.so") || startsWith(file, "libdpuverbose.so");
+}
+
+static char* copyText(char* to, const char* text) {
+    while ((*to = *text++) != '\0')
+        ++to;
+    return to;
+}
+
+static bool exists(const char* path) {
+    return systemCall(SYS_faccessat, AT_FDCWD, (long)path, 0) == 0;
+}
+
+/// The vendor's Python binding looks for the library three folders above its own, and then in its own.
+static bool isOfPythonBinding(const char* library) {
+    enum { kLongestFolder = 1024, kNewestPython = 30 };
+    char path[kLongestFolder + 64];
+    const long size = fileNameOf(library) - library;
+    if (size == 0 || size > kLongestFolder)
+        return false;
+    for (long at = 0; at < size; ++at)
+        path[at] = library[at];
+    copyText(path + size, "../dpu/ffi.py");
+    bool isFound = exists(path);
+    for (int minor = 0; minor <= kNewestPython && !isFound; ++minor) {
+        const char version[] = {'.', (char)('0' + (minor < 10 ? minor : minor / 10)),
+                                (char)(minor < 10 ? 0 : '0' + minor % 10), 0};
+        char* end = copyText(copyText(path + size, "python3"), minor == 0 ? "" : version);
+        copyText(end, "/dist-packages/dpu/ffi.py");
+        isFound = exists(path);
+        copyText(end, "/site-packages/dpu/ffi.py");
+        isFound |= exists(path);
+    }
+    return isFound;
+}
+
 static char **arguments, **environment;
 
 __attribute__((constructor)) static void noteArguments(int count, char** words, char** variables) {
@@ -118,26 +155,21 @@ __attribute__((visibility("default"))) char* la_objsearch(const char* name, uint
     if (stage == LA_SER_ORIG && !asker->l_prev && neededLibrary(asker, name) &&
         (startsWith(file, "libtsan.so") || startsWith(file, "liblsan.so")))
         makeRoomForSanitizer();
-    const bool isJavas = startsWith(file, "libdpujni.so");
-    if (stage != LA_SER_ORIG || hasVendors ||
-        (!startsWith(file, "libdpu.so") && !isJavas && !startsWith(file, "libdpuverbose.so")))
+    if (stage != LA_SER_ORIG || hasVendors || !isVendorsLibrary(file))
         return (char*)name;
-    // What opens the library by itself does not show what it will ask of it. The vendor's Python binding is known by
-    // looking in its own folder first.
+    // What opens the library by itself does not show what it will ask of it. Java's part reads private structures.
     const bool isLinked = neededLibrary(asker, name) != NULL;
-    const bool isPythons = file - name >= 5 && startsWith(file - 5, "/dpu/libdpu.so");
-    if (isJavas && !isLinked)
-        hasVendors = true;
-    else if (!hasOurs)
-        hasVendors = !(isLinked ? coversAllImports(asker) : isPythons) && !settings.isForced;
-    hasOurs |= !hasVendors;
-    return hasVendors ? (char*)name : settings.library;
+    if (!isLinked && startsWith(file, "libdpujni.so"))
+        return (char*)name;
+    hasOurs = hasOurs || (isLinked ? coversAllImports(asker) : isOfPythonBinding(name)) || settings.isForced;
+    return hasOurs ? settings.library : (char*)name;
 }
 
 // NOLINTNEXTLINE(readability-non-const-parameter): the loader's signature.
 __attribute__((visibility("default"))) unsigned la_objopen(struct link_map* object, Lmid_t space, uintptr_t* cookie) {
     (void)space;
     (void)cookie;
+    hasVendors |= isVendorsLibrary(fileNameOf(object->l_name));
     if (hasOurs)
         coversAllImports(object);
     return 0;

@@ -35,6 +35,8 @@ void BuiltinSource::connect(HostCommand& command) {
         command.words.at(1) = libraries_.libdpu();
     const std::string others = environmentValue("LD_AUDIT");
     command.environment["LD_AUDIT"] = libraries_.audit() + (others.empty() ? "" : ":" + others);
+    // With any auditing library, glibc's last clean-up for Valgrind frees what it has not allocated.
+    command.environment["VALGRIND_OPTS"] = "--run-libc-freeres=no " + environmentValue("VALGRIND_OPTS");
     acceptNext();
 }
 
