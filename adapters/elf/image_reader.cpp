@@ -2,6 +2,7 @@
 
 #include "adapters/elf/elf_file.h"
 #include "base/error.h"
+#include "dpu/runtime/files.h"
 #include "dpu/runtime/names.h"
 
 namespace dpucheck::adapters {
@@ -36,6 +37,13 @@ simulator::Image readImage(const std::filesystem::path& file) {
         (isHiddenFromHosts(elf, symbol) ? image.hiddenSymbols : image.symbols)
             .emplace(symbol.name, simulator::Symbol{static_cast<std::uint32_t>(symbol.value),
                                                     static_cast<std::uint32_t>(symbol.size)});
+    image.isRuntimes.resize(image.words.size());
+    for (const ElfFile::Symbol& symbol : elf.symbols()) {
+        const engine::PcRange slots = slotsOf(symbol.value, symbol.value + symbol.size);
+        if (symbol.kind == ElfFile::Symbol::Kind::Function && dpu::isRuntimeFunction(symbol.name))
+            for (std::size_t slot = slots.begin; slot < std::min<std::size_t>(slots.end, image.words.size()); ++slot)
+                image.isRuntimes[slot] = true;
+    }
     image.chip = chipOf(image);
     if (const simulator::Symbol* tasklets = image.find(dpu::name::kTasklets))
         image.tasklets = tasklets->address;

@@ -23,6 +23,10 @@ inline std::span<const std::string_view> namesOf(rules::Problem::Cause /*any*/) 
     return rules::kProblemCauseNames;
 }
 
+inline std::span<const std::string_view> namesOf(engine::Bound /*any*/) {
+    return rules::kBoundNames;
+}
+
 void keysOf(auto& json, Is<rules::Location> auto& location) {
     json.need("file", location.file);
     json.need("line", location.line);
@@ -126,6 +130,8 @@ void keysOf(auto& json, Is<rules::Finding> auto& finding) {
     json.rare("fails_under_seed", finding.failsUnder);
     json.rare("host", finding.host);
     json.rare("lead", finding.isLead);
+    json.rare("advice", finding.isAdvice);
+    json.rare("total", finding.isTotal);
 }
 
 void keysOf(auto& json, Is<rules::Problem> auto& problem) {
@@ -170,6 +176,16 @@ void keysOf(auto& json, Is<rules::Profile::OfMram> auto& range) {
     json.need("written_bytes", range.writtenBytes);
     json.need("written_at", range.writtenAt);
     json.need("fetched_at", range.fetchedAt);
+}
+
+void keysOf(auto& json, Is<rules::RunTime::Launch> auto& launch) {
+    json.need("cycles", launch.cycles);
+    json.need("seconds", launch.seconds);
+    json.need("dpus", launch.dpus);
+    json.need("slowest_dpu", launch.slowestDpu);
+    json.need("mean_cycles", launch.meanCycles);
+    json.need("bound", launch.bound);
+    json.need("location", launch.location);
 }
 
 // A map is a list whose items hold their own keys.
@@ -220,7 +236,45 @@ void keysOf(auto& json, Is<std::string> auto& path, Is<rules::Profile::OfFile> a
     json.need("lines", file.lines);
 }
 
+void keysOf(auto& json, Is<std::string> auto& dpu, Is<std::uint64_t> auto& cycles) {
+    json.need("dpu", dpu);
+    json.need("cycles", cycles);
+}
+
+void keysOf(auto& json, Is<rules::RunTime::Place> auto& place, Is<rules::RunTime::Cycles> auto& cycles) {
+    json.rare("name", place.name);
+    json.need("file", place.file);
+    json.need("line", place.line);
+    json.derived("cycles", cycles.total());
+    json.need("running", cycles.running);
+    json.need("dma", cycles.dma);
+    json.need("spinning", cycles.spinning);
+    json.need("sleeping", cycles.sleeping);
+}
+
+void keysOf(auto& json, Is<rules::RunTime::Place> auto& place, Is<rules::RunTime::Copies> auto& copies) {
+    json.need("file", place.file);
+    json.need("line", place.line);
+    json.need("calls", copies.calls);
+    json.need("bytes", copies.bytes);
+    json.need("seconds", copies.seconds);
+}
+
+void keysOf(auto& json, Is<rules::RunTime> auto& time) {
+    json.need("clock_mhz", time.megahertz);
+    json.need("seconds", time.seconds);
+    json.need("transfer_seconds", time.transferSeconds);
+    json.need("cycles", time.cycles);
+    json.need("launch_count", time.launchCount);
+    json.need("launches", time.launches);
+    json.need("dpus", time.dpus);
+    json.need("functions", time.functions);
+    json.need("lines", time.lines);
+    json.need("transfers", time.transfers);
+}
+
 void keysOf(auto& json, Is<rules::Profile> auto& profile) {
+    json.rare("time", profile.time);
     json.need("functions", profile.functions);
     json.need("programs", profile.programs);
     json.need("coverage", profile.files);

@@ -55,6 +55,11 @@ private:
         truth = json_.get<bool>();
     }
 
+    void read(double& number) const {
+        expect(json_.is_number() && json_.get<double>() >= 0, "a number, 0 or more");
+        number = json_.get<double>();
+    }
+
     void read(std::string& text) const {
         expect(json_.is_string(), "a string");
         text = json_.get<std::string>();
@@ -163,6 +168,12 @@ std::vector<rules::Problem> readProblems(const nlohmann::ordered_json& list) {
     std::vector<rules::Problem> problems;
     ReportValue({{"problems", list}}, "it").need("problems", problems);
     return problems;
+}
+
+rules::RunTime readTime(const nlohmann::ordered_json& json) {
+    rules::RunTime time;
+    ReportValue({{"time", json}}, "it").need("time", time);
+    return time;
 }
 
 rules::Report readJsonReport(std::istream& stream, ReportOrigin& origin) {

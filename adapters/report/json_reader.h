@@ -17,5 +17,6 @@ std::vector<rules::Problem> readProblems(const nlohmann::ordered_json& list);
 
 /// For the parser: no report is nested deeply, and copying a value that is would exhaust the stack.
 bool refuseDeepNesting(int depth, nlohmann::ordered_json::parse_event_t, nlohmann::ordered_json&);
+rules::RunTime readTime(const nlohmann::ordered_json& json);
 
 } // namespace dpucheck::adapters

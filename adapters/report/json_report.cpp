@@ -68,6 +68,10 @@ Json jsonOfProblem(const rules::Problem& problem) {
     return jsonOf(problem);
 }
 
+Json jsonOfTime(const rules::RunTime& time) {
+    return jsonOf(time);
+}
+
 Json jsonOfReport(const rules::Report& report) {
     ReportWriter writer{{{"version", kReportVersion}}};
     keysOf(writer, report);

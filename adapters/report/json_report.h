@@ -19,5 +19,6 @@ std::string jsonReport(const rules::Report& report, const ReportOrigin& origin =
 
 nlohmann::ordered_json jsonOfReport(const rules::Report& report);
 nlohmann::ordered_json jsonOfProblem(const rules::Problem& problem);
+nlohmann::ordered_json jsonOfTime(const rules::RunTime& time);
 
 } // namespace dpucheck::adapters

@@ -106,6 +106,13 @@ std::string percentPhrase(std::uint64_t part, std::uint64_t whole) {
     return base::concat(tenths / 10, '.', tenths % 10, '%');
 }
 
+std::string changePhrase(std::uint64_t before, std::uint64_t now) {
+    if (before == 0)
+        return "new";
+    const auto tenths = std::llround(1000 * std::abs(static_cast<double>(now) / static_cast<double>(before) - 1));
+    return base::concat(now < before ? '-' : '+', tenths / 10, '.', tenths % 10, '%');
+}
+
 std::string placePhrase(const rules::Location& location) {
     std::string out = location.file;
     if (location.line != 0)
@@ -171,7 +178,7 @@ std::string framesPhrase(std::span<const rules::Finding::Frame> stack) {
 }
 
 std::string countPhrase(const rules::Finding& finding) {
-    if (finding.count == 0)
+    if (finding.count == 0 || finding.isTotal)
         return {};
     const std::string times = finding.count == 1 ? "once" : amount(finding.count, "time");
     if (finding.dpus.empty())

@@ -15,6 +15,9 @@ std::string grouped(std::uint64_t number);
 /// "12.5%"; "100.0%" only for the whole.
 std::string percentPhrase(std::uint64_t part, std::uint64_t whole);
 
+/// "+12.5%", "-3.0%", or "new".
+std::string changePhrase(std::uint64_t before, std::uint64_t now);
+
 /// "main.c:11:20", or as much of it as is known.
 std::string placePhrase(const rules::Location& location);
 

@@ -1,6 +1,7 @@
 #include "adapters/trace/host_calls.h"
 
 #include "adapters/report/json_reader.h"
+#include "adapters/report/json_report.h"
 #include "adapters/trace/host_json.h"
 #include "adapters/trace/trace_file.h"
 #include "base/error.h"
@@ -29,6 +30,48 @@ void forEachKey(auto& call, const auto& visit) {
     visit("suggestion", call.suggestion);
 }
 
+void forEachKeyOfCost(auto& cost, const auto& visit) {
+    visit("megahertz", cost.megahertz);
+    visit("total", cost.total);
+    visit("cycles", cost.cycles);
+    visit("running", cost.running);
+    visit("dma", cost.dma);
+    visit("spinning", cost.spinning);
+    visit("sleeping", cost.sleeping);
+    visit("dmas", cost.dmas);
+    visit("bytes", cost.bytes);
+    visit("calls", cost.calls);
+    visit("dpus", cost.dpus);
+    visit("tasklets", cost.tasklets);
+    visit("bound", cost.bound);
+    visit("chance", cost.chance);
+    visit("gain", cost.gain);
+    visit("callee", cost.callee);
+    visit("mean_cycles", cost.meanCycles);
+}
+
+constexpr std::array kKindsOfCost{engine::EventKind::Cost, engine::EventKind::LaunchTime, engine::EventKind::HostTime};
+
+engine::CostEvent costIn(const HostJson& json) {
+    engine::CostEvent cost(kKindsOfCost.at(json.at("cost").get<std::size_t>()));
+    forEachKeyOfCost(cost, [&](const char* key, auto& member) { member = json.value(key, member); });
+    if (cost.bound > engine::Bound::Locks || cost.chance > engine::CostEvent::Chance::ParallelCopies)
+        throw base::Error("it is damaged, or a later dpucheck wrote it");
+    return cost;
+}
+
+rules::RunTime timeIn(const HostJson& json) {
+    rules::RunTime time = readTime(json.at("time"));
+    time.timelineDpu = json.at("timeline_dpu");
+    for (const HostJson& track : json.at("timeline")) {
+        time.timeline.push_back({track.at("name")});
+        for (const HostJson& one : track.at("stretches"))
+            time.timeline.back().stretches.push_back(
+                {one.at(0), one.at(1), {one.at(2), one.at(3), one.at(4), one.at(5)}});
+    }
+    return time;
+}
+
 void writeLine(TraceWriter& file, const HostJson& json) {
     const std::string line = textOf(json) + '\n';
     file.write(std::as_bytes(std::span(line)));
@@ -53,15 +96,33 @@ engine::HostBufferEvent callIn(const HostJson& json) {
 
 } // namespace
 
-void HostCallWriter::write(TraceWriter& file, const engine::HostStack& stack, const HostCallEvent& call) {
+void HostCallWriter::write(TraceWriter& file, const rules::RunTime& time) {
+    HostJson tracks = HostJson::array();
+    for (const rules::RunTime::Track& track : time.timeline) {
+        HostJson stretches = HostJson::array();
+        for (const auto& [begin, end, spent] : track.stretches)
+            stretches.push_back({begin, end, spent.running, spent.dma, spent.spinning, spent.sleeping});
+        tracks.push_back({{"name", track.name}, {"stretches", stretches}});
+    }
+    writeLine(file, {{"time", jsonOfTime(time)}, {"timeline_dpu", time.timelineDpu}, {"timeline", tracks}});
+}
+
+void HostCallWriter::write(TraceWriter& file, const engine::HostStack& stack, const engine::Event& event) {
     const auto [known, isNew] = stacks_.try_emplace(stack, stacks_.size());
     if (isNew)
         writeLine(file, jsonOfStack(stack));
     HostJson json = {{"stack", known->second}};
-    forEachKey(call, [&]<typename Member>(const char* key, const Member& member) {
+    const auto put = [&]<typename Member>(const char* key, const Member& member) {
         if (member != Member())
             json[key] = member;
-    });
+    };
+    if (const auto* kind = std::ranges::find(kKindsOfCost, event.kind); kind != kKindsOfCost.end()) {
+        json["cost"] = kind - kKindsOfCost.begin();
+        forEachKeyOfCost(static_cast<const engine::CostEvent&>(event), put);
+        return writeLine(file, json);
+    }
+    const auto& call = static_cast<const HostCallEvent&>(event);
+    forEachKey(call, put);
     if (call.kind == engine::EventKind::HostBuffer) {
         const auto& mishap = static_cast<const engine::HostBufferEvent&>(call);
         json.update({{"state", mishap.state},
@@ -71,8 +132,9 @@ void HostCallWriter::write(TraceWriter& file, const engine::HostStack& stack, co
     writeLine(file, json);
 }
 
-void readHostCalls(const std::filesystem::path& file,
-                   const std::function<void(const engine::HostStack&, const HostCallEvent&)>& take) try {
+rules::RunTime readHostCalls(const std::filesystem::path& file,
+                             const std::function<void(const engine::HostStack&, const engine::Event&)>& take) try {
+    rules::RunTime time;
     constexpr std::size_t kLongestLine = 1 << 24;
     std::deque<engine::HostStack> stacks;
     std::string pending;
@@ -83,6 +145,10 @@ void readHostCalls(const std::filesystem::path& file,
             const HostJson json = HostJson::parse(&pending[done], &pending[end], refuseDeepNesting);
             if (json.contains("frames"))
                 stacks.push_back(*stackIn(json));
+            else if (json.contains("time"))
+                time = timeIn(json);
+            else if (json.contains("cost"))
+                take(stacks.at(json.at("stack").get<std::size_t>()), costIn(json));
             else
                 take(stacks.at(json.at("stack").get<std::size_t>()), callIn(json));
         }
@@ -90,6 +156,7 @@ void readHostCalls(const std::filesystem::path& file,
     });
     if (!pending.empty())
         throw base::Error("it is cut short");
+    return time;
 } catch (const HostJson::exception&) {
     throw base::Error("it is damaged");
 } catch (const std::out_of_range&) {

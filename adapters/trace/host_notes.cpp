@@ -17,7 +17,7 @@ struct NoteHead {
     std::uint8_t version = 2, kind = 0, isMram = 0, unused = 0;
     std::uint32_t place = 0;
     std::uint64_t record = 0;
-    std::uint64_t number = 0; ///< The seed, or the number of a launch.
+    std::uint64_t number = 0; ///< The seed, the count, or the number of a launch.
     std::uint32_t address = 0, size = 0;
     std::uint16_t textBytes = 0, failureBytes = 0;
     std::uint32_t dataBytes = 0;
@@ -53,7 +53,7 @@ std::size_t takeNote(std::string_view bytes, std::uint64_t offset, KnownStacks& 
     std::memcpy(&head, bytes.data(), sizeof head);
     const dpu::Span span = dpu::spanOf(head.isMram != 0 ? dpu::Space::Mram : dpu::Space::Wram, head.address, head.size);
     if (head.version == 0 || head.version > NoteHead().version ||
-        head.kind > static_cast<unsigned>(HostNote::Kind::Stop) ||
+        head.kind > static_cast<unsigned>(HostNote::Kind::Spins) ||
         span.end > (head.isMram != 0 ? dpu::kMramBytes : dpu::kWramBytes) || head.dataBytes > head.size)
         throw base::Error("it is damaged, or a later dpucheck wrote it");
     const std::size_t failure = sizeof head + head.textBytes, data = failure + head.failureBytes;
@@ -66,6 +66,7 @@ std::size_t takeNote(std::string_view bytes, std::uint64_t offset, KnownStacks& 
                   head.number,
                   std::string(bytes.substr(failure, head.failureBytes))};
     note.launch = note.kind == HostNote::Kind::Launch ? head.number : 0;
+    note.count = head.number;
     readText(note, head, bytes.substr(sizeof head, head.textBytes), stacks);
     take(std::move(note), {offset + data, head.dataBytes});
     return data + head.dataBytes;
@@ -90,7 +91,9 @@ void HostNoteWriter::write(TraceWriter& writer, const HostNote& note, std::span<
     if (text.size() > UINT16_MAX)
         text = textOf({{"stack", jsonOfStack({})}});
     head.record = note.record;
-    head.number = note.kind == HostNote::Kind::Launch ? note.launch : note.seed;
+    head.number = note.kind == HostNote::Kind::Launch  ? note.launch
+                  : note.kind == HostNote::Kind::Spins ? note.count
+                                                       : note.seed;
     head.address = note.span.begin;
     head.size = note.span.end - note.span.begin;
     head.textBytes = text.size();

@@ -17,10 +17,11 @@ struct HostNote {
         CopyTo,
         CopyFrom,
         Launch,
-        FetchDiffers, ///< The copy before brought other bytes than in queue order.
-        HostFails,    ///< And it passes in queue order.
+        FetchDiffers, ///< The copy before brought other bytes than in the default order.
+        HostFails,    ///< And it passes in the default order.
         Stray,        ///< The copy that follows takes the span from outside its buffer.
         Stop,         ///< The run is stopped here.
+        Spins,        ///< So many failed tries for the lock at the span's start have had no record.
     };
 
     Kind kind = Kind::Load;
@@ -31,6 +32,7 @@ struct HostNote {
     std::string failure;      ///< As in "exited with status 3".
     std::uint32_t launch = 0; ///< The number of a launch in its process; 0 if it is not known.
     std::shared_ptr<const engine::HostBuffer> buffer;
+    std::uint64_t count = 0;
 };
 
 /// Plays the bytes [from, to) of a trace, and takes each of the notes [next, end) once the records before it, and

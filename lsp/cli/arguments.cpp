@@ -28,8 +28,8 @@ constexpr const char* kAuthoring = "Writing rules";
 constexpr const char* kServing = "For editors";
 constexpr double kLongestTimeout = 1e9;
 /// In the order of Arguments::Format.
-constexpr std::array<std::string_view, 7> kFormatNames = {"text",     "json",   "sarif", "github",
-                                                          "dpugrind", "gitlab", "junit"};
+constexpr std::array<std::string_view, 8> kFormatNames = {"text",     "json",   "sarif", "github",
+                                                          "dpugrind", "gitlab", "junit", "html"};
 
 /// Those that this process may use, which in a container or a batch job are not all of the machine's.
 unsigned cores() {
@@ -160,7 +160,7 @@ private:
 
     void addReporting() {
         group_ = kReporting;
-        checking("--format", format_, "FORMAT", "text (default), json, sarif, github, gitlab, junit or dpugrind")
+        checking("--format", format_, "FORMAT", "text (default), json, sarif, github, gitlab, junit, html or dpugrind")
             ->check(CLI::IsMember(std::vector<std::string>(kFormatNames.begin(), kFormatNames.end())));
         checking("--output", result_.output, "FILE", "Write the report to this file, in place of standard output");
         checking("--fail-on", result_.failOn, "SEVERITY",
@@ -173,7 +173,13 @@ private:
 
     void addProfiling() {
         group_ = kProfiling;
-        checkingFlag("--stats", result_.stats, "Show the work of functions, tasklets and locks, and the use of WRAM");
+        checkingFlag("--stats", result_.stats,
+                     "Show the estimated time on hardware, the work done, and the use of memory");
+        checkingFlag("--advise", result_.advise, "Add hints on what would make the run quicker");
+        checking("--timeline", result_.timeline, "FILE", "Write what each tasklet did when to this file, for Perfetto");
+        checking("--compare", result_.compare, "REPORT", "Compare the time with that in an earlier JSON report");
+        checking("--max-slowdown", maxSlowdown_, "PERCENT",
+                 "With --compare, exit with 1 if a launch is slower by more");
         checking("--coverage", result_.coverage, "FILE", "Write how often each line ran to this file, in lcov format");
         checking("--history", history_, "N", "Show the last N source lines that ran before each finding");
         checking("--why", result_.why, "PLACE", "In place of the report, show where the last value of PLACE came from");
@@ -210,7 +216,7 @@ private:
         commands_.emplace_back(oneshot_, Command::Oneshot);
         commands_.emplace_back(merge_, Command::Merge);
         for (const char* name : {"--config", "--format", "--output", "--fail-on", "--write-baseline", "--stats",
-                                 "--coverage", "--hide-silenced"})
+                                 "--coverage", "--hide-silenced", "--compare", "--max-slowdown"})
             share(name, {"--merge"});
         share("--config", {"--list-rules", "--explain", "--test-rules"});
         share("--format", {"--list-rules"});
@@ -268,6 +274,25 @@ private:
             result_.output.reset();
         if (result_.output && (result_.output == result_.baseline || result_.output == result_.writeBaseline))
             refuse("--output would overwrite the baseline");
+        checkTiming();
+    }
+
+    void checkTiming() {
+        if (result_.timeline &&
+            std::ranges::count(std::array{result_.output, result_.compare, result_.baseline, result_.coverage},
+                               result_.timeline) != 0)
+            refuse("--timeline would overwrite the file of another option");
+        if (result_.watch && (result_.timeline || result_.compare || result_.format == Arguments::Format::Html))
+            refuse("-w excludes --timeline, --compare and --format html");
+        if (!maxSlowdown_)
+            return;
+        if (!result_.compare)
+            refuse("--max-slowdown requires --compare");
+        constexpr double kMostPercent = 1e9;
+        const std::string percent =
+            maxSlowdown_->ends_with('%') ? maxSlowdown_->substr(0, maxSlowdown_->size() - 1) : *maxSlowdown_;
+        result_.maxSlowdown =
+            percent == "0" ? 0 : positive("--max-slowdown", percent, "0 or a percentage", kMostPercent);
     }
 
     /// A check has one kind of input: traces, a host, an executable to launch, or reports.
@@ -385,7 +410,7 @@ private:
     std::vector<std::string> pathMap_;
     std::vector<std::string> inputs_;
     std::optional<std::string> history_;
-    std::optional<std::string> timeout_;
+    std::optional<std::string> timeout_, maxSlowdown_;
     std::optional<std::string> schedules_;
     std::optional<std::string> seed_;
     std::optional<std::string> maxInstructions_;

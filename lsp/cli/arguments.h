@@ -12,7 +12,7 @@ enum ExitStatus : std::uint8_t { kPassed = 0, kFindings = 1, kUnchecked = 2 };
 /// The command line, checked. Paths are as typed.
 struct Arguments {
     enum class Command : std::uint8_t { Print, Serve, Debug, Oneshot, Merge, Init, ListRules, Explain, TestRules };
-    enum class Format : std::uint8_t { Text, Json, Sarif, Github, Dpugrind, Gitlab, Junit };
+    enum class Format : std::uint8_t { Text, Json, Sarif, Github, Dpugrind, Gitlab, Junit, Html };
 
     Command command = Command::Serve;
     std::string text;                 ///< For `Print`: the help or the version.
@@ -39,6 +39,10 @@ struct Arguments {
 
     // What the run did.
     bool stats = false;
+    bool advise = false;
+    std::optional<std::string> timeline;
+    std::optional<std::string> compare;
+    std::optional<double> maxSlowdown; ///< In percent.
     std::optional<std::string> coverage;
     unsigned history = 0;
     std::optional<std::string> why;
@@ -64,7 +68,7 @@ struct Arguments {
     bool printTraceCount = false;
 
     bool runsProgram() const { return !host.empty() || launch; }
-    bool wantsProfile() const { return stats || coverage; }
+    bool wantsProfile() const { return stats || coverage || timeline || compare || format == Format::Html; }
 };
 
 /// Throws Error for a usage error.

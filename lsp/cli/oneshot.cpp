@@ -9,6 +9,7 @@
 #include "check/config_warnings.h"
 #include "check/problems.h"
 #include "cli/check_options.h"
+#include "cli/compare.h"
 #include "cli/console.h"
 #include "cli/dpugrind.h"
 #include "cli/merge.h"
@@ -20,6 +21,7 @@
 #include "live/keeping/kept_folder.h"
 
 #include <algorithm>
+#include <unistd.h>
 
 namespace dpucheck::cli {
 namespace {
@@ -29,6 +31,8 @@ namespace fs = std::filesystem;
 check::CheckOptions optionsOf(const Arguments& arguments, const rules::Config& config) {
     check::CheckOptions options = replayOptionsOf(arguments, config);
     options.profile = arguments.wantsProfile();
+    options.advises = arguments.advise;
+    options.timeline = arguments.timeline || arguments.format == Arguments::Format::Html;
     options.history = arguments.history;
     options.maxInstructions = arguments.maxInstructions.value_or(0);
     if (arguments.baseline)
@@ -48,7 +52,8 @@ rules::Report reportOfMistakes(const rules::ConfigResult& loaded) {
 /// Input that cannot be used gives a report too, so that none from an earlier run is left in its place.
 rules::Report check(const Arguments& arguments, const std::shared_ptr<const rules::Config>& config) try {
     if (arguments.command == Arguments::Command::Merge)
-        return mergeReports(arguments.reports, config->folder, arguments.wantsProfile());
+        return mergeReports(arguments.reports, config->folder,
+                            arguments.stats || arguments.coverage || arguments.compare);
     const check::CheckOptions options = optionsOf(arguments, *config);
     if (arguments.watch)
         return watchTrace(arguments, config, options);
@@ -100,6 +105,9 @@ ExitStatus runOneshot(const Arguments& arguments) {
         base::requireWritable(*arguments.output);
     if (arguments.coverage)
         base::requireWritable(*arguments.coverage);
+    if (arguments.timeline)
+        base::requireWritable(*arguments.timeline);
+    const rules::RunTime earlier = arguments.compare ? readEarlierTime(*arguments.compare) : rules::RunTime();
     const fs::path here = fs::current_path();
     const rules::ConfigResult loaded =
         rules::loadConfig(arguments.config ? fs::path(*arguments.config) : rules::findConfig(here), here);
@@ -130,9 +138,23 @@ ExitStatus runOneshot(const Arguments& arguments) {
         printProblems({&leads, 1});
     if (arguments.coverage)
         writeCoverage(report, *arguments.coverage, *config);
+    if (arguments.timeline)
+        writeTimeline(report, *arguments.timeline);
+    if (arguments.advise && arguments.command != Arguments::Command::Merge && report.traces != 0 && !report.isTimed) {
+        const rules::Problem note{rules::Problem::Kind::Note, "",
+                                  "there is no advice, which takes the built-in simulator and no --seed"};
+        printProblems({&note, 1});
+    }
     if (arguments.writeBaseline)
         return writeBaseline(report, *arguments.writeBaseline);
-    return statusOf(report, arguments, *config);
+    const ExitStatus status = statusOf(report, arguments, *config);
+    if (!arguments.compare || status == kUnchecked)
+        return status;
+    const bool isOnOutput = arguments.format == Arguments::Format::Text && !arguments.output;
+    const Comparison comparison =
+        compareTimes(earlier, report.profile.time, arguments, tableStyleOf(isOnOutput ? STDOUT_FILENO : STDERR_FILENO));
+    isOnOutput ? printOutput(comparison.text) : toStandardError(comparison.text);
+    return comparison.isTooSlow ? kFindings : status;
 }
 
 } // namespace dpucheck::cli

@@ -2,6 +2,7 @@
 
 #include "adapters/report/github_report.h"
 #include "adapters/report/gitlab_report.h"
+#include "adapters/report/html/html_report.h"
 #include "adapters/report/json_report.h"
 #include "adapters/report/junit_report.h"
 #include "adapters/report/lcov_report.h"
@@ -10,6 +11,9 @@
 #include "adapters/report/text/dpugrind_report.h"
 #include "adapters/report/text/stats_report.h"
 #include "adapters/report/text/text_report.h"
+#include "adapters/report/timeline_report.h"
+#include "base/error.h"
+#include "base/text.h"
 #include "base/write_file.h"
 #include "cli/check_options.h"
 #include "cli/console.h"
@@ -27,10 +31,6 @@ adapters::Checkout checkoutAround(const rules::Config& config) {
     return {config.folder, checkoutOfJob()};
 }
 
-adapters::TextTable::Style tableStyleOf(int descriptor) {
-    return {.bars = takesEscapes(descriptor), .colour = wantsColour(descriptor)};
-}
-
 std::string formatted(const rules::Report& report, const Arguments& arguments, const rules::Config& config) {
     switch (arguments.format) {
     case Arguments::Format::Json: return adapters::jsonReport(report, originOf(config.folder));
@@ -46,6 +46,7 @@ std::string formatted(const rules::Report& report, const Arguments& arguments, c
                                      [&](const rules::Finding& finding) { return fails(finding, arguments, config); });
     case Arguments::Format::Github: return adapters::githubReport(report, checkoutAround(config));
     case Arguments::Format::Dpugrind: return adapters::dpugrindReport(report, config, arguments.printTraceCount);
+    case Arguments::Format::Html: return adapters::htmlReport(report, config.folder);
     case Arguments::Format::Text: break;
     }
     adapters::TextOptions options{.project = config.folder};
@@ -64,6 +65,18 @@ std::string formatted(const rules::Report& report, const Arguments& arguments, c
 
 } // namespace
 
+adapters::TextTable::Style tableStyleOf(int descriptor) {
+    return {.bars = takesEscapes(descriptor), .colour = wantsColour(descriptor)};
+}
+
+void writeTimeline(const rules::Report& report, const std::string& file) {
+    if (report.profile.time.timeline.empty())
+        throw base::Error(base::concat(
+            file,
+            ": not written, since the run has no estimate of time; that takes the built-in simulator and no --seed"));
+    base::writeFileAtomically(file, adapters::timelineReport(report.profile.time));
+}
+
 void writeReport(const rules::Report& report, const Arguments& arguments, const rules::Config& config) {
     const std::string text = formatted(report, arguments, config);
     if (arguments.output)
@@ -71,7 +84,8 @@ void writeReport(const rules::Report& report, const Arguments& arguments, const 
     else
         printOutput(text);
     // The other formats have no place for the tables.
-    if (arguments.stats && arguments.format > Arguments::Format::Json && !report.profile.empty())
+    if (arguments.stats && arguments.format > Arguments::Format::Json && arguments.format != Arguments::Format::Html &&
+        !report.profile.empty())
         toStandardError(adapters::statsReport(report.profile, tableStyleOf(STDERR_FILENO)) +
                         adapters::summaryPhrase(report) + '\n');
 }

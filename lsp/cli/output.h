@@ -1,5 +1,6 @@
 #pragma once
 
+#include "adapters/report/text/table.h"
 #include "cli/arguments.h"
 #include "rules/config/config.h"
 #include "rules/findings/report.h"
@@ -11,5 +12,8 @@ void writeReport(const rules::Report& report, const Arguments& arguments, const 
 
 /// Writes the lcov file, and says on standard error what it lacks. Throws Error if it does not arrive.
 void writeCoverage(const rules::Report& report, const std::string& file, const rules::Config& config);
+/// Throws Error if the run has no time.
+void writeTimeline(const rules::Report& report, const std::string& file);
+adapters::TextTable::Style tableStyleOf(int descriptor);
 
 } // namespace dpucheck::cli

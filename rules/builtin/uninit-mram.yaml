@@ -16,6 +16,7 @@ uninit-mram:
     - {at: use.read, text: "read from {object.path} here", when: object.kind != "none"}
     - {at: source.declaration, text: "{source.layout}"}
     - {at: host.copy, text: "the host's nearest copy has bytes {host.copy_offset} to {host.copy_offset + host.copy_size - 1}"}
+    - {at: host.next_copy, text: "the next copy starts only at byte {host.next_copy_offset}"}
     - {at: host.launch, text: "launched here"}
     - {at: host.call, text: "the host fetches the result here", when: 'use.purpose in ["mram", "host-variable"]'}
   outranks: [out-of-bounds, null-dereference, misaligned-access, cross-thread-stack, stack-overflow, stack-underflow,

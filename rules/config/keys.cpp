@@ -63,9 +63,11 @@ constexpr Key kRule[] = {
     {"completes-run", Shape::Flag,
      "If `true`, an error of this rule explains why a DPU spins for ever, so the traces of the other DPUs may stop "
      "anywhere."},
+    {"advice", Shape::Flag,
+     "If `true`, it is judged only under `--advise` and in the editor, where it does not count as a finding."},
     {"leads", Shape::Flag,
      "If `true`, its findings come first, as leads, when the host fails and no error explains why. Its hints are shown "
-     "only then."},
+     "only if the host fails."},
     choice("dpugrind", kCounterpartNames,
            "What `--format dpugrind` calls a finding, such as `invalid` or `unaligned`. With `none` it prints the id "
            "and the message."),

@@ -96,6 +96,7 @@ struct Rule {
     Fix fix = Fix::None;
     bool completesRun = false;
     bool leads = false;
+    bool isAdvice = false;
     Counterpart dpugrind = Counterpart::None;
     RuleDocs ownDocs;          ///< What the project wrote; read `docs()`.
     std::string_view docsYaml; ///< A built-in rule's documentation, left unparsed for a quick start.

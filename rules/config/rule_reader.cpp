@@ -19,7 +19,7 @@ constexpr std::array<std::pair<std::string_view, std::string RuleDocs::*>, 4> kD
      {"example", &RuleDocs::example},
      {"repair", &RuleDocs::repair}}};
 /// Findings of all files are reported together, so these cannot differ from file to file.
-constexpr std::array<std::string_view, 4> kProjectWideKeys = {"fix", "completes-run", "leads", "dpugrind"};
+constexpr std::array<std::string_view, 5> kProjectWideKeys = {"fix", "advice", "completes-run", "leads", "dpugrind"};
 constexpr std::array<std::string_view, 2> kFlagNames = {"false", "true"};
 
 /// The value at the index of the key's name. Nothing if the key is absent or mistaken.
@@ -270,6 +270,8 @@ std::vector<RuleReader::Edit> RuleReader::readRuleKeys(const YamlNode& body, Eve
         edits.emplace_back([value = *completes](Rule& rule) { rule.completesRun = value; });
     if (const auto leads = readChoice<bool>(body, "leads", kFlagNames, mistakes_))
         edits.emplace_back([value = *leads](Rule& rule) { rule.leads = value; });
+    if (const auto advice = readChoice<bool>(body, "advice", kFlagNames, mistakes_))
+        edits.emplace_back([value = *advice](Rule& rule) { rule.isAdvice = value; });
     if (const auto counterpart = readChoice<Counterpart>(body, "dpugrind", kCounterpartNames, mistakes_))
         edits.emplace_back([value = *counterpart](Rule& rule) { rule.dpugrind = value; });
     if (const YamlNode* also = body.find("also"))

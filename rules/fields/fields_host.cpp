@@ -1,4 +1,5 @@
 #include "rules/fields/fields_builder.h"
+#include "rules/fields/fields_time.h"
 #include "rules/fields/host_trail.h"
 
 namespace dpucheck::rules {
@@ -9,24 +10,42 @@ const HostTrail& trailOf(const Facts& facts) {
     return facts.host ? *facts.host : none;
 }
 
-const HostTrail::Copy* copyConcerned(const Facts& facts) {
-    const auto near = [&](const engine::Object& object, dpu::Space space, dpu::Address address) {
-        const bool onMramHeap = object.kind == engine::Object::Kind::None && space == dpu::Space::Mram;
-        const dpu::Span heap{space, facts.vocabulary.program().mramHeapStart, dpu::kMramBytes};
-        return onMramHeap || object.global() ? trailOf(facts).copyNear(onMramHeap ? heap : object.span(), address)
-                                             : nullptr;
-    };
-    if (facts.event.kind == engine::EventKind::Use)
-        if (const auto& use = static_cast<const engine::UseEvent&>(facts.event); use.fetch != engine::kNoSite)
-            return near(use.mramObject, dpu::Space::Mram, use.mramAddress);
-    return near(facts.event.object, facts.event.space, facts.event.address);
+/// The first is the one before the bytes concerned, unless there is only one after them.
+std::array<const HostTrail::Copy*, 2> copiesConcerned(const Facts& facts) {
+    const engine::Event& event = facts.event;
+    const auto* use = event.kind == engine::EventKind::Use ? static_cast<const engine::UseEvent*>(&event) : nullptr;
+    const bool isFetched = use && use->fetch != engine::kNoSite;
+    const engine::Object& object = isFetched ? use->mramObject : event.object;
+    const bool onMramHeap = object.kind == engine::Object::Kind::None && (isFetched || event.space == dpu::Space::Mram);
+    if (!onMramHeap && !object.global())
+        return {};
+    const dpu::Span heap{dpu::Space::Mram, facts.vocabulary.program().mramHeapStart, dpu::kMramBytes};
+    const auto [before, after] =
+        trailOf(facts).copiesAround(onMramHeap ? heap : object.span(), isFetched ? use->mramAddress : event.address);
+    return {before ? before : after, before ? after : nullptr};
 }
 
-std::int64_t offsetOfCopy(const Facts& facts) {
-    const HostTrail::Copy* copy = copyConcerned(facts);
-    if (!copy || copy->span.space == dpu::Space::Mram)
-        return copy ? offsetInMram(facts.vocabulary.program(), copy->span.begin) : 0;
-    return copy->span.begin - facts.event.object.address;
+void addCopyFields(std::vector<Field>& table, std::string_view name, std::size_t which, std::string_view doc) {
+    FieldGroup copy(table, "host.", kAnyEvent, [](const Facts& facts) -> const Facts& { return facts; });
+    const auto copyOf = [which](const Facts& facts) {
+        const HostTrail::Copy* found = copiesConcerned(facts).at(which);
+        return found ? *found : HostTrail::Copy();
+    };
+    copy.add(
+        name, [=](const Facts& facts) { return placeInHost(copyOf(facts).stack); }, doc);
+    copy.add(
+        std::string(name) + "_offset",
+        [=](const Facts& facts) -> std::int64_t {
+            const dpu::Span span = copyOf(facts).span;
+            return span.empty()                     ? 0
+                   : span.space == dpu::Space::Mram ? offsetInMram(facts.vocabulary.program(), span.begin)
+                                                    : span.begin - facts.event.object.address;
+        },
+        "Where that copy starts, in its variable or in the MRAM heap.");
+    copy.add(
+        std::string(name) + "_size",
+        [=](const Facts& facts) { return copyOf(facts).span.end - copyOf(facts).span.begin; },
+        "How many bytes it has; 0 if there is none.");
 }
 
 void addApiFields(std::vector<Field>& table) {
@@ -57,6 +76,7 @@ void addApiFields(std::vector<Field>& table) {
 
 void addHostFields(std::vector<Field>& table) {
     addApiFields(table);
+    addTimeFields(table);
     FieldGroup host(table, "host.", kAnyEvent, [](const Facts& facts) -> const Facts& { return facts; });
     const auto call = [](const Facts& facts) { return placeInHost(trailOf(facts).call()); };
     const auto launch = [](const Facts& facts) { return placeInHost(trailOf(facts).launch()); };
@@ -65,23 +85,14 @@ void addHostFields(std::vector<Field>& table) {
     };
     const auto file = [=](const Facts& facts) { return lineOfCall(facts).file; };
     const auto line = [=](const Facts& facts) { return lineOfCall(facts).line; };
-    const auto copy = [](const Facts& facts) {
-        const HostTrail::Copy* found = copyConcerned(facts);
-        return found ? placeInHost(found->stack) : PlaceRef{};
-    };
-    const auto sizeOfCopy = [](const Facts& facts) {
-        const HostTrail::Copy* found = copyConcerned(facts);
-        return found ? found->span.end - found->span.begin : 0;
-    };
     host.add("call", call,
              "The host's latest copy, load or launch. The host's places are known on the built-in simulator, for a "
              "host that was built with `-g`.");
     host.add("launch", launch, "The host's latest launch.");
-    host.add("copy", copy,
-             "The host's copy into `object` that comes nearest to the bytes concerned; for a value from MRAM, into "
-             "`source`.");
-    host.add("copy_offset", offsetOfCopy, "Where that copy starts, in its variable or in the MRAM heap.");
-    host.add("copy_size", sizeOfCopy, "How many bytes it has; 0 if there is none.");
+    addCopyFields(table, "copy", 0,
+                  "The host's copy into `object` that comes nearest before the bytes concerned, or else after them; "
+                  "for a value from MRAM, into `source`.");
+    addCopyFields(table, "next_copy", 1, "If that one is before them, the first copy after them.");
     host.add("file", file, "The file of `host.call`, as the compiler saw it; empty if it is not known.");
     host.add("line", line, "Its line; 0 if it is not known.");
 

@@ -20,14 +20,13 @@ void HostTrail::noteSent(const dpu::Span& span) {
         copies_.emplace(std::pair(span.space, span.begin), Copy{span, call_});
 }
 
-const HostTrail::Copy* HostTrail::copyNear(const dpu::Span& room, dpu::Address address) const {
+std::pair<const HostTrail::Copy*, const HostTrail::Copy*> HostTrail::copiesAround(const dpu::Span& room,
+                                                                                  dpu::Address address) const {
     const auto inRoom = [&](const Copy& copy) { return copy.span.overlaps(room) ? &copy : nullptr; };
     const auto next = copies_.upper_bound({room.space, address});
     const Copy* before = next != copies_.begin() ? inRoom(std::prev(next)->second) : nullptr;
     const Copy* after = next != copies_.end() ? inRoom(next->second) : nullptr;
-    if (!before || !after)
-        return before ? before : after;
-    return after->span.begin - address < address - before->span.end ? after : before;
+    return {before, after};
 }
 
 } // namespace dpucheck::rules

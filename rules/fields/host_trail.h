@@ -24,8 +24,9 @@ public:
     const engine::SharedStack& call() const { return call_; }
     const engine::SharedStack& launch() const { return launch_; }
     std::uint32_t launchNumber() const { return launchNumber_; }
-    /// Of the copies that start in `room`, the one nearest to `address`. Null if there is none.
-    const Copy* copyNear(const dpu::Span& room, dpu::Address address) const;
+    /// Of the copies that start in `room`, the last that starts at or before `address`, and the first after it.
+    /// Either may be null.
+    std::pair<const Copy*, const Copy*> copiesAround(const dpu::Span& room, dpu::Address address) const;
 
 private:
     engine::SharedStack call_, launch_;

@@ -176,7 +176,9 @@ struct Finding {
     std::set<std::string> dpus;
     Occurrence first;
     Host host;
-    bool isLead = false; ///< Its rule `leads`.
+    bool isLead = false;   ///< Its rule `leads`.
+    bool isAdvice = false; ///< Its rule is `advice`.
+    bool isTotal = false;  ///< It is about the whole run, so it has no count worth showing.
     std::optional<std::int64_t> kept;
     /// Names the rule and the statement, wherever it moves and however it is laid out or compiled.
     std::string fingerprint;

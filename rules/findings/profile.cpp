@@ -57,6 +57,7 @@ Profile::LineShare Profile::lineShare() const {
 }
 
 void Profile::absorb(const Profile& other) {
+    time.absorb(other.time);
     for (const auto& [name, program] : other.programs)
         programs[name].add(program);
     for (const auto& [name, file] : other.files)

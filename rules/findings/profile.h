@@ -1,6 +1,6 @@
 #pragma once
 
-#include "rules/findings/finding.h"
+#include "rules/findings/run_time.h"
 
 #include <map>
 #include <memory>
@@ -83,6 +83,7 @@ struct Profile {
     std::map<FunctionName, OfFunction> functions;
     std::map<std::string, OfProgram> programs; ///< Those that were launched, by path.
     std::map<std::string, OfFile> files;       ///< Named as in a Location.
+    RunTime time;                              ///< Empty unless the run has kept the clock.
 
     bool empty() const { return programs.empty(); }
     LineShare lineShare() const;

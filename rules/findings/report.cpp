@@ -160,6 +160,7 @@ void Report::rename(const std::function<std::string(const std::string&)>& nameOf
         profile.programs[nameOf(name)] = program;
     for (const auto& [name, file] : std::exchange(profile.files, {}))
         profile.files[nameOf(name)] = file;
+    profile.time.rename(nameOf);
 }
 
 bool Report::complete() const {
@@ -204,6 +205,7 @@ void Report::markRacesAsDecisive(std::uint64_t seed) {
 void Report::absorb(Report other) {
     traces += other.traces;
     instructions += other.instructions;
+    isTimed |= other.isTimed;
     dpus.merge(other.dpus);
     simulators.merge(other.simulators);
     runEndings.merge(other.runEndings);
@@ -242,7 +244,7 @@ void Report::conclude() {
             (isQuiet(finding) ? belowMinCount : findings).push_back(std::move(finding));
     };
     setAside([](const Finding& finding) { return finding.count < finding.minCount; });
-    if (!needsLeads())
+    if (!has(Problem::Cause::HostFailed))
         setAside([](const Finding& finding) { return finding.isLead && finding.severity == Severity::Hint; });
     excuseCutTraces(*this);
     dropRepeatedNotes(problems);

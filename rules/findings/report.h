@@ -27,6 +27,7 @@ struct Report {
     std::vector<Silencer> silencers;    ///< In order of location.
     std::multiset<std::string> dpus;    ///< One for each trace that was read; tells two clean shards apart.
     Profile profile;                    ///< Empty unless it was asked for.
+    bool isTimed = false;               ///< The run has kept the clock. A stored report does not keep this.
     std::set<std::string> simulators;   ///< That ran the program; empty if only traces were checked.
 
     /// That an error has ended the run of the traces in some folder: `deadlockHoldsRun` and `wildJumpEndsRun`.

@@ -94,7 +94,8 @@ public:
             return known->second;
         try {
             HostCheck check(options, finder, run.sources());
-            adapters::readHostCalls(file, [&](const auto& stack, const auto& event) { check.judge(stack, event); });
+            check.setTime(adapters::readHostCalls(
+                file, [&](const auto& stack, const auto& event) { check.judge(stack, event); }));
             known->second = check.report();
             known->second.setSeed(calls.seed);
         } catch (const base::Error& error) {
@@ -219,6 +220,15 @@ void Checker::keepInputsWith(InputKeeper* keeper) {
 
 void Checker::offerProgram(const std::string& path, base::MemoryFile copy) {
     impl_->finder.offer(path, std::move(copy));
+}
+
+const Executable* Checker::executableOf(const std::string& path, std::vector<std::uint64_t> words) {
+    const ProgramFinder::Result found = impl_->finder.find(fs::absolute(traceNameOf(0, 0)), {path, std::move(words)});
+    return std::holds_alternative<const Executable*>(found) ? std::get<const Executable*>(found) : nullptr;
+}
+
+const CheckOptions& Checker::options() const {
+    return impl_->options;
 }
 
 std::vector<fs::path> Checker::likelyPrograms() const {

@@ -27,14 +27,17 @@ struct CheckOptions {
     rules::PathMap pathMap;
     bool usesNearestConfig = false; ///< A subproject's own config judges its programs.
     bool verify = false;
-    bool profile = false; ///< Fill Report::profile.
-    unsigned history = 0; ///< How many source lines to show before each finding.
+    bool profile = false;  ///< Fill Report::profile.
+    bool advises = false;  ///< Keep the findings of the rules that are advice.
+    bool timeline = false; ///< Fill RunTime::timeline.
+    unsigned history = 0;  ///< How many source lines to show before each finding.
     engine::ReplayOptions::Contents contents = engine::ReplayOptions::Contents::None;
     unsigned jobs = 1;
     std::uint64_t maxInstructions = 0; ///< For each DPU; 0 is no limit.
     adapters::Baseline baseline;
 };
 
+struct Executable;
 class HostCheck;
 class KeptRun;
 
@@ -106,6 +109,9 @@ public:
     void keepInputsWith(InputKeeper* keeper);
     /// A copy of the executable that a host has loaded from `path`, or with an empty one from memory.
     void offerProgram(const std::string& path, base::MemoryFile copy);
+    /// What the check of a live DPU has found for that program; null if it has found none.
+    const Executable* executableOf(const std::string& path, std::vector<std::uint64_t> words);
+    const CheckOptions& options() const;
     /// The files that the options or the config name as programs, else the DPU executables in the project.
     std::vector<std::filesystem::path> likelyPrograms() const;
     rules::Location locate(const rules::HostLine& line) const;

@@ -55,6 +55,8 @@ public:
         for (const rules::Hit& hit : judge_.hits()) {
             rules::Finding& finding = report.findings.emplace_back(silencing.findingOf(hit, executable_));
             finding.dpus.clear();
+            if (hit.event == engine::EventKind::Cost || hit.event == engine::EventKind::HostTime)
+                finding.isTotal = true;
             if (const auto command = commands_.lower_bound(hit.first.record); command != commands_.end())
                 finding.host.command = command->second;
             for (rules::Finding::Frame& frame : finding.stack)
@@ -115,8 +117,19 @@ rules::Report HostCheck::report() const {
     rules::Report sum;
     for (const auto& [stack, caller] : callers_) {
         rules::Report report = caller->report();
+        std::erase_if(report.findings,
+                      [&](const rules::Finding& finding) { return finding.isAdvice && !options_.advises; });
         options_.baseline.silence(report.findings);
         sum.absorb(std::move(report));
+    }
+    sum.isTimed = !time_.empty();
+    if (options_.profile) {
+        std::map<std::string, std::string> names;
+        sum.profile.time = time_;
+        sum.profile.time.rename([&](const std::string& file) {
+            const auto [name, isNew] = names.try_emplace(file);
+            return isNew ? name->second = finder_.sources().locate({file, 1}, kept_.get()).file : name->second;
+        });
     }
     return sum;
 }

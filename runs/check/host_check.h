@@ -4,8 +4,8 @@
 
 namespace dpucheck::check {
 
-/// Judges what a host does. Each stack stands as a small program whose instructions are its frames, so that rules,
-/// suppressions and comments go by the host's files and functions as they do by a DPU program's.
+/// Judges what a host does, and what a run costs. Each stack stands as a small program whose instructions are its
+/// frames, so that rules, suppressions and comments go by the host's files and functions as they do by a DPU program's.
 class HostCheck {
 public:
     /// `options` and `finder` must outlive it. `kept` may be null.
@@ -14,6 +14,8 @@ public:
 
     /// Returns whether the report has gained a finding.
     bool judge(const engine::HostStack& stack, const engine::Event& event);
+    /// Its files are named as they were recorded.
+    void setTime(rules::RunTime time) { time_ = std::move(time); }
     rules::Report report() const;
 
 private:
@@ -25,6 +27,7 @@ private:
     ProgramFinder& finder_;
     std::shared_ptr<const adapters::KeptSources> kept_;
     std::map<engine::HostStack, std::unique_ptr<Caller>> callers_;
+    rules::RunTime time_;
     std::uint64_t events_ = 0;
 };
 

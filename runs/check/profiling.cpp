@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "check/line_counts.h"
+#include "engine/code/runtime_symbols.h"
 #include "rules/fields/words.h"
 
 #include <algorithm>
@@ -70,10 +71,28 @@ rules::Profile::OfMram profileOfRange(const Executable& executable, const engine
             static_cast<std::uint32_t>(range.writtenBytes)};
 }
 
+void addSpins(engine::Usage& usage, const engine::Program& program,
+              const std::map<std::uint32_t, std::uint64_t>& spins) {
+    if (spins.empty())
+        return;
+    const engine::RuntimeSymbols symbols(program);
+    for (const auto& [bit, count] : spins) {
+        engine::LockName name{"", bit};
+        for (const engine::RuntimeSymbols::NamedLock& lock : symbols.locks())
+            if (bit - lock.bit < lock.count)
+                name.symbol = lock.count == 1 ? lock.name : base::concat(lock.name, '[', bit - lock.bit, ']');
+        for (auto& [known, lock] : usage.locks)
+            if (name.symbol.empty() ? known == name : known.symbol == name.symbol)
+                lock.spins += count;
+    }
+}
+
 } // namespace
 
-rules::Profile profileOf(const Executable& executable, const engine::Machine& machine, const std::string& dpu) {
-    const engine::Usage usage = machine.usage();
+rules::Profile profileOf(const Executable& executable, const engine::Machine& machine, const std::string& dpu,
+                         const std::map<std::uint32_t, std::uint64_t>& skippedSpins) {
+    engine::Usage usage = machine.usage();
+    addSpins(usage, *executable.program, skippedSpins);
     rules::Profile profile;
     if (usage.launches == 0)
         return profile;

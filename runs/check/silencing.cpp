@@ -91,6 +91,7 @@ rules::Finding Silencing::findingOf(const rules::Hit& hit, const Executable& exe
     rules::Finding finding = executable.sources.place(hit);
     const rules::Rule& rule = *executable.config->findRule(hit.rule);
     finding.silence = judge(hit, finding, executable);
+    finding.isAdvice = rule.isAdvice;
     finding.isLead = rule.leads;
     finding.fix = rule.fix;
     finding.completesRun = rule.completesRun;

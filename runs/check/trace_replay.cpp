@@ -82,6 +82,8 @@ void TraceReplay::take(const adapters::HostNote& note) {
             machine_->noteHostCall(note.stack);
     } else if (note.kind == Kind::Stray && machine_ && note.buffer) {
         machine_->expectStray({note.span, *note.buffer, note.stack});
+    } else if (note.kind == Kind::Spins) {
+        skippedSpins_[note.span.begin] += note.count;
     } else if (note.kind == Kind::Stop && machine_) {
         guarded([&] { machine_->reportStop(note.record); });
     } else if ((note.kind == Kind::FetchDiffers || note.kind == Kind::HostFails) && machine_) {
@@ -206,7 +208,8 @@ void TraceReplay::noteWhatRan() {
 }
 
 rules::Profile TraceReplay::profileOfLoaded() const {
-    return loaded_ && options_.profile ? profileOf(*loaded_, *machine_, dpuNameOf(trace_)) : rules::Profile{};
+    return loaded_ && options_.profile ? profileOf(*loaded_, *machine_, dpuNameOf(trace_), skippedSpins_)
+                                       : rules::Profile{};
 }
 
 void TraceReplay::unload() {
@@ -214,6 +217,7 @@ void TraceReplay::unload() {
         machine_->finish();
     noteWhatRan();
     earlierProfile_.absorb(profileOfLoaded());
+    skippedSpins_.clear();
     loaded_ = nullptr;
 }
 

@@ -64,8 +64,9 @@ private:
     rules::Judge judge_;
     std::unique_ptr<engine::Machine> machine_;
     adapters::TraceDecoder decoder_;
-    std::uint64_t earlierInstructions_ = 0; ///< Of earlier allocations.
-    rules::Profile earlierProfile_;         ///< Of earlier loads.
+    std::uint64_t earlierInstructions_ = 0;               ///< Of earlier allocations.
+    rules::Profile earlierProfile_;                       ///< Of earlier loads.
+    std::map<std::uint32_t, std::uint64_t> skippedSpins_; ///< Of the loaded program, by lock.
     std::set<rules::Problem> problems_;
     std::optional<rules::Problem> failure_;
 };

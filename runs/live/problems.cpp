@@ -158,7 +158,7 @@ Problem hostNotRepeatable(std::string host, std::uint64_t seed, std::string_view
 Problem inputsDiffered(std::string host, unsigned seeds, unsigned ofSeeds) {
     return {Problem::Kind::Note, std::move(host),
             base::concat("under ", seeds, " of ", base::counted(ofSeeds, "seed"),
-                         " the host sent other input than in queue order, so those results were not compared; "
+                         " the host sent other input than in the default order, so those results were not compared; "
                          "give it the same input and random numbers each time"),
             Problem::Cause::NoSchedules};
 }

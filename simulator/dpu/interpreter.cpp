@@ -1,228 +1,162 @@
-// The loop that every simulated instruction goes through.
+// The loops that every simulated instruction goes through: one for turns, and one for slices.
 
-#include "simulator/dpu/arithmetic.h"
-#include "simulator/dpu/memory_access.h"
+#include "simulator/dpu/perform.h"
 
 namespace dpucheck::simulator {
 namespace {
 
-using dpu::Opcode, dpu::Step;
-
-void record(Step& step, std::uint64_t result, std::uint16_t flips) {
-    step.kind = 0;
-    std::memcpy(step.resultBytes.data(), &result, sizeof result);
-    std::memcpy(step.flipBytes.data(), &flips, sizeof flips);
-}
-
-/// The lock or run bit that an instruction names.
-constexpr unsigned bitNamed(std::uint32_t value) {
-    return (value ^ value >> 8) & 255;
-}
-
-/// `boot`, `resume`, `clr_run` and `read_run`. Returns whether the bit was set.
+/// Gives `perform` an order in which tasklets take single turns.
 template <typename Order>
-bool controlTasklet(Processor& processor, Order& order, const Operation& operation, unsigned bit) {
-    const bool wasSet = processor.runBits[bit], changesTasklet = bit < processor.chip.threads;
-    if (operation.variant == Operation::Variant::ClearRunBit) {
-        processor.runBits[bit] = false;
-        if (changesTasklet)
-            order.dismiss(bit);
-    } else if (operation.opcode != Opcode::RunBit && !wasSet) {
-        processor.runBits[bit] = true;
-        if (changesTasklet && operation.opcode == Opcode::Boot)
-            processor.tasklets[bit].pc = 0;
-        if (changesTasklet)
-            order.add(bit);
-        if (operation.opcode == Opcode::Resume)
-            order.resumedAnother();
+struct TurnTaker {
+    void add(unsigned tasklet) { order.add(tasklet); }
+    void dismiss(unsigned tasklet) { order.dismiss(tasklet); }
+    void mayYield() { order.mayYield(); }
+    void resumedAnother() { order.resumedAnother(); }
+    void released(unsigned /*lock*/) {}
+    void spin(unsigned /*tasklet*/, const Operation& /*operation*/, unsigned /*lock*/) { order.mayYield(); }
+    void stop(unsigned tasklet, const Operation& /*operation*/) { order.remove(tasklet); }
+    void transfer([[maybe_unused]] unsigned tasklet, const Operation& /*operation*/, [[maybe_unused]] dpu::Address mram,
+                  [[maybe_unused]] std::uint32_t size) {
+        if constexpr (std::is_same_v<Order, TurnClock>)
+            order.transfer(tasklet, mram, size);
     }
-    order.mayYield();
-    return wasSet;
+    /// Without a clock, a turn counts as a cycle.
+    Counter::Moment moment(const Step* step) const {
+        const std::uint64_t turns = processor.turns + (step - first);
+        if constexpr (std::is_same_v<Order, TurnClock>)
+            return {order.cycles(), turns - processor.repeatedTurns};
+        return {turns, turns - processor.repeatedTurns};
+    }
+
+    Order& order;
+    const Processor& processor;
+    const Step* first;
+};
+
+Turn turnOf(const Tasklet& tasklet, std::uint64_t result, Step* step) {
+    return {tasklet.pc, tasklet.flags, tasklet.justWritten, result, step};
+}
+
+void putBack(Tasklet& tasklet, const Turn& turn) {
+    tasklet.pc = turn.pc;
+    tasklet.flags = turn.flags;
+    tasklet.justWritten = turn.justWritten;
 }
 
 template <typename Order>
 std::size_t interpret(Processor& processor, Order& order, std::span<Step> steps) {
-    const Operation* const operations = processor.code->operations();
-    std::uint64_t result = processor.lastResult;
-    Step *step = steps.data(), *end = step + steps.size();
-    for (; step != end && !order.isEmpty() && !processor.hasFaulted; ++step) {
+    TurnTaker<Order> taker{order, processor, steps.data()};
+    Turn turn{.result = processor.lastResult, .step = steps.data()};
+    while (turn.step != steps.data() + steps.size() && !order.isEmpty() && !processor.hasFaulted) {
         const unsigned id = order.next();
         Tasklet& tasklet = processor.tasklets[id];
-        const Operation& operation = operations[tasklet.pc];
-        if (Order::kRepeatsTurns && (tasklet.justWritten & operation.stalledBy) != 0) {
-            tasklet.justWritten = 0;
-            processor.counter.noteRepeatedTurn();
-            record(*step, result, id | Step::kRepeated);
-            continue;
+        const Operation& operation = processor.code->operations()[tasklet.pc];
+        turn = turnOf(tasklet, turn.result, turn.step);
+        if (Order::kRepeatsTurns && (turn.justWritten & operation.stalledBy) != 0) {
+            turn.justWritten = 0;
+            ++processor.repeatedTurns;
+            record(*turn.step++, turn.result, id | Step::kRepeated);
+        } else {
+            perform<kGeneralHandler>(processor, taker, tasklet, id, operation, turn);
         }
-        auto& registers = tasklet.registers;
-        const std::uint32_t a = registers[operation.left.reg] | operation.left.immediate;
-        const std::uint32_t b = registers[operation.right.reg] | operation.right.immediate;
-        const std::uint32_t flags = tasklet.flags;
-        std::uint32_t next = tasklet.pc + 1;
-        std::uint32_t high = 0; // Of a pair that is no extension of its low half.
-        Outcome x;
-
-        switch (operation.opcode) {
-        case Opcode::Add:
-        case Opcode::Sub: {
-            const std::uint32_t negates = operation.opcode == Opcode::Sub ? 1 : 0;
-            x = sumOf(a, b ^ -negates, negates);
-            if (operation.safePointer) [[unlikely]]
-                processor.hasFaulted = (x.value ^ a) >> 16 != 0;
-            break;
-        }
-        case Opcode::AddCarry: x = sumOf(a, b, flags / kCarryFlag & 1); break;
-        case Opcode::SubCarry: x = sumOf(a, ~b, flags / kCarryFlag & 1); break;
-        case Opcode::And: x = outcomeOf(a & b); break;
-        case Opcode::AndNot: x = outcomeOf(~a & b); break;
-        case Opcode::Nand: x = outcomeOf(~(a & b)); break;
-        case Opcode::Or: x = outcomeOf(a | b); break;
-        case Opcode::OrNot: x = outcomeOf(~a | b); break;
-        case Opcode::Nor: x = outcomeOf(~(a | b)); break;
-        case Opcode::Xor: x = outcomeOf(a ^ b); break;
-        case Opcode::Nxor: x = outcomeOf(~(a ^ b)); break;
-        case Opcode::ShiftLeft: x = outcomeOf(a << (b & 31), b); break;
-        case Opcode::ShiftRight: x = outcomeOf(a >> (b & 31), b); break;
-        case Opcode::ShiftArithmetic: x = outcomeOf(static_cast<std::int32_t>(a) >> (b & 31), b); break;
-        case Opcode::RotateLeft: x = outcomeOf(std::rotl(a, static_cast<int>(b & 31)), b); break;
-        case Opcode::RotateRight: x = outcomeOf(std::rotr(a, static_cast<int>(b & 31)), b); break;
-        case Opcode::ShiftLeftOnes: x = outcomeOf(~(~a << (b & 31)), b); break;
-        case Opcode::ShiftRightOnes: x = outcomeOf(~(~a >> (b & 31)), b); break;
-        case Opcode::LostLeft: x = outcomeOf(lostLeft(a, b), b); break;
-        case Opcode::LostRight: x = outcomeOf(lostRight(a, b), b); break;
-        case Opcode::LostLeftOnes: x = outcomeOf(~lostLeft(~a, b), b); break;
-        case Opcode::LostRightOnes: x = outcomeOf(~lostRight(~a, b), b); break;
-        case Opcode::ShiftLeftAdd: x = shiftedSumOf(a + (b << operation.shift), b << operation.shift); break;
-        case Opcode::ShiftLeftSub: x = shiftedSumOf(a - (b << operation.shift), b << operation.shift); break;
-        case Opcode::ShiftRightAdd: x = shiftedSumOf(a + (b >> operation.shift), b >> operation.shift); break;
-        case Opcode::RotateLeftAdd: x = shiftedSumOf(a + std::rotl(b, operation.shift), b); break;
-        case Opcode::Multiply: x = productOf(operation, a, b); break;
-        case Opcode::Count: x = countOf(operation.variant, a); break;
-        case Opcode::Extend: x = outcomeOf(extended(a, operation.size, operation.isSigned)); break;
-        case Opcode::CompareBytes: x = outcomeOf(equalBytes(a, b)); break;
-        case Opcode::Saturate: x = outcomeOf(0x80000000 - (a >> 31)); break;
-        case Opcode::Hash: x = outcomeOf(hashOf(a, b)); break;
-        case Opcode::Time: {
-            const std::uint64_t turn = processor.turns + (step - steps.data());
-            x = outcomeOf(processor.counter.at(turn) / 16);
-            processor.hasReadCounter |= operation.written != 0;
-            if (operation.variant == Operation::Variant::ConfigureCounter)
-                processor.counter.configure(a, turn);
-            break;
-        }
-        case Opcode::MulStep:
-            high = b >> 1;
-            x = outcomeOf(high);
-            x.detail =
-                (b & 1) != 0 ? registers[operation.right.reg + 1] + (a << operation.shift) : registers[operation.low];
-            break;
-        case Opcode::DivStep: {
-            const std::uint32_t rest = registers[operation.right.reg + 1], term = a << operation.shift;
-            high = 2 * b + (rest >= term ? 1 : 0);
-            x.value = rest >= term ? rest - term : registers[operation.low];
-            break;
-        }
-        case Opcode::MovePair:
-            high = a;
-            x.value = registers[operation.left.reg + 1];
-            break;
-        case Opcode::SwapPair:
-            high = registers[operation.left.reg + 1];
-            x.value = a;
-            break;
-        case Opcode::Load: {
-            std::uint64_t value = 0;
-            copyScalar(&value, targetOf(processor, operation, a), operation.size);
-            value = inByteOrder(operation, value);
-            high = value >> 32;
-            x.value = operation.isSigned ? extended(value, operation.size, true) : value;
-            if (operation.variant == Operation::Variant::BeginsUpdate)
-                order.mayYield();
-            break;
-        }
-        case Opcode::Store: {
-            const std::uint64_t value =
-                inByteOrder(operation, operation.pair ? std::uint64_t{b} << 32 | registers[operation.right.reg + 1]
-                                                      : std::int64_t{static_cast<std::int32_t>(b)});
-            copyScalar(targetOf(processor, operation, a), &value, operation.size);
-            break;
-        }
-        case Opcode::LoadIram: // It replaces `operations`, and perhaps `operation`.
-            tasklet.justWritten = 0;
-            tasklet.pc = next % dpu::kIramSlots;
-            transferByDma(processor, Operation(operation), a, b);
-            record(*step, result, id);
-            end = step + 1;
-            continue;
-        case Opcode::ReadMram:
-        case Opcode::WriteMram:
-            transferByDma(processor, operation, a, b);
-            order.mayYield();
-            break;
-        case Opcode::Acquire:
-            // Waiting for a lock is most of what some programs do, and changes nothing.
-            if (processor.locks[bitNamed(a + b)] && operation.target == tasklet.pc &&
-                operation.conditionUse == Operation::Use::Jump && (flags & kZeroFlag) == 0 &&
-                operation.condition.holds(outcomeOf(1), a, flags)) {
-                order.mayYield();
-                tasklet.justWritten = 0;
-                record(*step, result, id | Step::kJump);
-                continue;
-            }
-            [[fallthrough]];
-        case Opcode::Release:
-            x = outcomeOf(processor.locks[bitNamed(a + b)] ? 1 : 0);
-            processor.locks[bitNamed(a + b)] = operation.opcode == Opcode::Acquire;
-            order.mayYield();
-            break;
-        case Opcode::Boot:
-        case Opcode::Resume:
-        case Opcode::RunBit: x = outcomeOf(controlTasklet(processor, order, operation, bitNamed(a + b)) ? 1 : 0); break;
-        case Opcode::Stop:
-            x = outcomeOf(1);
-            processor.runBits[id] = false;
-            order.remove(id);
-            break;
-        case Opcode::Call:
-            x.value = next;
-            next = a + b + operation.offset;
-            break;
-        case Opcode::Fault:
-            processor.hasFaulted = true;
-            next = tasklet.pc;
-            break;
-        case Opcode::Unknown:
-        case Opcode::Nop: break;
-        }
-
-        std::uint32_t low = x.value, flips = (flags ^ x.flags) & operation.flagsWritten;
-        tasklet.flags = flags ^ flips;
-        if (operation.conditionUse != Operation::Use::None) {
-            const std::uint32_t holds = operation.condition.holds(x, registers[operation.ra], flags) ? 1 : 0;
-            const std::uint32_t jumps = operation.conditionUse == Operation::Use::Jump ? holds : 0;
-            low = operation.conditionUse == Operation::Use::Set ? holds : low;
-            low = operation.opcode == Opcode::MulStep ? x.detail : low;
-            next ^= (next ^ operation.target) & -jumps;
-            flips |= jumps * Step::kJump;
-        }
-        high |= operation.signExtend ? -(low >> 31) : 0;
-        registers[operation.high] = high;
-        registers[operation.low] = low;
-        result = operation.written != 0 ? std::uint64_t{high} << 32 | low : result;
-        tasklet.justWritten = operation.written;
-        tasklet.pc = next % dpu::kIramSlots;
-        record(*step, result, flips | id);
+        putBack(tasklet, turn);
     }
-    processor.lastResult = result;
-    processor.turns += step - steps.data();
-    return step - steps.data();
+    processor.lastResult = turn.result;
+    return turn.step - steps.data();
+}
+
+/// Gives `perform` the timed order, and notes whether the first instruction of a slice has left its tasklet waiting.
+struct SliceTaker {
+    void add(unsigned tasklet) { order.add(tasklet); }
+    void dismiss(unsigned tasklet) {
+        isWaiting |= tasklet == id;
+        tasklet == id ? order.stop(id, 0) : order.dismiss(tasklet);
+    }
+    void mayYield() {}
+    void resumedAnother() {}
+    void released(unsigned lock) { order.released(lock); }
+    void spin(unsigned tasklet, const Operation& operation, unsigned lock) {
+        order.spin(tasklet, wait(operation), lock);
+    }
+    void stop(unsigned tasklet, const Operation& operation) { order.stop(tasklet, wait(operation)); }
+    void transfer(unsigned tasklet, const Operation& operation, dpu::Address mram, std::uint32_t size) {
+        order.transfer(tasklet, wait(operation), mram, size);
+    }
+    Counter::Moment moment(const Step* /*step*/) const { return {order.cycles(), order.instructions()}; }
+    unsigned accountOf(const Operation& operation) const {
+        return operation.account == Operation::kOfCaller ? own.callAccount : operation.account;
+    }
+    unsigned wait(const Operation& operation) {
+        isWaiting = true;
+        return accountOf(operation);
+    }
+
+    TimedOrder& order;
+    const Tasklet& own;
+    unsigned id;
+    bool isWaiting = false;
+};
+
+/// Out of line, so that the loop stays small.
+[[gnu::noinline]] Turn performAny(Processor& processor, SliceTaker& taker, Tasklet& tasklet, const Operation& operation,
+                                  Turn turn) {
+    perform<kGeneralHandler>(processor, taker, tasklet, taker.id, operation, turn);
+    return turn;
+}
+
+#define HANDLER(index)                                                                                                 \
+    case (index):                                                                                                      \
+        perform<(index)>(processor, taker, tasklet, id, operation, turn);                                              \
+        break;
+#define TWO_HANDLERS(first) HANDLER(first) HANDLER((first) + 1)
+#define EIGHT_HANDLERS(first)                                                                                          \
+    TWO_HANDLERS(first) TWO_HANDLERS((first) + 2) TWO_HANDLERS((first) + 4) TWO_HANDLERS((first) + 6)
+static_assert(kHandlers.size() == 48);
+
+std::size_t interpret(Processor& processor, TimedOrder& order, std::span<Step> steps) {
+    order.accounts().resize(processor.code->size());
+    Ticks* const running = order.accounts().running.data();
+    Turn turn{.result = processor.lastResult, .step = steps.data()};
+    const std::size_t room = std::min<std::size_t>(steps.size(), TimedOrder::kSliceTurns);
+    while (turn.step + room <= steps.data() + steps.size() && !order.isEmpty() && !processor.hasFaulted) {
+        const unsigned id = order.next();
+        Tasklet& tasklet = processor.tasklets[id];
+        SliceTaker taker{order, tasklet, id};
+        const Operation* const operations = processor.code->operations();
+        const Step *const first = turn.step, *end = first + room;
+        const Ticks weight = order.weight();
+        unsigned replays = 0;
+        turn = turnOf(tasklet, turn.result, turn.step);
+        do {
+            const Operation& operation = operations[turn.pc];
+            if (operation.handler == kStartsSlice && turn.step != first)
+                break;
+            const bool isReplayed = (turn.justWritten & operation.stalledBy) != 0;
+            replays += isReplayed ? 1 : 0;
+            running[taker.accountOf(operation)] += isReplayed ? 2 * weight : weight;
+            switch (operation.handler) {
+                TWO_HANDLERS(2)
+                TWO_HANDLERS(4)
+                TWO_HANDLERS(6) EIGHT_HANDLERS(8) EIGHT_HANDLERS(16) EIGHT_HANDLERS(24) EIGHT_HANDLERS(32)
+                    EIGHT_HANDLERS(40) default : turn = performAny(processor, taker, tasklet, operation, turn);
+                end = taker.isWaiting ? turn.step : end;
+            }
+        } while (turn.step != end && !processor.hasFaulted);
+        putBack(tasklet, turn);
+        if (!taker.isWaiting)
+            order.goOn(id, turn.step - first + replays, replays);
+    }
+    processor.lastResult = turn.result;
+    return turn.step - steps.data();
 }
 
 } // namespace
 
 std::size_t execute(Processor& processor, std::span<Step> steps) {
-    return std::visit([&](auto& order) { return interpret(processor, order, steps); }, processor.schedule);
+    const std::size_t done =
+        std::visit([&](auto& order) { return interpret(processor, order, steps); }, processor.schedule);
+    processor.turns += done;
+    return done;
 }
 
 } // namespace dpucheck::simulator

@@ -3,7 +3,7 @@
 namespace dpucheck::simulator {
 
 void transferByDma(Processor& processor, const Operation& operation, std::uint32_t near, std::uint32_t far) {
-    const std::uint32_t size = 8 * (1 + ((operation.offset + (near >> 24)) & 255));
+    const std::uint32_t size = sizeOfDma(operation, near);
     const dpu::Address inner = near & 0xfffff8, outer = far & ~7U;
     const bool toIram = operation.opcode == dpu::Opcode::LoadIram;
     const dpu::Chip& chip = processor.chip;

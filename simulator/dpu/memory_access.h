@@ -9,13 +9,14 @@
 namespace dpucheck::simulator {
 
 /// Where in WRAM a load or store goes. One that faults is still carried out, aligned down.
-inline std::byte* targetOf(Processor& processor, const Operation& operation, std::uint32_t base) {
+inline std::byte* targetOf(Processor& processor, const Operation& operation, std::uint32_t base, unsigned size,
+                           bool isSafe) {
     std::uint32_t address = (base + operation.offset) & 0xffffff;
-    if (operation.safePointer) [[unlikely]] {
+    if (isSafe) [[unlikely]] {
         address = ((base & 0xffff) + operation.offset) & 0xffffff;
-        processor.hasFaulted = address + (operation.size & ~1U) >= base >> 16;
+        processor.hasFaulted = address + (size & ~1U) >= base >> 16;
     }
-    const std::uint32_t aligned = address & (dpu::kWramBytes - operation.size);
+    const std::uint32_t aligned = address & (dpu::kWramBytes - size);
     if (aligned != address || address >= processor.chip.wramBytes) [[unlikely]]
         processor.hasFaulted = true;
     return &processor.wram[aligned];
@@ -35,6 +36,10 @@ inline void copyScalar(void* to, const void* from, unsigned size) {
         std::memcpy(to, from, 1);
     else
         std::memcpy(to, from, 2);
+}
+
+constexpr std::uint32_t sizeOfDma(const Operation& operation, std::uint32_t near) {
+    return 8 * (1 + ((operation.offset + (near >> 24)) & 255));
 }
 
 /// `near` is the register with the WRAM or IRAM address, `far` the one with the MRAM address.

@@ -1,6 +1,8 @@
 #include "simulator/dpu/operation.h"
 
 #include "dpu/isa/isa_table.h"
+#include "simulator/dpu/handlers.h"
+#include "simulator/time/accounts.h"
 
 #include <bit>
 #include <map>
@@ -50,6 +52,17 @@ bool beginsUpdate(std::span<const Operation> operations) {
     });
 }
 
+std::uint8_t handlerOf(const Operation& operation) {
+    if (operation.startsSlice())
+        return kStartsSlice;
+    const bool accesses = operation.opcode == dpu::Opcode::Load || operation.opcode == dpu::Opcode::Store;
+    const Handler wanted{operation.opcode, operation.conditionUse, accesses ? operation.size : std::uint8_t{0},
+                         operation.pair};
+    const auto* found = std::ranges::find(kHandlers, wanted);
+    return found == kHandlers.end() || operation.safePointer || operation.bigEndian ? kGeneralHandler
+                                                                                    : found - kHandlers.begin();
+}
+
 } // namespace
 
 Operation::Operation(std::uint64_t word) : Instruction(dpu::decode(word)), encoding(word) {
@@ -70,11 +83,16 @@ Operation::Operation(std::uint64_t word) : Instruction(dpu::decode(word)), encod
         ra = dpu::kIdRegister;
     if (safePointer && isComputation() && right.immediate > 0xffff)
         right.immediate |= 0xffff0000;
+    handler = handlerOf(*this);
 }
 
-Code::Code(std::span<const std::uint64_t> words) : operations_(dpu::kIramSlots) {
-    for (std::size_t slot = 0; slot < words.size(); ++slot)
+Code::Code(std::span<const std::uint64_t> words, const std::vector<bool>& isRuntimes)
+    : size_(words.size()), operations_(dpu::kIramSlots) {
+    for (std::size_t slot = 0; slot < words.size(); ++slot) {
         write(slot, words[slot]);
+        if (slot >= isRuntimes.size() || !isRuntimes[slot])
+            operations_[slot].account = Accounts::ofInstruction(slot);
+    }
     for (std::size_t slot = 0; slot < words.size(); ++slot)
         if (beginsUpdate(std::span(operations_).subspan(slot)))
             operations_[slot].variant = Variant::BeginsUpdate;

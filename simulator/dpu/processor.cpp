@@ -2,12 +2,12 @@
 
 namespace dpucheck::simulator {
 
-void Counter::configure(std::uint32_t setting, std::uint64_t turn) {
+void Counter::configure(std::uint32_t setting, Moment now) {
     const bool resets = (setting & 1) != 0;
-    value_ = resets ? 0 : at(turn);
-    since_ = resets ? turn + 1 : turn;
+    value_ = resets ? 0 : at(now);
     if (const auto mode = static_cast<Mode>(setting >> 1 & 3); mode != Mode::Same)
         mode_ = mode;
+    since_ = counted(now) + (resets ? 1 : 0);
 }
 
 Processor::Processor(const dpu::Chip& sizes, const Schedule& order) : chip(sizes), schedule(order) {

@@ -3,6 +3,8 @@
 #include "simulator/dpu/mram.h"
 #include "simulator/dpu/operation.h"
 #include "simulator/dpu/schedules.h"
+#include "simulator/time/timed_order.h"
+#include "simulator/time/turn_clock.h"
 
 #include <bitset>
 #include <variant>
@@ -15,26 +17,33 @@ struct Tasklet {
     std::uint32_t flags = 0;
     std::uint32_t justWritten = 0; ///< The registers that its last turn wrote.
     std::uint32_t pc = 0;
+    std::uint32_t callAccount = Accounts::ofCall(0); ///< Of its latest call in the user's code.
 };
 
-/// The performance counter. Times are given in turns of all tasklets.
+/// The performance counter.
 class Counter {
 public:
+    /// How far the DPU has come, by both of the things that it can count.
+    struct Moment {
+        std::uint64_t cycles = 0, instructions = 0;
+    };
+
     explicit Counter(std::uint64_t value = 0) : value_(value) {}
 
-    std::uint64_t at(std::uint64_t turn) const { return value_ + (mode_ == Mode::Stopped ? 0 : turn - since_); }
-    /// What `time_cfg` does in that turn.
-    void configure(std::uint32_t setting, std::uint64_t turn);
-    void noteRepeatedTurn() { since_ += mode_ == Mode::Instructions ? 1 : 0; }
+    std::uint64_t at(Moment now) const { return value_ + (mode_ == Mode::Stopped ? 0 : counted(now) - since_); }
+    /// What `time_cfg` does at that moment.
+    void configure(std::uint32_t setting, Moment now);
 
 private:
-    enum class Mode : std::uint8_t { Same, Turns, Instructions, Stopped };
+    enum class Mode : std::uint8_t { Same, Cycles, Instructions, Stopped };
+
+    std::uint64_t counted(Moment now) const { return mode_ == Mode::Instructions ? now.instructions : now.cycles; }
 
     Mode mode_ = Mode::Stopped;
     std::uint64_t value_ = 0, since_ = 0;
 };
 
-using Schedule = std::variant<QueueOrder, SeededOrder>;
+using Schedule = std::variant<QueueOrder, SeededOrder, TimedOrder, TurnClock>;
 
 /// All that a DPU holds, at first as the host library leaves a new one.
 struct Processor {
@@ -50,8 +59,8 @@ struct Processor {
     Schedule schedule;
     std::bitset<dpu::kLockBits> locks, runBits;
     Counter counter;
-    std::uint64_t turns = 0;
-    std::uint64_t lastResult = 0; ///< The record of an instruction that has none repeats it.
+    std::uint64_t turns = 0, repeatedTurns = 0; ///< That have records.
+    std::uint64_t lastResult = 0;               ///< The record of an instruction that has none repeats it.
     bool hasFaulted = false;
     bool hasReadCounter = false;
     std::shared_ptr<const Code> code;
@@ -59,7 +68,7 @@ struct Processor {
     alignas(8) std::array<std::byte, dpu::kWramBytes> wram{};
 };
 
-/// Runs until `steps` is full, all tasklets have stopped or one faults. Returns how many steps it filled in.
+/// Runs until `steps` is nearly full, all tasklets have stopped or one faults. Returns how many steps it filled in.
 std::size_t execute(Processor& processor, std::span<dpu::Step> steps);
 
 } // namespace dpucheck::simulator

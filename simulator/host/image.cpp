@@ -40,7 +40,7 @@ void Image::prepare() {
         setClockRate(segments, *rate);
     if (const Symbol* profiler = find(dpu::name::kProfiler))
         removeCalls(words, *profiler);
-    code = std::make_shared<Code>(words);
+    code = std::make_shared<Code>(words, isRuntimes);
 }
 
 } // namespace dpucheck::simulator

@@ -32,6 +32,7 @@ struct Image {
     dpu::Chip chip;
     std::uint32_t tasklets = 0;
     std::vector<std::uint64_t> words;
+    std::vector<bool> isRuntimes; ///< Of each of them.
     std::vector<Segment> segments;
     std::map<std::string, Symbol, std::less<>> symbols; ///< Those that a host may name.
     std::map<std::string, Symbol, std::less<>> hiddenSymbols;

@@ -1,5 +1,6 @@
 """The simulator, given each case's `// host:` commands, writes the records that the vendor's wrote."""
 import lzma
+import os
 import subprocess
 
 import pytest
@@ -41,7 +42,8 @@ def test_trace_is_reproduced(dpucheck, corpus, recorder, tmp_path, case, build):
     folder = corpus / case
     theirs = sorted((folder / build).glob("trace-*"))
     dpucheck("--oneshot", "--simulator", "builtin", "--max-instructions", 3_000_000, "--keep-traces", tmp_path,
-             "--", recorder, folder / build / "program.elf", folder / "main.c", cwd=tmp_path)
+             "--", recorder, folder / build / "program.elf", folder / "main.c", cwd=tmp_path,
+             env={**os.environ, "DPUCHECK_TEST_ORDER": "vendor"})
     assert len(list(tmp_path.glob("trace-*.zst"))) == len(theirs)
     endless = "launch-for" in (folder / "main.c").read_text()
     for trace in theirs:

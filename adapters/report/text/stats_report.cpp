@@ -1,6 +1,7 @@
 #include "adapters/report/text/stats_report.h"
 
 #include "adapters/report/phrases.h"
+#include "adapters/report/text/time_report.h"
 #include "base/text.h"
 
 #include <algorithm>
@@ -62,10 +63,13 @@ TextTable taskletTable(const rules::Profile::OfProgram& program) {
 }
 
 /// The most contended first.
-TextTable lockTable(const rules::Profile::OfProgram& program) {
+TextTable lockTable(const rules::Profile::OfProgram& program, bool hasTime) {
     std::vector<std::pair<std::string, rules::Profile::OfLock>> locks(program.locks.begin(), program.locks.end());
     std::ranges::stable_sort(locks, std::greater{}, [](const auto& one) { return one.second.spins; });
-    const std::uint64_t total = totalWork(program.tasklets).instructions;
+    std::uint64_t total = totalWork(program.tasklets).instructions;
+    if (hasTime) // Most spins are then not among the instructions that ran.
+        for (const auto& [name, lock] : locks)
+            total += lock.spins;
     TextTable table({{"lock"}, {"acquisitions"}, {"instructions spinning"}, {"share", true}});
     for (const auto& [name, lock] : locks)
         table.add({{name}, countCell(lock.acquisitions), countCell(lock.spins), percentCell(lock.spins, total)});
@@ -83,6 +87,8 @@ TextTable wramTable(const rules::Profile::WramBudget& wram) {
     add("free", wram.free());
     return table;
 }
+
+} // namespace
 
 TextTable mramTable(const rules::Profile::OfProgram& program) {
     TextTable table({{"MRAM of DPU " + program.mramDpu},
@@ -106,15 +112,13 @@ TextTable mramTable(const rules::Profile::OfProgram& program) {
     return table;
 }
 
-} // namespace
-
 std::string statsReport(const rules::Profile& profile, TextTable::Style style) {
-    std::string out = functionTable(profile).text(style);
+    std::string out = (profile.empty() ? "" : timeReport(profile.time, style)) + functionTable(profile).text(style);
     for (const auto& [path, program] : profile.programs) {
         const std::string heading = base::concat("program ", printable(path), ", ", grouped(program.launches),
                                                  program.launches == 1 ? " launch" : " launches");
         out += base::concat(Palette(style.colour).paint(Palette::kBlue, heading), "\n\n",
-                            taskletTable(program).text(style), lockTable(program).text(style),
+                            taskletTable(program).text(style), lockTable(program, !profile.time.empty()).text(style),
                             wramTable(program.wram).text(style), mramTable(program).text(style));
     }
     return out;

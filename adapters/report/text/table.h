@@ -28,6 +28,8 @@ public:
     void add(std::vector<Cell> row);
     /// Ends in an empty line. Empty without rows.
     std::string text(Style style) const;
+    const std::vector<Column>& columns() const { return columns_; }
+    const std::vector<std::vector<Cell>>& rows() const { return rows_; }
 
 private:
     std::vector<Column> columns_;

@@ -1,7 +1,10 @@
 #include "live/builtin/live_dpu.h"
 
+#include "check/trace_names.h"
+#include "live/process/host_command.h"
 #include "simulator/host/log.h"
 #include "simulator/host/refusal.h"
+#include "simulator/libdpu/wire.h"
 
 namespace dpucheck::live {
 namespace {
@@ -10,6 +13,14 @@ using NoteKind = adapters::HostNote::Kind;
 
 std::uint64_t whereOf(const dpu::Span& span) {
     return span.begin + (span.space == dpu::Space::Mram ? dpu::kMramBase : 0);
+}
+
+/// The tests hold the simulator to the vendor's records in the vendor's order, and the clock to its plain model.
+simulator::Schedule defaultOrder() {
+    const std::string oracle = environmentValue("DPUCHECK_TEST_ORDER");
+    if (oracle == "vendor")
+        return simulator::QueueOrder();
+    return oracle == "turns" ? simulator::Schedule(simulator::TurnClock()) : simulator::TimedOrder();
 }
 
 } // namespace
@@ -34,8 +45,11 @@ private:
     LiveDpu& dpu_;
 };
 
-LiveDpu::LiveDpu(LiveTrace trace, std::uint32_t place, const ScheduleOfRun& schedule)
-    : trace_(std::move(trace)), place_(place), seed_(schedule.seed) {
+LiveDpu::LiveDpu(LiveTrace trace, std::uint32_t place, const ScheduleOfRun& schedule, Timekeeper& timekeeper)
+    : trace_(std::move(trace)), place_(place), seed_(schedule.seed),
+      name_(
+          check::dpuNameOf(check::traceNameOf(place / simulator::wire::kFullRank, place % simulator::wire::kFullRank))),
+      timekeeper_(timekeeper) {
     if (schedule.fetches)
         fetches_ = &(*schedule.fetches)[place];
     if (schedule.reference && schedule.reference->contains(place))
@@ -50,7 +64,9 @@ void LiveDpu::retire() {
         const Turn turn(*this);
         if (state_ == State::Running)
             continue; // Another thread of the host has launched it.
+        settleTime();
         dpu_.reset();
+        log_ = trace_.hasRun() ? nullptr : log_;
         program_ = nullptr;
         hasFaulted_ = false;
         return setState(State::Idle);
@@ -60,7 +76,7 @@ void LiveDpu::retire() {
 simulator::RecordedDpu& LiveDpu::dpu(const dpu::Chip& chip) {
     if (!dpu_)
         dpu_ = std::make_unique<simulator::RecordedDpu>(
-            chip, seed_ ? simulator::Schedule(simulator::SeededOrder(*seed_, place_)) : simulator::QueueOrder(),
+            chip, seed_ ? simulator::Schedule(simulator::SeededOrder(*seed_, place_)) : defaultOrder(),
             [this](std::span<const std::byte> bytes) { trace_.feed(bytes); });
     return *dpu_;
 }
@@ -72,6 +88,7 @@ dpu::Chip LiveDpu::chip(const simulator::Image* image) {
 
 void LiveDpu::load(const LoadedProgram& program, const engine::SharedStack& call) {
     const Turn turn(*this);
+    settleTime();
     simulator::RecordedDpu& target = dpu(program.image.chip);
     for (const simulator::Image::Segment& segment : program.image.segments)
         trace_.note({.kind = NoteKind::Load,
@@ -135,11 +152,46 @@ std::string LiveDpu::readLog() {
     return text;
 }
 
-bool LiveDpu::start(const engine::SharedStack& call, std::uint32_t number) {
+simulator::TimedOrder* LiveDpu::clock() {
+    return dpu_ ? std::get_if<simulator::TimedOrder>(&dpu_->processor().schedule) : nullptr;
+}
+
+void LiveDpu::endTimedLaunch() {
+    if (!timed_)
+        return;
+    const auto* oracle = std::get_if<simulator::TurnClock>(&dpu_->processor().schedule);
+    simulator::LaunchTime time = clock() ? clock()->endLaunch() : simulator::LaunchTime();
+    if (oracle)
+        time.cycles = oracle->cycles() - std::exchange(turnClockStart_, oracle->cycles()) + dpu::kPipelineStages;
+    unsettledCycles_ += time.cycles;
+    timekeeper_.endOnDpu(*std::exchange(timed_, std::nullopt), name_, clock() || oracle ? program() : nullptr, time);
+}
+
+void LiveDpu::settleTime() {
+    endTimedLaunch();
+    if (!clock() || unsettledCycles_ == 0)
+        return;
+    const simulator::Accounts accounts = std::exchange(clock()->accounts(), {});
+    timekeeper_.addAccounts(*program(), accounts, std::exchange(unsettledCycles_, 0));
+    for (std::uint32_t lock = 0; lock < accounts.skippedSpins.size(); ++lock)
+        if (accounts.skippedSpins[lock] != 0)
+            trace_.note({.kind = NoteKind::Spins,
+                         .span = dpu::spanOf(dpu::Space::Wram, lock, 0),
+                         .count = accounts.skippedSpins[lock]});
+}
+
+bool LiveDpu::start(const engine::SharedStack& call, Timekeeper::LaunchId launch) {
     const Turn turn(*this);
-    if (hasFaulted_ || !program() || state_ != State::Idle)
+    if (hasFaulted_ || !program() || state_ != State::Idle) {
+        timekeeper_.endOnDpu(launch, name_, nullptr, {});
         return false;
-    trace_.note({.kind = NoteKind::Launch, .stack = call, .launch = number});
+    }
+    trace_.note({.kind = NoteKind::Launch, .stack = call, .launch = launch.second});
+    timed_ = launch;
+    if (clock()) {
+        clock()->logTo(log_);
+        clock()->beginLaunch();
+    }
     dpu_->start(0, 0);
     setState(State::Running);
     return true;
@@ -155,6 +207,8 @@ LiveDpu::State LiveDpu::runSlice() {
         endsRun_ = trace_.endsRun();
     }
     hasFaulted_ = dpu_->processor().hasFaulted;
+    if (!dpu_->processor().isRunning())
+        endTimedLaunch();
     return endsRun_ ? State::Stuck : dpu_->processor().isRunning() ? State::Running : State::Idle;
 }
 

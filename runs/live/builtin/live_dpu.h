@@ -4,6 +4,7 @@
 #include "live/builtin/fetch_log.h"
 #include "live/builtin/programs.h"
 #include "live/live_trace.h"
+#include "live/time/timekeeper.h"
 #include "simulator/host/recorded_dpu.h"
 
 #include <condition_variable>
@@ -16,8 +17,8 @@ struct ScheduleOfRun {
 
     std::optional<std::uint64_t> seed;
     Fetches* fetches = nullptr;         ///< To fill in; null if no run is compared.
-    const Fetches* reference = nullptr; ///< Those in queue order.
-    bool judgesFailure = false;         ///< A failure of the host is for the rules, since it passes in queue order.
+    const Fetches* reference = nullptr; ///< Those in the default order.
+    bool judgesFailure = false;         ///< A failure of the host is for the rules, since it passes by default.
     bool isControl = false;             ///< It only shows whether the host does again what it did.
 };
 
@@ -33,7 +34,7 @@ public:
     /// Long enough to pay for bringing a DPU into the cache, and short enough that all DPUs get on.
     static constexpr std::int64_t kTurnsInSlice = 1 << 18;
 
-    LiveDpu(LiveTrace trace, std::uint32_t place, const ScheduleOfRun& schedule);
+    LiveDpu(LiveTrace trace, std::uint32_t place, const ScheduleOfRun& schedule, Timekeeper& timekeeper);
 
     /// Waits until it does not run, and makes it as new for another allocation.
     void retire();
@@ -52,7 +53,7 @@ public:
     std::string readLog();
 
     /// Returns whether `runSlice` is now due. A DPU that has faulted does not start.
-    bool start(const engine::SharedStack& call, std::uint32_t number);
+    bool start(const engine::SharedStack& call, Timekeeper::LaunchId launch);
     /// Returns how the launch stands, which is for `endLaunch` to make known.
     State runSlice();
     void endLaunch(State outcome) noexcept { setState(outcome); }
@@ -69,11 +70,18 @@ public:
 
     /// For when no other thread is left.
     LiveTrace& trace() { return trace_; }
+    /// Gives the timekeeper what it has not had yet, and the check the spins that have no records.
+    void settleTime();
+    /// From its next launch on.
+    void logTo(simulator::ActivityLog* log) { log_ = log; }
+    const std::string& name() const { return name_; }
 
 private:
     class Turn;
 
     simulator::RecordedDpu& dpu(const dpu::Chip& chip = {});
+    simulator::TimedOrder* clock();
+    void endTimedLaunch();
     void setState(State state) noexcept;
     void wakeSleepers() noexcept;
     void sleep(std::unique_lock<std::mutex>& lock, const Channel& caller, int limit = -1);
@@ -83,6 +91,11 @@ private:
     LiveTrace trace_;
     std::uint32_t place_;
     std::optional<std::uint64_t> seed_;
+    std::string name_;
+    Timekeeper& timekeeper_;
+    std::optional<Timekeeper::LaunchId> timed_; ///< The launch under way.
+    std::uint64_t unsettledCycles_ = 0, turnClockStart_ = 0;
+    simulator::ActivityLog* log_ = nullptr;
     FetchLog* fetches_ = nullptr;
     const FetchLog* reference_ = nullptr;
     std::unique_ptr<simulator::RecordedDpu> dpu_;

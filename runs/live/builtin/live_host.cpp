@@ -48,15 +48,30 @@ void LiveHost::note(const engine::HostStack& stack, const engine::HostCallEvent&
             problems_.push_back(problem::cannotLaunch(context_.launched, call.reason));
         return;
     }
+    keepAndJudge(stack, call);
+}
+
+void LiveHost::noteCost(const engine::HostStack& stack, const engine::CostEvent& cost) {
+    const std::lock_guard lock(mutex_);
+    keepAndJudge(stack, cost);
+}
+
+void LiveHost::setTime(rules::RunTime time) {
+    if (context_.kept)
+        adapters::HostCallWriter::write(context_.kept->calls().writer(), time);
+    check_->setTime(std::move(time));
+}
+
+void LiveHost::keepAndJudge(const engine::HostStack& stack, const engine::Event& event) {
     if (KeptTraces* kept = context_.kept) {
         kept->keepHostSources(stack);
-        if (call.kind == engine::EventKind::HostBuffer)
+        if (event.kind == engine::EventKind::HostBuffer)
             if (const engine::SharedStack& allocation =
-                    static_cast<const engine::HostBufferEvent&>(call).buffer.allocation)
+                    static_cast<const engine::HostBufferEvent&>(event).buffer.allocation)
                 kept->keepHostSources(*allocation);
-        writer_.write(kept->calls().writer(), stack, call);
+        writer_.write(kept->calls().writer(), stack, event);
     }
-    if (check_->judge(stack, call) && context_.watch.wantsFindings())
+    if (check_->judge(stack, event) && event.kind < engine::EventKind::Cost && context_.watch.wantsFindings())
         context_.watch.addFindings(check_->report().findings);
 }
 

@@ -21,16 +21,20 @@ public:
 
     /// Throws Error if the copy cannot be written.
     void note(const engine::HostStack& stack, const engine::HostCallEvent& call);
+    void noteCost(const engine::HostStack& stack, const engine::CostEvent& cost);
     /// The process is in this call from now on; with no stack, in none.
     void notePending(const Process& process, engine::SharedStack stack, const engine::HostCallEvent& call);
     void noteLack(std::string function);
 
     // For when no other thread is left.
     void noteStop();
+    void setTime(rules::RunTime time);
     const std::set<std::string>& lackedFunctions() const { return lacked_; }
     void addTo(RunTally& tally);
 
 private:
+    void keepAndJudge(const engine::HostStack& stack, const engine::Event& event);
+
     SourceContext context_;
     std::mutex mutex_;
     std::unique_ptr<check::HostCheck> check_;

@@ -121,7 +121,7 @@ private:
             request_.call == wire::kCopyTo || request_.call == wire::kCopyFrom || request_.call == wire::kBroadcast;
         if (request_.has(wire::kOnlyCheck) && !copies) {
             if (request_.call == wire::kLaunch)
-                requirePrograms();
+                beginLaunch();
             reply_.values[0] = event_.launches;
             return;
         }
@@ -194,16 +194,20 @@ private:
                 text_.append(name).push_back('\0');
     }
 
-    void requirePrograms() const {
+    Timekeeper::LaunchId launchId() const { return {&process_, event_.launches}; }
+
+    void beginLaunch() {
         if (!std::ranges::all_of(dpus_, &LiveDpu::program))
             throw Refusal(wire::kNoProgram, "a launch before any program is loaded");
+        if (!request_.has(wire::kPart))
+            simulation_.timekeeper().beginLaunch(launchId(), request_.stack, dpus_.size());
     }
 
     void launch() {
-        requirePrograms();
+        beginLaunch();
         awaitTurn(wire::kAlreadyRunning, "a launch");
         for (LiveDpu* dpu : dpus_)
-            simulation_.launch(*dpu, request_.stack, event_.launches);
+            simulation_.launch(*dpu, request_.stack, launchId());
         turn_.end();
         if (!request_.has(wire::kAtOnce))
             awaitOutcome();
@@ -266,6 +270,15 @@ private:
         // The blocks of a gathered copy are known only once it runs.
         if (!request_.buffers.empty() && !spans.empty() && (!request_.has(wire::kPart) || request_.has(wire::kGathers)))
             noteBuffer(engine::HostBufferEvent::State::Outside, request_.buffers.front());
+        if (!spans.empty() && !request_.has(wire::kPart) &&
+            (!request_.has(wire::kOnlyCheck) || request_.has(wire::kLater))) {
+            using enum dpu::Transfer;
+            simulation_.timekeeper().addCopy(request_.stack,
+                                             request_.call == wire::kCopyFrom    ? FromDpus
+                                             : request_.call == wire::kBroadcast ? Broadcast
+                                                                                 : ToDpus,
+                                             event_, request_.ids.front());
+        }
         if (request_.has(wire::kOnlyCheck)) {
             reply_.values[0] = event_.launches;
             reply_.values[1] = request_.buffers.empty() ? 0 : 1;

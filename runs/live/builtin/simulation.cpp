@@ -44,7 +44,7 @@ std::vector<wire::DpuHandle> Simulation::allocate(const Channel& owner, std::uin
         ++rankSizes_[rank];
         const std::uint32_t place = rank * kFullRank + member;
         LiveTrace trace(context_.checker, context_.kept, &context_.watch, check::traceNameOf(rank, member));
-        LiveDpu& dpu = places_.try_emplace(place, std::move(trace), place, schedule_).first->second;
+        LiveDpu& dpu = places_.try_emplace(place, std::move(trace), place, schedule_, timekeeper_).first->second;
         owned_[nextId_] = {&dpu, rank, &owner};
         handles.push_back({nextId_++, rank, member});
     }
@@ -120,8 +120,11 @@ void Simulation::forEach(Dpus dpus, const std::function<void(LiveDpu&)>& work) {
     left->wait();
 }
 
-void Simulation::launch(LiveDpu& dpu, const engine::SharedStack& call, std::uint32_t number) {
-    if (!dpu.start(call, number))
+void Simulation::launch(LiveDpu& dpu, const engine::SharedStack& call, Timekeeper::LaunchId id) {
+    if (const LiveDpu* none = nullptr;
+        (context_.kept || context_.checker.options().timeline) && logged_.compare_exchange_strong(none, &dpu))
+        dpu.logTo(&log_);
+    if (!dpu.start(call, id))
         return;
     ++launches_;
     try {
@@ -202,6 +205,9 @@ bool Simulation::addTo(RunTally& tally, std::string_view failure, bool isStopped
                     dpu.trace().note({.kind = adapters::HostNote::Kind::Stop});
             host_.noteStop();
         }
+        for (auto& [place, dpu] : places_)
+            dpu.settleTime();
+        timekeeper_.finish(logged_ ? &log_ : nullptr, logged_ ? logged_.load()->name() : "");
     } catch (const base::Error&) {
         fail();
     }

@@ -15,11 +15,13 @@ public:
     using Dpus = std::span<LiveDpu* const>;
 
     Simulation(const SourceContext& context, Programs& programs, const ScheduleOfRun& schedule)
-        : context_(context), programs_(programs), schedule_(schedule), host_(context) {}
+        : context_(context), programs_(programs), schedule_(schedule), host_(context),
+          timekeeper_(context.checker, host_) {}
 
     Programs& programs() { return programs_; }
     adapters::HostLines& hostLines() { return hostLines_; }
     LiveHost& host() { return host_; }
+    Timekeeper& timekeeper() { return timekeeper_; }
 
     /// `count` is of ranks or of DPUs; `statedSize` is that of a rank, or 0. Both throw simulator::Refusal.
     std::vector<simulator::wire::DpuHandle> allocate(const Channel& owner, std::uint32_t count, bool countsRanks,
@@ -31,7 +33,7 @@ public:
 
     /// Does `work` for each, on the workers.
     void forEach(Dpus dpus, const std::function<void(LiveDpu&)>& work);
-    void launch(LiveDpu& dpu, const engine::SharedStack& call, std::uint32_t number);
+    void launch(LiveDpu& dpu, const engine::SharedStack& call, Timekeeper::LaunchId id);
     /// Stops the run if one of them asks for that, and then throws HostGone.
     void heed(Dpus dpus, const Channel& caller);
 
@@ -60,6 +62,9 @@ private:
     ScheduleOfRun schedule_;
     adapters::HostLines hostLines_;
     LiveHost host_;
+    Timekeeper timekeeper_;
+    simulator::ActivityLog log_;
+    std::atomic<const LiveDpu*> logged_ = nullptr; ///< The first to be launched, if a timeline is wanted.
 
     std::mutex mutex_;
     std::map<std::uint32_t, LiveDpu> places_;
