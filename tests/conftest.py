@@ -30,7 +30,7 @@ def binary():
 
 @pytest.fixture(scope="session")
 def corpus(tmp_path_factory):
-    """The labelled corpus, unpacked: {cases,hard,schedules}/NAME/{main.c,O0,O2}. Tests do not change it."""
+    """The labelled corpus, unpacked: {cases,hard,schedules,timing}/NAME/{main.c,O0,O2}. Tests do not change it."""
     folder = tmp_path_factory.mktemp("corpus")
     for path in ARCHIVES:
         with tarfile.open(path) as archive:

@@ -66,6 +66,8 @@ public:
         onRequest("textDocument/codeLens", &Server::codeLenses);
         onRequest("dpucheck/idle", &Server::idle);
         onRequest("dpucheck/findings", &Server::findings);
+        onRequest("dpucheck/hotLines", &Server::hotLines);
+        onRequest("dpucheck/page", &Server::page);
         onNotification("initialized", &Server::initialized);
         onNotification("workspace/didChangeWorkspaceFolders", &Server::changeFolders);
         onNotification("window/workDoneProgress/cancel", &Server::cancelProgress);
@@ -213,6 +215,13 @@ private:
         const std::optional<fs::path> file = documentOf(params);
         reply(file ? folders_.codeLenses(*file) : Json::array());
     }
+
+    void hotLines(const Json& params, const Rpc::Reply& reply) {
+        const std::optional<fs::path> file = documentOf(params);
+        reply(file ? folders_.hotLines(*file) : Json::array());
+    }
+
+    void page(const Json& /*params*/, const Rpc::Reply& reply) { reply(folders_.page()); }
 
     void cancelProgress(const Json& params) {
         if (client_.isCurrentProgress(member(params, {"token"})))

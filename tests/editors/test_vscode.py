@@ -116,3 +116,25 @@ def test_from_a_squiggle_back_to_its_cause(play, project, recorder, tmp_path):
     (tmp_path / "home/User/settings.json").write_text(json.dumps(
         {**SETTINGS, "window.title": "accounts", "security.workspace.trust.enabled": False}))
     play("debugging.mjs", folder)
+
+
+def test_where_the_time_goes(play, project, recorder, tmp_path):
+    folder = project("time-lock-histogram")
+    next(folder.glob("O2/trace-*")).unlink()
+    shutil.copy(recorder, folder / "host")
+    (tmp_path / "home/User/settings.json").write_text(json.dumps(
+        {**SETTINGS, "window.title": "histogram", "security.workspace.trust.enabled": False}))
+    play("time.mjs", folder)
+
+
+@pytest.mark.usefixtures("vsix")  # Packaging it installs the browser's driver.
+def test_the_page_in_a_browser(browser, dpucheck, project, recorder, tmp_path):
+    folder = project("time-lock-histogram")
+    markup = "</td><script>alert(1)</script><img src=x>"
+    (folder / "main.c").write_text((folder / "main.c").read_text().replace("// time:", f"// {markup}"))
+    (folder / "commands").write_text("// host: dpus 4; fill samples 0 1024 64; set shared 1/0; launch\n")
+    dpucheck("--oneshot", "--advise", "--format", "html", "--output", "page.html", "--", recorder, "O2/program.elf",
+             "commands", cwd=folder, check=True)
+    facts = {"browserPath": browser, "url": (folder / "page.html").as_uri(), "screenshots": str(tmp_path),
+             "texts": [markup, "lock-contention", "mutex_lock(guard);", "tasklet 15", "0000-03"]}
+    subprocess.run([CODE_SERVER / "bin/node", EXTENSION / "e2e/page.mjs", json.dumps(facts)], timeout=120, check=True)

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import process from "node:process";
 import { chromium } from "playwright-core";
 
-function launchBrowser(executablePath) {
+export function launchBrowser(executablePath) {
   return chromium.launch({
     executablePath,
     // Chromium's sandbox refuses to run as root.

@@ -6,6 +6,7 @@ import { FindingsView } from "./findingsView";
 import { type Finding, FINDINGS, STATUS, type Status } from "./protocol";
 import { SHOW_OUTPUT, StatusBar } from "./status";
 import { registerTasks } from "./tasks";
+import { TimeView } from "./time";
 
 let client: LanguageClient | undefined;
 
@@ -14,6 +15,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
   const statusBar = new StatusBar();
   const fetchFindings = async (): Promise<Finding[]> => (client?.isRunning() ? client.sendRequest(FINDINGS) : []);
   const findings = new FindingsView(fetchFindings);
+  const time = new TimeView(() => (client?.isRunning() ? client : undefined));
 
   let serverStatus: Status | undefined;
   let hadFalseStart = false;
@@ -23,6 +25,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     void vscode.commands.executeCommand("setContext", "dpucheck.stopped", isStopped);
     if (status.state !== "checking" && status.state !== "running") {
       output.appendLine(status.message);
+      void time.refresh();
     }
   };
   const showStopped = (): void => {
@@ -74,6 +77,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     output,
     statusBar,
     findings,
+    time,
     registerTasks(context, onRunEnd),
     registerDebugging(context, fetchFindings),
     vscode.commands.registerCommand("dpucheck.restart", restart),

@@ -41,7 +41,7 @@ export class StatusBar implements vscode.Disposable {
 
   show(status: Status): void {
     const { icon, text, command } = appearance(status);
-    this.item.text = `$(${icon}) dpucheck: ${text}`;
+    this.item.text = `$(${icon}) dpucheck: ${text}${status.time ? `, ${status.time.text}` : ""}`;
     this.item.tooltip = status.message;
     this.item.command = command;
     this.item.backgroundColor =

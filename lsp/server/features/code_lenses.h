@@ -8,5 +8,7 @@ namespace dpucheck::server {
 
 /// One lens above each function of `file` that is still there, from the last run that had the file.
 Json codeLensesOf(std::span<const Outcome> outcomes, const std::filesystem::path& file, Sources& sources);
+/// The lines of `file` that took a good part of that run's time, and that are as they ran.
+Json hotLinesOf(std::span<const Outcome> outcomes, const std::filesystem::path& file, Sources& sources);
 
 } // namespace dpucheck::server

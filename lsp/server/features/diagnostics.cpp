@@ -35,7 +35,8 @@ public:
 
     Diagnostic place(const rules::Finding& finding) {
         using Kind = Diagnostic::Related::Kind;
-        Diagnostic diagnostic{.isFinding = true,
+        Diagnostic diagnostic{.isFinding = !finding.isAdvice,
+                              .isAdvice = finding.isAdvice,
                               .severity = finding.severity,
                               .code = finding.rule,
                               .message = adapters::headlinePhrase(finding),

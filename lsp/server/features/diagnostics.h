@@ -31,6 +31,7 @@ struct Diagnostic {
     Spot spot;
     Stale stale = Stale::No;
     bool isFinding = false;
+    bool isAdvice = false;
     rules::Severity severity = rules::Severity::Error;
     std::string code;
     std::string message;

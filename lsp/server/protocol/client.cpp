@@ -65,6 +65,10 @@ Json statusToJson(const Status& status) {
         {"state", nameOf(status.state)}, {"message", withoutLinks(status.message)}, {"findings", status.findings}};
     if (status.isStale)
         json["stale"] = true;
+    if (status.time)
+        json["time"] = {{"seconds", status.time->seconds},
+                        {"before", status.time->before ? Json(*status.time->before) : Json()},
+                        {"text", status.time->brief()}};
     if (const std::optional<adapters::RunProgress>& run = status.progress)
         json["progress"] = {{"dpus", run->dpus},
                             {"launch", run->launch},
@@ -202,7 +206,7 @@ void Client::showProblems(const std::set<rules::Problem>& problems) {
 Json findingsToJson(const std::vector<Diagnostic>& diagnostics) {
     Json findings = Json::array();
     for (const Diagnostic& diagnostic : diagnostics) {
-        if (diagnostic.count == 0)
+        if (diagnostic.count == 0 || diagnostic.isAdvice)
             continue;
         Json stack = Json::array();
         for (const Diagnostic::Frame& frame : diagnostic.stack)

@@ -1,5 +1,6 @@
 #include "server/workspace/folders.h"
 
+#include "adapters/report/html/html_report.h"
 #include "base/error.h"
 #include "base/folder_walk.h"
 #include "base/text.h"
@@ -117,6 +118,22 @@ Json Folders::codeLenses(const fs::path& file) {
     return codeLensesOf(outcomes_, file, sources_);
 }
 
+Json Folders::hotLines(const fs::path& file) {
+    return hotLinesOf(outcomes_, file, sources_);
+}
+
+Json Folders::page() const {
+    const TimedRun timed = lastTimedRun(outcomes_);
+    const auto ran = std::ranges::find_if(outcomes_, [](const Outcome& one) { return one.report.traces > 0; });
+    if (!timed.outcome && ran == outcomes_.end())
+        return nullptr;
+    const Outcome& outcome = timed.outcome ? *timed.outcome : *ran;
+    rules::Report report = outcome.report;
+    if (timed.profile)
+        report.profile = *timed.profile;
+    return adapters::htmlReport(report, outcome.project);
+}
+
 std::string Folders::changedFile() const {
     for (const Outcome& outcome : outcomes_) {
         if (!outcome.changed.empty())
@@ -141,6 +158,12 @@ Status Folders::status() const {
         return {Status::State::Checking, "Checking traces.", status.findings};
     if (!percent_ && !interruption_.empty())
         return {Status::State::CouldNotCheck, interruption_, status.findings};
+    const TimedRun timed = lastTimedRun(outcomes_);
+    if (timed.outcome && (status.state == Status::State::Clean || status.state == Status::State::Findings))
+        if (const auto noted = times_.find(timed.outcome->project); noted != times_.end()) {
+            status.time = noted->second.second;
+            status.message += ' ' + noted->second.second.sentence();
+        }
     return status;
 }
 
@@ -148,8 +171,22 @@ void Folders::showStatus() {
     client_.showStatus(status(), percent_.value_or(0));
 }
 
+void Folders::noteTime() {
+    const TimedRun timed = lastTimedRun(outcomes_);
+    // A run that ended early would look quick.
+    if (!timed.outcome || timed.outcome->status.state != Status::State::Clean)
+        return;
+    const auto [noted, isFirst] = times_.try_emplace(timed.outcome->project);
+    auto& [written, change] = noted->second;
+    if (!isFirst && written != timed.written)
+        change.before = change.seconds;
+    written = timed.written;
+    change.seconds = timed.profile->time.seconds;
+}
+
 void Folders::accept(std::vector<Outcome> outcomes) {
     outcomes_ = std::move(outcomes);
+    noteTime();
     percent_.reset();
     interruption_.clear();
     sources_.forgetRuns();

@@ -32,10 +32,14 @@ public:
     const std::vector<Diagnostic>& diagnostics() const { return diagnostics_; }
     std::vector<Diagnostic> findingsIn(const std::filesystem::path& file) const;
     Json codeLenses(const std::filesystem::path& file);
+    Json hotLines(const std::filesystem::path& file);
+    /// The last timed run as HTML, else the first project's findings; null if nothing has run.
+    Json page() const;
 
 private:
     Workspace::Listener listener();
     void accept(std::vector<Outcome> outcomes);
+    void noteTime();
     void reloadDrafts();
     void showDiagnostics();
     /// A source or an executable that is not as it ran, if there is one.
@@ -50,6 +54,7 @@ private:
     Paths folders_;
     std::vector<Outcome> outcomes_;
     std::vector<Diagnostic> diagnostics_;
+    std::map<std::filesystem::path, std::pair<std::filesystem::file_time_type, TimeChange>> times_; ///< By project.
     std::optional<unsigned> percent_; ///< While traces are being replayed.
     std::string interruption_;        ///< Why the last check has no outcome.
     std::unique_ptr<Workspace> workspace_;

@@ -41,6 +41,15 @@ Status statusOf(std::span<const Outcome> outcomes, std::size_t findings, const s
     return status;
 }
 
+TimedRun lastTimedRun(std::span<const Outcome> outcomes) {
+    TimedRun last;
+    for (const Outcome& outcome : outcomes)
+        for (const auto& [written, profile] : outcome.profiles)
+            if (!profile.time.empty() && (!last.outcome || written > last.written))
+                last = {&outcome, &profile, written};
+    return last;
+}
+
 OutcomeBuilder::OutcomeBuilder(std::filesystem::path project, std::shared_ptr<const rules::Config> config,
                                std::vector<rules::Mistake> mistakes)
     : outcome_{.project = std::move(project), .config = std::move(config), .mistakes = std::move(mistakes)} {

@@ -4,6 +4,7 @@
 #include "check/kept_run.h"
 #include "rules/config/config.h"
 #include "rules/findings/report.h"
+#include "server/workspace/time_change.h"
 
 #include <filesystem>
 #include <map>
@@ -19,7 +20,8 @@ struct Status {
     std::string message;
     std::size_t findings = 0;
     std::optional<adapters::RunProgress> progress; ///< While it is running.
-    bool isStale = false; ///< It would be clean, but a source or the program has changed since.
+    bool isStale = false;           ///< It would be clean, but a source or the program has changed since.
+    std::optional<TimeChange> time; ///< Of a run that was checked whole.
 
     bool operator==(const Status&) const = default;
 };
@@ -40,6 +42,14 @@ struct Outcome {
 
 /// The status of the workspace, which shows so many findings. `changed` names a file that is not as it ran, if any is.
 Status statusOf(std::span<const Outcome> outcomes, std::size_t findings, const std::string& changed);
+
+/// The newest of all runs that have an estimate of time.
+struct TimedRun {
+    const Outcome* outcome = nullptr; ///< Null if there is none.
+    const rules::Profile* profile = nullptr;
+    std::filesystem::file_time_type written;
+};
+TimedRun lastTimedRun(std::span<const Outcome> outcomes);
 
 /// Sums the reports of a project. Of a trace that is still being written only the findings count, and of one from an
 /// older build nothing does.

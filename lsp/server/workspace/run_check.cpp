@@ -41,9 +41,11 @@ void RunCheck::plan(const Setting& setting, const Paths& files, const Changes& c
     for (auto& [file, trace] : traces_)
         trace = {.isBeingWritten = trace.isBeingWritten, .isCleared = trace.isCleared};
     config_ = setting.config;
-    checker_ = std::make_unique<check::Checker>(
-        config_, check::CheckOptions{
-                     .project = setting.project, .sources = sources_, .usesNearestConfig = true, .profile = true});
+    checker_ = std::make_unique<check::Checker>(config_, check::CheckOptions{.project = setting.project,
+                                                                             .sources = sources_,
+                                                                             .usesNearestConfig = true,
+                                                                             .profile = true,
+                                                                             .advises = true});
 }
 
 bool RunCheck::readRecord(const Paths& files, const Changes& changes) {
@@ -186,7 +188,11 @@ void RunCheck::addTo(OutcomeBuilder& builder) {
         isShown = true;
     }
     if (run_ && (!isRecordCleared_ || isUnderWay)) {
-        builder.addRecord(*run_, checker_->reportOf(*run_));
+        rules::Report report = checker_->reportOf(*run_);
+        if (!isUnderWay)
+            profile_.absorb(report.profile);
+        report.profile = {};
+        builder.addRecord(*run_, std::move(report));
         isShown = true;
     }
     if (isShown) {
