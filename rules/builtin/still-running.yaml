@@ -2,9 +2,10 @@
 still-running:
   event: stop
   severity: info
-  message: the run was stopped while tasklet {tasklet} was {stop.state} here
+  message: the run was stopped while a tasklet was {stop.state} here
   label: '{if(stop.state == "running", "had come this far", "waits")}'
-  help: '{if(stop.state == "running", "If the work should be done by now, this loop may never end.", "")}'
+  help: >-
+    {if(stop.state == "running", "If the work should be done by now, a loop here or in a caller may never end.", "")}
   also:
     - event: host-call
       when: api.pending

@@ -16,7 +16,7 @@ unfetched-output:
   help: Check that the host and the kernel agree on the offset and the length of this result.
   notes:
     - {at: range.copy, text: "the host fetches bytes {range.copy_first} to {range.copy_last}"}
-    - {at: range.instead_copy, text: "the host sent bytes {range.instead_first} to {range.instead_last}"}
+    - {at: range.instead_copy, text: "bytes {range.instead_first} to {range.instead_last} are from this copy"}
 ---
 summary: The host's fetch from MRAM misses bytes that the kernel wrote and nothing else reads.
 explanation: |

@@ -120,6 +120,7 @@ DpuStatus dpu_callback(DpuSet set, Callback callback, void* context, int flags) 
     if (status == kOk && !isLater) {
         noteWait(job);
         status = awaitOwnJobs(set);
+        noteEndOfWait();
     }
     freeJob(job);
     return status;

@@ -1,4 +1,5 @@
 // Carries a job to dpucheck and back. Each call under way has a connection of its own.
+// The socket is used by system calls, since a host may well have its own function called `send` or `connect`.
 
 #include "library.h"
 
@@ -6,6 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/socket.h>
+#include <sys/syscall.h>
 #include <sys/un.h>
 #include <unistd.h>
 
@@ -46,8 +48,8 @@ static Connection* takeConnection(void) {
     memcpy(address.sun_path + 1, settings.socket, size);
     connection = resized(NULL, sizeof *connection);
     connection->unsent = connection->begin = connection->end = 0;
-    connection->socket = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
-    connection->isBroken = TEMP_FAILURE_RETRY(connect(connection->socket, (struct sockaddr*)&address,
+    connection->socket = (int)syscall(SYS_socket, AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    connection->isBroken = TEMP_FAILURE_RETRY(syscall(SYS_connect, connection->socket, &address,
                                                       offsetof(struct sockaddr_un, sun_path) + 1 + size)) != 0;
     return connection;
 }
@@ -70,7 +72,8 @@ static size_t lesser(size_t one, size_t other) {
 
 static void flush(Connection* to) {
     for (size_t done = 0; done < to->unsent && !to->isBroken;) {
-        const ssize_t sent = TEMP_FAILURE_RETRY(send(to->socket, to->out + done, to->unsent - done, MSG_NOSIGNAL));
+        const ssize_t sent = TEMP_FAILURE_RETRY(
+            syscall(SYS_sendto, to->socket, to->out + done, to->unsent - done, MSG_NOSIGNAL, NULL, 0));
         to->isBroken = sent <= 0;
         done += sent;
     }
@@ -95,7 +98,8 @@ static void put(Connection* to, const void* bytes, size_t size) {
 static void get(Connection* from, void* bytes, size_t size) {
     for (size_t done = 0, part = 0; done < size && !from->isBroken; done += part) {
         if (from->end == 0) {
-            const ssize_t received = TEMP_FAILURE_RETRY(recv(from->socket, from->in, sizeof from->in, 0));
+            const ssize_t received =
+                TEMP_FAILURE_RETRY(syscall(SYS_recvfrom, from->socket, from->in, sizeof from->in, 0, NULL, NULL));
             from->isBroken = received <= 0;
             from->end = from->isBroken ? 0 : received;
         }
@@ -112,6 +116,7 @@ static void putRequest(Connection* to, Job* job) {
     Piece callers = {0};
     job->request.callerBytes = appendCallers(&callers, &job->stack);
     job->request.functionBytes = strlen(job->function);
+    job->request.thread = (uintptr_t)pthread_self();
     job->request.bufferBytes = job->buffers.size;
     put(to, &job->request, sizeof job->request);
     put(to, job->ids, job->request.dpus * sizeof *job->ids);

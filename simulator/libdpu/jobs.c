@@ -93,6 +93,10 @@ void noteWait(const Job* job) {
     runNow(note);
 }
 
+void noteEndOfWait(void) {
+    runNow(jobOn((DpuSet){0}, (struct Request){.call = kPoll}, NULL)); // Of no DPUs; and no rule sees a poll.
+}
+
 DpuStatus refuseJob(const Job* job, Status status, const char* why) {
     Job* refusal = jobOn((DpuSet){0}, (struct Request){.call = kRefuse, .offset = status}, why);
     refusal->function = job->function;

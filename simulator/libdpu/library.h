@@ -176,6 +176,8 @@ DpuStatus runNow(Job* job);
 DpuStatus announce(Job* job, struct Reply* reply);
 /// Tells dpucheck that the call is about to wait in the library, in case the run is stopped meanwhile.
 void noteWait(const Job* job);
+/// For a call that returns without a further request.
+void noteEndOfWait(void);
 /// Tells dpucheck why, and returns the status.
 DpuStatus refuse(const char* function, Status status, const char* why);
 DpuStatus refuseSet(const char* function);

@@ -323,6 +323,7 @@ DpuStatus runInTurn(Job* job) {
     const DpuStatus status = passesLaunch ? lastingFailure(job->set) : awaitRanks(job->set);
     if (status == kOk)
         return runNow(job);
+    noteEndOfWait();
     freeJob(job);
     return status;
 }

@@ -93,7 +93,7 @@ enum Call {
     kReadLog,   ///< Gives its text.
     kNotice,    ///< The library has seen the Mishap `offset` with the one buffer, which the callers had prepared or
                 ///< queued.
-    kNoteWait,  ///< The call waits for the queues. A request for the call itself follows.
+    kNoteWait,  ///< The call waits for the queues, until its thread's next request that is not a kPart.
     kLack,      ///< The host has called a function that the library has only by name.
     kRefuse,    ///< The library has refused a call with the status `offset`, for the reason in `name`.
 };
@@ -125,6 +125,7 @@ struct Request {
     uint64_t offset, size;
     uint32_t functionBytes, bufferBytes;
     uint32_t ranks, number;
+    uint64_t thread; ///< Tells the threads of one process apart.
 };
 
 enum BufferKind { kUnknownBuffer, kHeapBuffer, kFreedBuffer, kStaticBuffer };
