@@ -4,6 +4,7 @@ import json
 import pytest
 from dpu_programs import write_program
 from hosts import build_host
+from labelled_hosts import build_case
 from live_support import ADDER, assert_processes_gone
 
 
@@ -29,7 +30,7 @@ def run(dpucheck):
 @pytest.fixture
 def host(tmp_path):
     """host(statements) builds ./host, with them from line 10 of host.c, and ./program."""
-    def build(statements, functions="", program=ADDER, sdk="2025.1"):
+    def build(statements, functions="", program=ADDER, sdk="2025.1", flags=()):
         write_program(tmp_path / "program", program)
         (tmp_path / "host.c").write_text(
             "#include <dpu.h>\n#include <pthread.h>\n#include <sys/wait.h>\n#include <unistd.h>\n"
@@ -37,6 +38,12 @@ def host(tmp_path):
             f"DpuSet set, dpu; uint32_t at, in[4096][2], out[4096][2]; {' '.join(functions.split())}\n"
             'void start(int dpus) { OK(dpu_alloc(dpus, NULL, &set)); OK(dpu_load(set, "program", NULL)); }\n'
             f"int main(void) {{\n{statements.strip()}\n}}\n")
-        build_host(tmp_path / "host.c", sdk)
+        build_host(tmp_path / "host.c", sdk, "-include", "semaphore.h", "-include", "string.h", *flags)
         return tmp_path
     return build
+
+
+@pytest.fixture
+def labelled(tmp_path):
+    """labelled("layout-fetch-short", {old: new}) builds that host of the corpus, with those edits."""
+    return lambda name, edits=None: build_case(name, tmp_path, edits or {})

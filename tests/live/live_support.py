@@ -24,3 +24,16 @@ def shown(output):
 def causes(report):
     """Assembled programs have no debug information, so that note is left out."""
     return [problem["cause"] for problem in report["problems"] if problem["cause"] != "no-debug-info"]
+
+
+def place(part):
+    """Of a finding, or of one of its notes."""
+    return part["location"]["file"], part["location"]["line"]
+
+
+def notes(finding):
+    return [(*place(note), note["message"]) for note in finding["related"]]
+
+
+def frames(stack):
+    return [(frame["function"], frame["line"]) for frame in stack]

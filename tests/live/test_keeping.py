@@ -121,7 +121,9 @@ def test_a_run_that_is_killed_leaves_the_one_before(binary, run, seed):
     assert sorted(rules(report)) == ["null-dereference", "out-of-bounds"] and "run-died" in causes(report)
     run(seed, 2, *KEEP, "--", "false")
     assert rules(run(seed, 2, "kept")[0]) == ["out-of-bounds"]
-    assert not list((seed / "kept").rglob("*.part")) and len(list((seed / "kept/run-files").glob("*.zst"))) == 2
+    assert not list((seed / "kept").rglob("*.part"))
+    named = {file["kept"] for part in ("programs", "sources", "calls") for file in record_in(seed)[part]}
+    assert {path.name for path in (seed / "kept/run-files").glob("*.zst")} == named
 
 
 def test_a_run_that_cannot_write_its_record_outdates_the_one_before(run, seed):

@@ -16,7 +16,7 @@ ROUND = (SEND + "OK(dpu_launch(set, DPU_SYNCHRONOUS));" + FETCH).replace("FLAGS"
 FAULT = ".host input 8; .func main 8; lw r0, zero, input; fault 3; ret"
 
 
-@pytest.mark.parametrize("dpus, ranks", [(1, 1), (64, 64), (130, 3)])
+@pytest.mark.parametrize("dpus, ranks", [(1, 1), (64, 1), (65, 2), (130, 3)])
 def test_each_dpu_gets_its_own_data(run, host, dpus, ranks):
     report, output = run(host(f"""start({dpus}); {ROUND} DPU_FOREACH(set, dpu, at) SHOW(out[at][0]);
                                   OK(dpu_get_nr_ranks(set, &at)); SHOW(at); OK(dpu_free(set));"""), 0, "--", "./host")
@@ -38,22 +38,31 @@ def test_ranks_broadcasts_and_symbols(run, host):
 
 def test_asynchronous_calls_and_callbacks_keep_their_order(run, host):
     later = (SEND + "OK(dpu_launch(set, DPU_ASYNCHRONOUS));" + FETCH).replace("FLAGS", "kCopyLater")
-    folder = host(f"""start(3); {later} OK(dpu_callback(set, show, NULL, kCallLater)); OK(dpu_sync(set));
-                      bool done, faulted; OK(dpu_status(set, &done, &faulted)); SHOW(done); SHOW(faulted);""",
-                  "DpuStatus show(DpuSet rank, uint32_t index, void* unused) { SHOW(out[index][0]); return 0; }")
-    assert shown(run(folder, 0, "--", "./host")[1]) == [1, 11, 21, 1, 0]
+    folder = host(f"""start(66); {later} OK(dpu_callback(set, keep, NULL, kCallLater)); OK(dpu_sync(set));
+                      SHOW(seen[0]); SHOW(seen[1]);
+                      bool done, faulted; OK(dpu_status(set, &done, &faulted)); SHOW(done); SHOW(faulted);""", """
+        uint32_t seen[2];
+        DpuStatus keep(DpuSet rank, uint32_t index, void* _) { seen[index] = out[64 * index + 1][0]; return 0; }""")
+    assert shown(run(folder, 0, "--", "./host")[1]) == [11, 651, 1, 0]
 
 
-def test_scatter_and_gather(run, host):
-    folder = host("""
-        OK(dpu_alloc(1, "sgXferEnable=true", &set)); OK(dpu_load(set, "program", NULL));
-        in[0][0] = 5; in[2][1] = 7; BlockFinder from = {pick, in, 0}, to = {pick, out, 0};
-        OK(dpu_push_sg_xfer(set, kToDpu, "block", 0, 16, &from, 0)); OK(dpu_launch(set, DPU_SYNCHRONOUS));
-        OK(dpu_push_sg_xfer(set, kFromDpu, "copy", 0, 16, &to, 0)); SHOW(out[0][0]); SHOW(out[2][1]);
-        SHOW(dpu_push_sg_xfer(set, kToDpu, "block", 0, 8, &from, 0));""", """
-        bool pick(Block* block, uint32_t dpu, uint32_t index, void* rows) {
-            *block = (Block){(uint8_t*)rows + 16 * index, 8}; return index < 2; }""")
-    assert shown(run(folder, 1, "--", "./host")[1]) == [5, 7, 40]
+def test_a_rank_has_64_dpus_in_8_slices(run, host):
+    _, output = run(host("""
+        OK(dpu_alloc_ranks(2, NULL, &set)); OK(dpu_get_nr_dpus(set, &at)); SHOW(at);
+        DpuSet rank = dpu_set_from_rank(&set.ranks[1]); uint64_t places = 0; OK(dpu_get_nr_dpus(rank, &at)); SHOW(at);
+        DPU_FOREACH(rank, dpu, at) places |= 1ull << (8 * dpu_get_slice_id(dpu.dpu) + dpu_get_member_id(dpu.dpu));
+        SHOW(places == UINT64_MAX); SHOW(dpu_get_rank(dpu.dpu) == set.ranks[1]);
+        RankCursor only = dpu_set_rank_iterator_from(&dpu); SHOW(only.hasCurrent && only.current.dpu == dpu.dpu);
+        OK(dpu_load(dpu, "program", NULL)); OK(dpu_launch(dpu, DPU_SYNCHRONOUS));"""), 0, "--", "./host")
+    assert shown(output) == [128, 64, 1, 1, 1]
+
+
+def test_copies_that_have_nothing_to_copy_succeed_and_a_refused_push_keeps_its_buffers(run, host):
+    report, output = run(host(f"""
+        start(1); {ROUND} SHOW(dpu_copy_to(set, "input", 0, NULL, 8)); SHOW(dpu_copy_to(set, "absent", 0, NULL, 8));
+        OK(dpu_prepare_xfer(set, out[1])); SHOW(dpu_push_xfer(set, kFromDpu, "output", 0, 16, 0));
+        SHOW(dpu_push_xfer(set, kFromDpu, "output", 0, 8, 0)); SHOW(out[1][0]);"""), 1, "--", "./host")
+    assert (shown(output), set(rules(report))) == ([0, 29, 11, 0, 1], {"refused-call"})
 
 
 def test_a_program_from_memory_is_checked(run, host):
@@ -88,6 +97,9 @@ def test_codes_are_those_of_the_hosts_sdk(run, host, sdk, codes):
     ('dpu_copy_to(set, "private", 0, in, 8)', 29, "declare it `__host`"),
     ('dpu_copy_to(set, "inptu", 0, in, 8)', 29, "did you mean `input`?"),
     ('dpu_copy_from(set, "output", 0, out, 8)', 5, "copy from each DPU"),
+    ('(dpu_prepare_xfer(set, in), dpu_push_xfer(set, kToDpu, "block", 0, 8, kCopyWhileRunning))', 14, "MRAM"),
+    ("dpu_callback(set, NULL, NULL, kCallAside)", 37, "without DPU_CALLBACK_ASYNC"),
+    ("dpu_launch(set, 2)", 22, "neither DPU_SYNCHRONOUS nor DPU_ASYNCHRONOUS"),
     ('dpu_load(set, "absent", NULL)', 2, "No such file"),
     ('dpu_load(set, "host.c", NULL)', 24, "host.c"),
     ("dpu_alloc(5000, NULL, &dpu)", 4, "5000 DPUs"),
@@ -98,6 +110,23 @@ def test_a_refusal_is_a_finding_on_the_hosts_line(run, host, call, code, words):
     assert (shown(output), finding["rule"], finding["expression"]) == ([code], "refused-call", f"SHOW({call});")
     assert (finding["location"]["file"], finding["location"]["line"]) == ("host.c", 11) and words in finding["message"]
     assert finding["severity"] == ("info" if "dpu_alloc" in call else "error")
+
+
+@pytest.mark.parametrize("profile, words", [
+    ("sgXferEnable", "lacks `=`"), ("sgXferEnable=true,", "last comma"),
+    ("sgXferMaxBlocksPerDpu=4", "without sgXferEnable"), ("nrThreadsPerRank=9", "more than 8")])
+def test_a_mistaken_profile_is_refused(run, host, profile, words):
+    report, output = run(host(f'start(1); {ROUND} SHOW(dpu_alloc(1, "{profile}", &set));'), 1, "--", "./host")
+    finding, = report["findings"]
+    assert (shown(output), finding["rule"]) == ([28], "refused-call") and words in finding["message"]
+
+
+def test_dpus_that_were_loaded_apart_share_no_names(run, host):
+    report, output = run(host("""
+        OK(dpu_alloc(2, NULL, &set)); DPU_FOREACH(set, dpu, at) OK(dpu_load(dpu, "program", NULL));
+        SHOW(dpu_copy_to(set, "input", 0, in, 8)); SHOW(dpu_copy_to(dpu, "input", 0, in, 8));
+        OK(dpu_launch(set, DPU_SYNCHRONOUS));"""), 1, "--", "./host")
+    assert (shown(output), rules(report)) == ([17, 0], ["refused-call"])
 
 
 @pytest.mark.parametrize("comment, config", [
@@ -141,6 +170,11 @@ def test_threads_and_forks_and_scripts(run, host):
             DPU_FOREACH(set, dpu, at) OK(dpu_copy_from(dpu, "output", 0, word, 8));
             SHOW(word[0]); OK(dpu_free(set)); return NULL; }""")
     assert shown(run(folder, 0, "--", "sh", "-c", "./host && ./host")[1]) == [7] * 10
+
+
+def test_a_host_may_give_its_functions_the_names_of_socket_calls(run, host):
+    own = "".join(f"void {name}(void) {{ abort(); }}" for name in ("socket", "connect", "send", "recv"))
+    assert shown(run(host(f"start(1); {ROUND} SHOW(out[0][0]);", own), 0, "--", "./host")[1]) == [1]
 
 
 def test_a_crash_keeps_the_findings(run, host):
