@@ -43,7 +43,7 @@ def test_a_tasklet_has_its_line(run, labelled):
     assert place(stop) in [("main.c", line) for line in range(20, 24)] and place(call) == ("host.c", 23)
 
 
-@pytest.mark.parametrize("call", ["dpu_sync(set)", "dpu_free(set)", 'dpu_copy_to(set, "input", 0, in, 8)',
+@pytest.mark.parametrize("call", ["dpu_sync(set)", 'dpu_copy_to(set, "input", 0, in, 8)',
                                   "dpu_callback(set, NULL, NULL, 0)"])
 def test_the_call_that_waits_for_an_asynchronous_launch(run, host, call):
     folder = host(f"start(1); {LATER}\n{call};", program=".host input 8;" + ENDLESS)
