@@ -5,7 +5,7 @@ schedule-dependent:
   severity:
     - {when: rerun.outcome == "fails", then: warning}
     - info
-  message: "the host passes in queue order, but {rerun.failure} under another schedule"
+  message: "the host passes in the default order, but {rerun.failure} under another schedule"
   label: its result depends on the order of the tasklets
   help: Repeat that run with `--seed {rerun.seed}`. Look first at the races that were found in it.
   notes:
@@ -24,9 +24,9 @@ schedule-dependent:
 ---
 summary: Under another schedule the host fails, or fetches other bytes for the same input.
 explanation: |
-  With `--schedules N`, the host runs once in queue order, the default schedule, in which the tasklets take turns as on
-  the vendor's simulator. It then runs under N pseudo-random schedules, each selected by a seed. A host that fails only
-  under a seed gets a warning. To rule out other causes, dpucheck runs queue order and that seed four more times each,
+  With `--schedules N`, the host runs once in the default order, in which the tasklets take turns as they would on
+  hardware. It then runs under N pseudo-random schedules, each selected by a seed. A host that fails only
+  under a seed gets a warning. To rule out other causes, dpucheck runs both orders four more times each,
   and the outcomes must stay the same.
 
   If the host passes but fetches different bytes, the severity is only `info`, because tasklets that share a work queue

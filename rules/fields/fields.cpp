@@ -25,7 +25,7 @@ constexpr std::array<EventInfo, engine::kEventKinds> kEvents = {{
     {engine::EventKind::Fault, "fault", "The DPU halts."},
     {engine::EventKind::TaskletEnd, "tasklet-end", "The totals of one tasklet, when the launch is over."},
     {engine::EventKind::LaunchEnd, "launch-end", "The totals of all tasklets, when the launch is over."},
-    {engine::EventKind::Rerun, "rerun", "Under `--schedules`, a run turns out otherwise than in queue order."},
+    {engine::EventKind::Rerun, "rerun", "Under `--schedules`, a run turns out otherwise than in the default order."},
     {engine::EventKind::Overlap, "overlap",
      "A `memcpy` or `strcpy` whose two sides overlap. `object` is the destination's."},
     {engine::EventKind::Barrier, "barrier", "A tasklet arrives at a barrier."},
@@ -42,8 +42,10 @@ constexpr std::array<EventInfo, engine::kEventKinds> kEvents = {{
     {engine::EventKind::RunStopped, "stop", "Where a tasklet is when a limit or the user stops the run."},
     {engine::EventKind::Cost, "cost",
      "What one line of the kernel has cost on all DPUs, when the run is over. Only a run that keeps the clock has it."},
-    {engine::EventKind::LaunchTime, "launch-time", "How long a launch of the host's would take on hardware. It is on the host's call."},
-    {engine::EventKind::HostTime, "host-time", "What one line of the host's has cost in copies or launches, when the run is over."},
+    {engine::EventKind::LaunchTime, "launch-time",
+     "How long a launch of the host's would take on hardware. It is on the host's call."},
+    {engine::EventKind::HostTime, "host-time",
+     "What one line of the host's has cost in copies or launches, when the run is over."},
 }};
 
 const engine::Scope* knownScope(const Assumption& given) {

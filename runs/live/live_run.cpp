@@ -48,11 +48,11 @@ public:
 private:
     void runAll() {
         const LiveOptions& options = setting_.options;
-        RunResult first = runOnce(setting_, {options.seed, options.schedules != 0 ? &inQueueOrder_ : nullptr});
+        RunResult first = runOnce(setting_, {options.seed, options.schedules != 0 ? &inDefaultOrder_ : nullptr});
         sum_ = std::move(first.report);
         if (setting_.keeper && first.isWhole)
             setting_.keeper->keepSchedule(false);
-        passesInQueueOrder_ = first.hostFailure.empty();
+        passesInDefaultOrder_ = first.hostFailure.empty();
         if ((options.schedules != 0 || options.seed) && sum_.simulators.contains(std::string(rules::kVendorSimulator)))
             sum_.problems.push_back(problem::vendorHasOneSchedule(setting_.command.name));
         unsigned seeds = 0;
@@ -97,13 +97,13 @@ private:
 
     void addSchedule(std::uint64_t seed) {
         ScheduleOfRun::Fetches fetches;
-        RunResult result = rerun({seed, &fetches, &inQueueOrder_, passesInQueueOrder_});
+        RunResult result = rerun({seed, &fetches, &inDefaultOrder_, passesInDefaultOrder_});
         const auto any = [&](bool (FetchLog::*holds)() const) {
             return std::ranges::any_of(fetches, [&](const auto& entry) { return (entry.second.*holds)(); });
         };
         const bool hadOtherInput = any(&FetchLog::hadOtherInput), hadOtherOutput = any(&FetchLog::hadOtherOutput);
         uncompared_ += hadOtherInput && !hadOtherOutput ? 1 : 0;
-        const bool hostFails = passesInQueueOrder_ && !result.hostFailure.empty() && result.report.complete();
+        const bool hostFails = passesInDefaultOrder_ && !result.hostFailure.empty() && result.report.complete();
         std::vector<rules::Problem> doubts;
         if (hostFails && !hadOtherInput && !hadOtherOutput && !result.aborted)
             doubts = {problem::hostNotRepeatable(setting_.command.name, seed,
@@ -127,9 +127,9 @@ private:
 
     RunSetting setting_;
     RewoundInput input_;
-    ScheduleOfRun::Fetches inQueueOrder_;
+    ScheduleOfRun::Fetches inDefaultOrder_;
     rules::Report sum_;
-    bool passesInQueueOrder_ = false, isRepeatable_ = false;
+    bool passesInDefaultOrder_ = false, isRepeatable_ = false;
     unsigned uncompared_ = 0; ///< The seeds under which the host sent other input.
 };
 

@@ -26,15 +26,25 @@ def pending_calls(report):
             for stop in stops(report)[1]]
 
 
-def test_each_tasklet_has_its_state_and_stack(run, host):
+@pytest.mark.parametrize("bound, cause", [(LIMIT, "stopped"), (TIMEOUT, "timed-out")])
+def test_each_tasklet_has_its_state_and_stack_also_in_a_kept_run(run, host, bound, cause):
     folder = host("start(1);\nwork();", f"void work(void) {{ {LAUNCH} }}", THREE_STATES)
-    report, _ = run(folder, 2, *LIMIT, "--", "./host")
+    report, _ = run(folder, 2, *bound, "--keep-traces", "kept", "--", "./host")
     assert sorted((stop["tasklets"], stop["message"], [frame["function"] for frame in stop["stack"]])
                   for stop in stops(report)[0]) == [
         ([0], "the run was stopped while a tasklet was running here", ["probe", "main"]),
         ([1], "the run was stopped while a tasklet was spinning here", ["want", "main"]),
         ([2], "the run was stopped while a tasklet was sleeping here", ["nap", "main"])]
-    assert (causes(report), pending_calls(report)) == (["stopped"], [("`dpu_launch`", [("work", 7), ("main", 11)])])
+    assert (causes(report), pending_calls(report)) == ([cause], [("`dpu_launch`", [("work", 7), ("main", 11)])])
+    kept, _ = run(folder, 2, "kept")
+    assert [stop["message"] for stop in kept["findings"]] == [stop["message"] for stop in report["findings"]]
+
+
+def test_a_call_stays_pending_while_another_thread_makes_calls(run, host):
+    folder = host(f"start(1); {LATER} OK(dpu_callback(set, hang, NULL, kCallLater));\nOK(dpu_sync(set));", """
+        DpuStatus hang(DpuSet set, uint32_t index, void* _) {
+            usleep(200000); OK(dpu_copy_to(set, "input", 0, in, 8)); return pause(); }""")
+    assert pending_calls(run(folder, 2, *TIMEOUT, "--", "./host")[0]) == [("`dpu_sync`", [("main", 11)])]
 
 
 def test_a_tasklet_has_its_line(run, labelled):

@@ -42,3 +42,11 @@ def test_copies_to_one_dpu_after_another(kernel, report):
 
 def test_advice_comes_only_on_request(kernel, report):
     assert report(kernel("lock-histogram"))["findings"] == []
+
+
+def test_a_rule_on_the_kernel_can_be_advice(kernel, report):
+    folder = kernel("lock-histogram")
+    (folder / ".dpucheck.yaml").write_text(
+        "version: 1\nrules:\n  any-lock: {event: lock, advice: true, severity: hint, message: takes a lock}\n")
+    assert report(folder)["findings"] == []
+    assert "any-lock" in [finding["rule"] for finding in report(folder, "--advise")["findings"]]

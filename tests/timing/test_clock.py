@@ -38,7 +38,7 @@ def test_lines_and_functions_add_up_to_the_launches(kernel, report):
     time = report(kernel("lock-histogram"))["stats"]["time"]
     assert [launch["bound"] for launch in time["launches"]] == ["locks", "pipeline"]
     for parts in time["lines"], time["functions"]:
-        assert sum(part["cycles"] for part in parts) == pytest.approx(time["cycles"], rel=0.001)
+        assert sum(part["cycles"] for part in parts) == pytest.approx(time["cycles"], abs=3)
     hottest = max(time["lines"], key=lambda line: line["cycles"])
     assert hottest["line"] == 20 and hottest["spinning"] > 0.9 * hottest["cycles"]
 

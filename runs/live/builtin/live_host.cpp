@@ -16,12 +16,12 @@ std::shared_ptr<LiveHost::Process> LiveHost::processOf(pid_t process) {
     return known;
 }
 
-void LiveHost::notePending(const Process& process, engine::SharedStack stack, const engine::HostCallEvent& call) {
+void LiveHost::notePending(Thread thread, engine::SharedStack stack, const engine::HostCallEvent& call) {
     const std::lock_guard lock(mutex_);
     if (stack)
-        pending_.insert_or_assign(&process, std::pair(std::move(stack), call));
+        pending_.insert_or_assign(thread, std::pair(std::move(stack), call));
     else
-        pending_.erase(&process);
+        pending_.erase(thread);
 }
 
 void LiveHost::noteLack(std::string function) {
@@ -32,7 +32,7 @@ void LiveHost::noteLack(std::string function) {
 }
 
 void LiveHost::noteStop() {
-    for (auto& [process, pending] : std::exchange(pending_, {})) {
+    for (auto& [thread, pending] : std::exchange(pending_, {})) {
         pending.second.isPending = true;
         note(*pending.first, pending.second);
     }

@@ -22,8 +22,9 @@ public:
     /// Throws Error if the copy cannot be written.
     void note(const engine::HostStack& stack, const engine::HostCallEvent& call);
     void noteCost(const engine::HostStack& stack, const engine::CostEvent& cost);
-    /// The process is in this call from now on; with no stack, in none.
-    void notePending(const Process& process, engine::SharedStack stack, const engine::HostCallEvent& call);
+    using Thread = std::pair<const Process*, std::uint64_t>;
+    /// The thread is in this call from now on; with no stack, in none.
+    void notePending(Thread thread, engine::SharedStack stack, const engine::HostCallEvent& call);
     void noteLack(std::string function);
 
     // For when no other thread is left.
@@ -40,7 +41,7 @@ private:
     std::unique_ptr<check::HostCheck> check_;
     adapters::HostCallWriter writer_;
     std::map<pid_t, std::weak_ptr<Process>> processes_;
-    std::map<const Process*, std::pair<engine::SharedStack, engine::HostCallEvent>> pending_;
+    std::map<Thread, std::pair<engine::SharedStack, engine::HostCallEvent>> pending_;
     std::set<std::string> lacked_;
     bool hadRefusal_ = false;
     std::vector<rules::Problem> problems_;

@@ -66,7 +66,7 @@ public:
                           : request_.call == wire::kLaunch ? ++process_.launches
                                                            : process_.launches.load();
         if (isHosts)
-            host_.notePending(process_, request_.stack, event_);
+            host_.notePending({&process_, request_.thread}, request_.stack, event_);
         try {
             dpus_ = simulation_.find(request_.ids);
             carryOut();
@@ -81,7 +81,7 @@ public:
             host_.note(*request_.stack, event_);
         simulation_.heed(dpus_, channel_);
         if (isHosts)
-            host_.notePending(process_, nullptr, event_);
+            host_.notePending({&process_, request_.thread}, nullptr, event_);
         sendReply();
     }
 
@@ -102,7 +102,7 @@ private:
         if (request_.call == wire::kLack)
             host_.noteLack(request_.function);
         else if (request_.call == wire::kNoteWait)
-            host_.notePending(process_, request_.stack, event_);
+            host_.notePending({&process_, request_.thread}, request_.stack, event_);
         else if (!request_.buffers.empty())
             noteBuffer(request_.offset == wire::kChanged    ? Changed
                        : request_.offset == wire::kReleased ? Released

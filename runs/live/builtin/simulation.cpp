@@ -201,7 +201,7 @@ bool Simulation::addTo(RunTally& tally, std::string_view failure, bool isStopped
                                         .failure = std::string(failure)});
         if (isStopped || std::ranges::any_of(places_, [](auto& place) { return place.second.trace().isOverLimit(); })) {
             for (auto& [place, dpu] : places_)
-                if (dpu.state() != LiveDpu::State::Idle)
+                if (dpu.trace().hasRun()) // All are idle by now; the replay knows which were in a launch.
                     dpu.trace().note({.kind = adapters::HostNote::Kind::Stop});
             host_.noteStop();
         }

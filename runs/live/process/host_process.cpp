@@ -156,6 +156,15 @@ HostProcess::HostProcess(const HostCommand& command, const RaisedFileLimit& limi
     }
 }
 
+HostProcess::~HostProcess() {
+    try {
+        killAll();
+    } catch (const std::bad_alloc&) { // Finding the others takes memory.
+        if (pid_ > 0)
+            kill(-pid_, SIGKILL);
+    }
+}
+
 bool HostProcess::ended() {
     for (siginfo_t info{}; !end_; info = {}) {
         if (waitid(P_ALL, 0, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid == 0)

@@ -41,7 +41,7 @@ class HostProcess {
 public:
     /// Throws Error; HostCannotStart if the cause is with the host.
     HostProcess(const HostCommand& command, const RaisedFileLimit& limit);
-    ~HostProcess() { killAll(); }
+    ~HostProcess();
     HostProcess(const HostProcess&) = delete;
     HostProcess& operator=(const HostProcess&) = delete;
 

@@ -97,16 +97,19 @@ std::map<rules::RunTime::Place, ProgramCosts::Line> ProgramCosts::linesOf(const 
     double waiting = 0;
     for (const Accounts::Waits& waits : accounts_.waits)
         waiting += static_cast<double>(waits.dma + waits.spinning) * toCycles;
-    const double ofRunning = ratio(static_cast<double>(slowest_.cycles) - waiting,
+    const double ofRunning = ratio(std::max(0.0, static_cast<double>(slowest_.cycles) - waiting),
                                    std::accumulate(accounts_.running.begin(), accounts_.running.end(), 0.0));
     const auto placeOf = [&](const engine::SourcePoint& point, std::string_view name) {
         return rules::RunTime::Place{point.line != 0 ? program.files.at(point.file) : "", point.line,
                                      std::string(name)};
     };
     std::map<rules::RunTime::Place, Line> lines;
+    double running = 0; // Its sum is rounded, so that the errors of many small accounts do not add up.
     for (std::size_t account = 0; account < std::min(accounts_.running.size(), 2 * program.code.size()); ++account) {
         const Accounts::Waits& waits = accounts_.waits[account];
-        const rules::RunTime::Cycles cycles{scaled(accounts_.running[account], ofRunning), scaled(waits.dma, toCycles),
+        const std::uint64_t runningBefore = scaled(running, ofRunning);
+        running += static_cast<double>(accounts_.running[account]);
+        const rules::RunTime::Cycles cycles{scaled(running, ofRunning) - runningBefore, scaled(waits.dma, toCycles),
                                             scaled(waits.spinning, toCycles),
                                             scaled(waits.sleeping, toCycles / program.taskletCount())};
         const engine::Slot& slot = program.code[Accounts::pcOf(account)];
@@ -123,11 +126,11 @@ std::map<rules::RunTime::Place, ProgramCosts::Line> ProgramCosts::linesOf(const 
         line.cycles.add(cycles);
         line.dmas += waits.dmas;
         line.dmaBytes += waits.dmaBytes;
-        line.forwardDmas += waits.forwardDmas;
         line.engine += scaled(waits.engine, toCycles);
         const bool isCall = account == Accounts::ofCall(Accounts::pcOf(account));
         const std::string_view callee = isCall ? calleeAt(program, Accounts::pcOf(account)) : "";
         const dpu::Roles roles = dpu::rolesOf(callee);
+        line.forwardDmas += (roles & dpu::kPrint) == 0 ? waits.forwardDmas : 0; // The user cannot join those of printf.
         line.arithmetic += (roles & dpu::kArithmetic) != 0 ? cycles.running : 0;
         line.onMutexes +=
             (roles & (dpu::kWaitingRoles | dpu::kAllocatorRoles | dpu::kPrint)) == 0 ? cycles.spinning : 0;
