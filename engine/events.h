@@ -123,7 +123,7 @@ struct AccessEvent : Event {
 
 /// Comes before the two access events of the same instruction. `object`, `address` and `size` are the MRAM
 /// side's, as moved. It is ordinary if the three `asked` values are multiples of 8, the size is 8 to 2048, and
-/// `outside` and `unmapped` are false, and it has no `fragileBuffer`.
+/// `outside` and `unmapped` are false, and it has no `fragileBuffer` and has `lost` nothing.
 struct DmaEvent : Event {
     DmaEvent() : Event(EventKind::Dma) {}
     bool write = false; ///< WRAM to MRAM.
@@ -139,7 +139,9 @@ struct DmaEvent : Event {
     bool hostWritten = false; ///< The MRAM side holds input from the host.
     bool outside = false;     ///< The MRAM side leaves `object`.
     bool unmapped = false;    ///< The MRAM side leaves MRAM; the DPU faults.
-    Span wramSpan;            ///< What was asked for and what moved, together.
+    /// Of the event for a whole call of `mram_write_unaligned`: how many of its bytes it has not written.
+    std::uint32_t lost = 0;
+    Span wramSpan; ///< What was asked for and what moved, together.
     Span mramSpan;
     Span excess; ///< The MRAM bytes outside `object`.
 };
@@ -238,12 +240,15 @@ struct RaceEvent : Event {
     int otherTasklet = kNoTasklet;
     Site other = kNoSite;
     bool otherWrites = false;
-    bool isVolatile = false; ///< The bytes are in WRAM, and volatile by their type or by the other access.
-    bool isFlag = false;     ///< Volatile bytes that some tasklet tests.
-    bool isHoisted = false;  ///< The other access is a load that the source may not ask of that tasklet.
-    bool sameValue = false;  ///< The later store changes nothing; or the only one, if the other is a copy to MRAM.
-    bool isReset = false;    ///< `site` is `mem_reset`, and `other` an allocation or an access to a block.
-    bool lostUpdate = false; ///< Both write, and the later one had read the word since it last synchronised.
+    bool isVolatile = false;    ///< The bytes are in WRAM, and volatile by their type or by the other access.
+    bool isFlag = false;        ///< Some tasklet polls them.
+    bool isValidated = false;   ///< The other access is a read that a version counter guards, and was dropped if torn.
+    bool isHoisted = false;     ///< The other access is a load that the source may not ask of that tasklet.
+    bool sameValue = false;     ///< The later store changes nothing; or the only one, if the other is a copy to MRAM.
+    bool isReset = false;       ///< `site` is `mem_reset`, and `other` an allocation or an access to a block.
+    bool lostUpdate = false;    ///< Both write, and the later one had read the word since it last synchronised.
+    LockName mutex, otherMutex; ///< The innermost that each side held; nameless if none is known.
+    Span blocks;                ///< Of a reset: the part of the heap that it may hand out twice.
 };
 
 /// A `memcpy` or `strcpy` whose two sides overlap. `address` and `size` are the destination's.

@@ -32,6 +32,8 @@ Roles rolesOf(std::string_view function) {
         {"mem_alloc_nolock", kHeapAlloc},
         {"mem_reset", kHeapOther | kHeapReset},
         {"memcpy", kCopy},
+        {"__memcpy_wram_4align", kCopy},
+        {"__memset_wram_4align", kFill},
         {"memmove", kMove},
         {"memset", kFill},
         {"strncpy", kFill},
@@ -51,7 +53,9 @@ Roles rolesOf(std::string_view function) {
         {"__mulsi3", kArithmetic | kMultiply | kWordMultiply},
         {"__muldi3", kArithmetic | kMultiply},
         {"mram_read_unaligned", kUnalignedMram},
-        {"mram_write_unaligned", kUnalignedMram},
+        {"mram_write_unaligned", kUnalignedMram | kUnalignedWrite},
+        {"process_inputs_each_tasklet", kFifoHelper},
+        {"process_inputs_all_tasklets", kFifoHelper},
         {"barrier_wait", kBarrier},
         {"sem_take", kSemaphoreTake},
         {"sem_give", kSemaphoreGive},
@@ -72,6 +76,8 @@ Roles rolesOf(std::string_view function) {
         return kUnalignedMram;
     if (startsWithAny(function, {"seqread", "__seqread"}))
         return kSequentialRead;
+    if (function.starts_with("__dpu_sync_"))
+        return kAtomic;
     if (!isArithmeticHelper(function))
         return 0;
     if (!startsWithAny(function, {"__div", "__udiv", "__mod", "__umod"}) || function.ends_with("f3"))
@@ -99,8 +105,7 @@ bool isRuntimeName(std::string_view function) {
         "exit", "mcount", "ret_mcount",
     };
     // clang-format on
-    return (rolesOf(function) & ~kMain) != 0 || isDmaName(function) || others.contains(function) ||
-           function.starts_with("__dpu_sync_");
+    return (rolesOf(function) & ~kMain) != 0 || isDmaName(function) || others.contains(function);
 }
 
 } // namespace dpucheck::dpu

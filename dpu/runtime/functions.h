@@ -40,6 +40,9 @@ enum Role : std::uint64_t {
     kMove = 1 << 29,
     kFill = 1 << 30, ///< It writes as many bytes as its third argument says, and may read fewer.
     kStringCopy = 1ULL << 31,
+    kAtomic = 1ULL << 35,         ///< A `__sync` built-in, on the variable that r0 points to.
+    kFifoHelper = 1ULL << 36,     ///< It looks at a FIFO's pointers before it takes their lock, and again after.
+    kUnalignedWrite = 1ULL << 37, ///< With kUnalignedMram: it should write as many bytes as its third argument says.
     // Of the functions that a project names:
     kOwnAlloc = 1ULL << 32,
     kOwnFree = 1ULL << 33,

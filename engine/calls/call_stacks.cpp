@@ -26,14 +26,15 @@ const CallFrame& CallStacks::push(Contexts& contexts, Tasklet& tasklet, Pc pc, c
     const Site call = tasklet.site(pc);
     const Address base = tasklet.registers[kStackPointer].bits;
     tasklet.context = makeSite(contexts.enter(call), 0);
-    return stack.frames.emplace_back(CallFrame{.call = call,
-                                               .entry = tasklet.site(tasklet.pc),
-                                               .base = base,
-                                               .stackPointer = base + (callee.movesStackPointer ? callee.frameSize : 0),
-                                               .size = callee.frameSize,
-                                               .firstObject = static_cast<std::uint32_t>(stack.objects.size()),
-                                               .allocatorRole = allocatorRole,
-                                               .arguments = {tasklet.registers[0].bits, tasklet.registers[1].bits}});
+    return stack.frames.emplace_back(
+        CallFrame{.call = call,
+                  .entry = tasklet.site(tasklet.pc),
+                  .base = base,
+                  .stackPointer = base + (callee.movesStackPointer ? callee.frameSize : 0),
+                  .size = callee.frameSize,
+                  .firstObject = static_cast<std::uint32_t>(stack.objects.size()),
+                  .allocatorRole = allocatorRole,
+                  .arguments = {tasklet.registers[0].bits, tasklet.registers[1].bits, tasklet.registers[2].bits}});
 }
 
 void CallStacks::pop(ObjectTable& objects, Tasklet& tasklet, Site site) {
@@ -50,6 +51,14 @@ Site CallStacks::blameForTop(const Tasklet& tasklet) {
     if (stack.frames.back().base <= tasklet.stackSpan().end || stack.blamed == kNoSite)
         stack.blamed = stack.frames.back().entry;
     return stack.blamed;
+}
+
+CallFrame* CallStacks::innermost(const Code& code, const Tasklet& tasklet, Roles role) {
+    std::vector<CallFrame>& frames = stacks_[tasklet.id].frames;
+    const auto found = std::find_if(frames.rbegin(), frames.rend(), [&](const CallFrame& frame) {
+        return (code.at(pcOf(frame.entry)).entryRoles & role) != 0;
+    });
+    return found != frames.rend() ? &*found : nullptr;
 }
 
 Tag CallStacks::objectTakenAt(const Tasklet& tasklet, Pc pc) const {

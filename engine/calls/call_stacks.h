@@ -13,8 +13,10 @@ struct CallFrame {
     std::uint32_t size;
     std::uint32_t firstObject; ///< Among the tasklet's frame objects.
     Roles allocatorRole;       ///< What the heap must hear of when it returns.
-    std::array<std::uint32_t, 2> arguments;
-    Tag resized = 0; ///< The block that `buddy_realloc` was given.
+    std::array<std::uint32_t, 3> arguments;
+    Tag resized = 0;           ///< The block that `buddy_realloc` was given,
+    bool hasFreed = false;     ///< and whether it has freed that.
+    std::uint32_t written = 0; ///< The bytes that `mram_write_unaligned` has sent to MRAM.
 };
 
 /// The calls that each tasklet is in, and the objects in their frames.
@@ -34,6 +36,8 @@ public:
     /// `main` returns.
     void noteResult(const Tasklet& tasklet) { stacks_[tasklet.id].result = tasklet.registers[0].bits; }
     void noteResized(const Tasklet& tasklet, Tag block) { stacks_[tasklet.id].frames.back().resized = block; }
+    /// The innermost call of a function with this role; null if there is none.
+    CallFrame* innermost(const Code& code, const Tasklet& tasklet, Roles role);
 
     /// The object of the top frame whose address the instruction at `pc` has taken, or 0.
     Tag objectTakenAt(const Tasklet& tasklet, Pc pc) const;

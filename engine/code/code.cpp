@@ -142,6 +142,26 @@ Roles rolesOf(const Scope& scope, std::span<const OwnAllocator> allocators) {
     return roles;
 }
 
+/// A pointer in the frame needs no tag to be known for null: its variable is there to be read.
+bool mayLoadPointer(const Program& program, Pc pc, const SlotFacts& facts) {
+    const Instruction& load = facts.instruction;
+    if (load.left.reg == kStackPointer || program.code[pc].scopes.front().runtime)
+        return false;
+    if (const AccessPath* path = facts.access;
+        path != nullptr && (path->throughMember || path->type()->kind == Type::Kind::Pointer))
+        return true;
+    const Global* global = program.globalAt(Space::Wram, load.offset);
+    const Type* type =
+        global != nullptr && !global->runtime ? scalarAt(global->type, load.offset - global->address) : nullptr;
+    return type != nullptr && type->kind == Type::Kind::Pointer;
+}
+
+bool namesMram(const CopyPaths& copy) {
+    return !copy.isDma && std::ranges::any_of(copy.arguments, [](const std::optional<AccessPath>& path) {
+        return path && path->root.global() != nullptr && path->root.global()->space == Space::Mram;
+    });
+}
+
 Op opAt(Pc pc, const SlotFacts& facts, Anchorer& anchorer) {
     const Instruction& instruction = facts.instruction;
     Op op;
@@ -200,8 +220,10 @@ Code::Code(const Program& program, const SourceEvidence& evidence, std::span<con
             facts.local = localAt(*slot.function, static_cast<std::int32_t>(ops_[pc].immediate), pc);
     }
     readFunctions(allocators);
-    for (std::size_t pc = 0; pc < facts_.size(); ++pc)
+    for (std::size_t pc = 0; pc < facts_.size(); ++pc) {
         readSource(pc);
+        guardAccess(pc);
+    }
     noteAbsentSources();
     initialPointers_ = anchorer.ofInitialData();
 }
@@ -251,8 +273,39 @@ void Code::readSource(Pc pc) {
     if (hasBase &&
         (!path.root || (path.isConstant() && (path.root.isLocal || path.root.global()->address != op.immediate))))
         op.tag = 0;
-    if (facts.checksParts)
-        facts.quickKind = std::exchange(op.kind, Op::Kind::InPart);
+    facts.mayTakeMram = !path.root && op.left < kStackPointer && (op.tag & kInteriorTag) != 0;
+}
+
+/// Whether the line of the instruction has a DMA or a call, either of which may do a copy that involves MRAM properly.
+bool Code::hasMramAccessAt(Pc pc) const {
+    const Slot& slot = program_.code[pc];
+    for (Pc other = slot.function->code.begin; other < slot.function->code.end; ++other) {
+        const Scope* scope = program_.code[other].userScope();
+        const Opcode opcode = at(other).instruction.opcode;
+        if ((opcode == Opcode::ReadMram || opcode == Opcode::WriteMram || ops_[other].kind == Op::Kind::Call) &&
+            scope != nullptr && (scope->at.line == slot.userScope()->at.line || scope->at.line == 0))
+            return true;
+    }
+    return false;
+}
+
+void Code::guardAccess(Pc pc) {
+    SlotFacts& facts = facts_[pc];
+    Op& op = ops_[pc];
+    const Opcode opcode = facts.instruction.opcode;
+    if (opcode != Opcode::Load && opcode != Opcode::Store)
+        return;
+    const Volatility volatility = evidenceAt(pc).volatility;
+    // Most loads from the frame are of spills, which have the place of whatever is near.
+    facts.mayPoll = opcode == Opcode::Load && volatility != Volatility::None &&
+                    (op.left != kStackPointer || volatility == Volatility::Declared);
+    facts.mayLoadPointer =
+        opcode == Opcode::Load && op.size == 4 && facts.isUsers && mayLoadPointer(program_, pc, facts);
+    const std::optional<CopyPaths>& copy = evidenceAt(pc).copy;
+    facts.isInlinedCopy = copy && op.left != kStackPointer && namesMram(*copy) && !hasMramAccessAt(pc);
+    facts.mayTakeMram |= facts.isInlinedCopy;
+    if (facts.checksParts || facts.mayPoll || facts.mayLoadPointer || facts.mayTakeMram)
+        facts.quickKind = std::exchange(op.kind, Op::Kind::Guarded);
 }
 
 void Code::noteAbsentSources() {

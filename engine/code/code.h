@@ -33,7 +33,7 @@ struct alignas(32) Op {
         Jump,
         Acquire,
         Release,
-        InPart,  ///< A load or store that must stay in a row or member: see its `quickKind`.
+        Guarded, ///< A load or store that needs a closer look before the path of its `quickKind`.
         Other,   ///< Rare, or not to be taken by a quick path: see its Instruction.
         Foreign, ///< Not the program's: a breakpoint, or IRAM beyond the code.
         Parked,
@@ -70,6 +70,10 @@ struct SlotFacts {
     const CopyPaths* copy = nullptr;
     bool checksParts = false;      ///< Of `access`.
     bool addsMemberOffset = false; ///< Its constant is no address, but a member's offset from the base register.
+    bool mayPoll = false;          ///< It is a load that the source may make volatile.
+    bool mayLoadPointer = false;
+    bool isInlinedCopy = false; ///< It is a load or store that stands for a `memcpy` or its like, all within WRAM.
+    bool mayTakeMram = false;   ///< Its address may be one in MRAM, even where a tag has a WRAM variable for it.
     Op::Kind quickKind = Op::Kind::Other;
 
     // Of a function's entry:
@@ -117,6 +121,8 @@ private:
     void ask(Observer& observer);
     void readFunctions(std::span<const OwnAllocator> allocators);
     void readSource(Pc pc);
+    bool hasMramAccessAt(Pc pc) const;
+    void guardAccess(Pc pc);
     void noteAbsentSources();
 
     const Program& program_;

@@ -2,6 +2,7 @@
 
 #include "engine/definedness/definedness.h"
 #include "engine/execute/conflicts.h"
+#include "engine/execute/polling.h"
 #include "engine/execute/uses.h"
 #include "engine/execute/watches.h"
 #include "engine/replay/launch.h"
@@ -19,6 +20,10 @@ bool isNullMember(const MachineState& state, const Tasklet& tasklet, Pc pc, cons
         return true;
     if (event.dma || !facts.isUsers || base >= kZeroRegister || tasklet.registers[base].tag >= kInteriorTag)
         return false;
+    if (tasklet.registers[base].tag == kLoadedNullTag && facts.instruction.opcode != Opcode::Call &&
+        (facts.access == nullptr || !facts.access->root) && (state.code->op(pc).tag & kWeakTag) == 0 &&
+        (facts.access != nullptr || state.code->op(pc).tag == 0))
+        return true;
     if (const AccessPath* path = facts.access; path != nullptr && path->pointer.isLocal && path->isCertain) {
         const std::optional<UserFrame> frame = userFrameOf(state, tasklet, pc);
         const std::optional<Scalar> pointer = frame ? scalarOf(state, *frame, path->pointer) : std::nullopt;
@@ -112,9 +117,11 @@ std::uint32_t reversed(std::uint32_t word, unsigned size) {
 Value loadPart(Replay& replay, Tasklet& tasklet, Pc pc, Address address, unsigned size, std::uint32_t bits) {
     Cell& cell = replay.wram.at(address);
     const bool bigEndian = replay.code->at(pc).instruction.bigEndian;
+    if (cell.isWatched() || replay.code->at(pc).mayPoll)
+        noteLook(replay, tasklet, pc, spanOf(Space::Wram, address, size));
     noteRead(replay, tasklet, pc, address, size);
     if (cell.isWatched())
-        afterWatchedLoad(replay, tasklet, pc, spanOf(Space::Wram, address, size));
+        afterWatchedLoad(replay, tasklet, spanOf(Space::Wram, address, size));
     if (size < 4 && cell.isFetchedOrUnknown()) {
         replay.fetches.touched()[address / 4] |= ((1 << size) - 1) << address % 4;
         cell.learn(address, bigEndian ? reversed(bits, size) : bits, maskOf(size));
@@ -126,6 +133,8 @@ Value loadPart(Replay& replay, Tasklet& tasklet, Pc pc, Address address, unsigne
         cell.value.bits = bits;
         cell.markKnown();
         value = cell.value;
+        if (bits == 0 && replay.code->at(pc).mayLoadPointer && isNullPointer(replay, pc, address, value.tag))
+            value.tag = kLoadedNullTag;
     }
     if (value.undefined != 0)
         value.origin = originOfRead(replay, cell.value.origin, tasklet.site(pc), address, size);

@@ -120,7 +120,7 @@ void reallocate(Replay& replay, Tasklet& tasklet, const CallFrame& frame) {
         result = {result.bits, 0, oldTag};
         return;
     }
-    if (tracked != nullptr && !old.dead && (result.bits != 0 || size == 0))
+    if (tracked != nullptr && !old.dead && (result.bits != 0 || size == 0 || frame.hasFreed))
         retire(replay, tasklet, old.address, frame.call);
     allocate(replay, tasklet, frame, Allocator::Buddy, size, old.size);
 }
@@ -133,6 +133,21 @@ void enterAllocator(Replay& replay, Tasklet& tasklet) {
         freeBlock(replay, tasklet, frame);
     else if ((frame.allocatorRole & kBuddyReset) != 0)
         replay.heap.resetBuddy(replay.objects, frame.call);
+}
+
+void noteCallOfRealloc(Replay& replay, const Tasklet& tasklet, Roles callee) {
+    CallFrame* frame = replay.stacks.innermost(*replay.code, tasklet, kBuddyRealloc);
+    if (frame == nullptr)
+        return;
+    frame->hasFreed |= (callee & kBuddyFree) != 0;
+    if ((callee & kCopy) == 0 || tasklet.registers[0].bits != 0)
+        return;
+    AccessEvent event;
+    event.write = true;
+    event.region = AccessEvent::Region::Null;
+    event.size = tasklet.registers[2].bits;
+    event.excess = spanOf(Space::Wram, 0, event.size);
+    emitAtCall(replay, tasklet, *frame, event);
 }
 
 void leaveAllocator(Replay& replay, Tasklet& tasklet, const CallFrame& frame) {

@@ -3,6 +3,7 @@
 #include "engine/execute/allocators.h"
 #include "engine/execute/conflicts.h"
 #include "engine/execute/copies.h"
+#include "engine/execute/dma.h"
 #include "engine/execute/own_allocators.h"
 #include "engine/execute/uses.h"
 #include "engine/replay/launch.h"
@@ -117,6 +118,8 @@ void leaveFollowed(Replay& replay, Tasklet& tasklet, const CallFrame& frame, Rol
         replay.barriers.leave(frame.arguments[0], tasklet);
     else if ((roles & kStringCopy) != 0)
         leaveStringCopy(replay, tasklet, frame);
+    else if ((roles & kUnalignedWrite) != 0)
+        leaveUnalignedWrite(replay, tasklet, frame);
     else if ((roles & kOwnAlloc) != 0)
         leaveOwnAllocator(replay, tasklet, frame);
 }
@@ -163,6 +166,8 @@ void call(Replay& replay, Tasklet& tasklet, Pc pc) {
         enterDivision(replay, tasklet, pc, callee.entryRoles);
     else if ((callee.entryRoles & kCopyingRoles) != 0 && replay.code->at(pc).isUsers)
         enterCopy(replay, tasklet, pc, callee.entryRoles);
+    if ((replay.contexts.rolesAt(tasklet.site(pc)) & kBuddyRealloc) != 0) [[unlikely]]
+        noteCallOfRealloc(replay, tasklet, callee.entryRoles);
 
     Value& stackPointer = tasklet.registers[kStackPointer];
     const CallFrame& frame = replay.stacks.push(replay.contexts, tasklet, pc, callee, allocatorRole);

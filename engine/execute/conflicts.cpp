@@ -1,11 +1,20 @@
 #include "engine/execute/conflicts.h"
 
+#include "engine/execute/polling.h"
 #include "engine/memory/memory_map.h"
 
 #include <cstring>
 
 namespace dpucheck::engine {
 namespace {
+
+/// Whether the access is the FIFO helper's own, and not of a function that the user gave to it.
+bool isFifoHelpers(const Replay& replay, Site site) {
+    for (; site != kNoSite && !replay.code->at(pcOf(site)).isUsers; site = replay.contexts.callerOf(site))
+        if ((replay.code->at(pcOf(site)).roles & kFifoHelper) != 0)
+            return true;
+    return false;
+}
 
 /// The runtime guards its own data with locks that must not order the user's accesses, so they make no edges.
 bool isRuntimesAffair(const Replay& replay, const Race& race) {
@@ -14,6 +23,7 @@ bool isRuntimesAffair(const Replay& replay, const Race& race) {
         replay.contexts.rolesAt(race.earlier.stamp.site) | replay.contexts.rolesAt(race.later.stamp.site);
     const Global* global = replay.program().globalAt(race.bytes.space, race.bytes.begin);
     return (roles & kSelfGuarded) != 0 || (global != nullptr && global->runtime) ||
+           (isFifoHelpers(replay, race.earlier.stamp.site) && isFifoHelpers(replay, race.later.stamp.site)) ||
            (race.bytes.space == Space::Wram &&
             replay.code->runtime().isWatched(race.bytes.begin, Watch::Kind::LockWord));
 }
@@ -30,27 +40,36 @@ RaceEvent eventOf(const Replay& replay, Side lead, Side other, const Span& bytes
     event.address = bytes.begin;
     event.size = bytes.end - bytes.begin;
     event.touched[0] = bytes;
+    event.mutex = replay.locks.mutexHeldAt(lead.stamp.epoch);
+    event.otherMutex = replay.locks.mutexHeldAt(other.stamp.epoch);
     return event;
 }
 
 /// A word shows that it is a flag only when it is polled. All that its writer has done so far then counts as published.
-void describeSharing(Replay& replay, RaceEvent& event) {
-    const Sharing other = replay.verdicts.sharingAt(*replay.code, pcOf(event.other));
+void describeSharing(Replay& replay, RaceEvent& event, Stamp write) {
+    const Span& bytes = event.touched[0];
+    const Pc other = pcOf(event.other);
+    const Look* look = event.otherWrites ? nullptr : replay.looks.find(event.other);
     const bool isDeclared = replay.code->runtime().isWatched(event.address, Watch::Kind::Flag);
-    event.isVolatile = isDeclared || other.isVolatile;
-    event.isFlag = replay.flags.isPolled(event.touched[0]);
-    if (!event.isFlag && event.isVolatile && !event.otherWrites && other.isTested) {
-        event.isFlag = true;
-        replay.flags.notePolled(event.touched[0]);
+    event.isVolatile = replay.verdicts.volatilityAt(*replay.code, other) == Volatility::Declared || isDeclared ||
+                       (look != nullptr && look->isVolatile);
+    const bool isInDoubt = !event.otherWrites && replay.code->at(other).lacksSource;
+    if (isInDoubt)
+        replay.flags.notePolled(bytes);
+    if ((isInDoubt || (look != nullptr && look->kind != Look::Kind::Data)) && !isDeclared &&
+        !replay.flags.isAdopted(bytes)) {
+        replay.flags.adopt(bytes);
         replay.wram.at(event.address).markWatched();
-        if (Tasklet& writer = replay.tasklets[event.tasklet]; !isDeclared) {
-            replay.flags.release(writer, event.address);
-            replay.tick(writer);
-        }
+        releaseFlag(replay, replay.tasklets[event.tasklet], write, bytes);
     }
     if (const Global* global = event.object.global(); global != nullptr && !event.otherWrites && !event.isVolatile)
         event.isHoisted = replay.code->evidenceAt(pcOf(event.other))
                               .speculation.holds(*global, event.address - global->address, event.otherTasklet);
+}
+
+/// Two writes of a word in MRAM may each undo bytes of the other, whatever it is for.
+bool isOnFlag(const Replay& replay, const RaceEvent& event) {
+    return replay.flags.isPolled(event.touched[0]) && (event.space == Space::Wram || !event.otherWrites);
 }
 
 bool isCopyToMram(const Replay& replay, Side side) {
@@ -78,15 +97,20 @@ bool reportRace(Replay& replay, const Race& race, bool laterIsCurrent) {
                                  : eventOf(replay, race.earlier, race.later, race.bytes);
     event.lostUpdate = race.lostUpdate;
     event.sameValue = race.sameValue;
+    const Stamp write = (laterLeads ? race.later : race.earlier).stamp;
     if (race.bytes.space == Space::Wram)
-        describeSharing(replay, event);
-    if (event.isVolatile && !event.isFlag && !event.lostUpdate) {
-        replay.flags.hold(event, replay.moment());
+        describeSharing(replay, event, write);
+    event.isFlag = isOnFlag(replay, event);
+    const bool mayBeFlag =
+        event.space == Space::Wram ? event.isVolatile : replay.flags.isAdopted(race.bytes) && !event.otherWrites;
+    const bool mayBeValidated = !event.otherWrites && replay.versions.mayValidate(event.otherTasklet, write);
+    if (!event.isFlag && !event.lostUpdate && (mayBeFlag || mayBeValidated)) {
+        replay.heldRaces.add({event, write, replay.moment()});
     } else {
         event.isCurrent = laterLeads && laterIsCurrent;
         replay.emit(event);
     }
-    return !event.isHoisted && (event.otherWrites || !event.sameValue);
+    return !event.isHoisted && !mayBeValidated && (event.otherWrites || !event.sameValue);
 }
 
 void reportRaces(Replay& replay, const std::vector<Race>& races) {
@@ -95,9 +119,14 @@ void reportRaces(Replay& replay, const std::vector<Race>& races) {
 }
 
 void reportHeldRaces(Replay& replay) {
-    for (auto& [key, held] : replay.flags.takeHeld()) {
-        held.first.isFlag = replay.flags.isPolled(held.first.touched[0]);
-        replay.emitAsOf(held.first, held.second);
+    for (const Span& bytes : replay.looks.takePolled())
+        replay.flags.notePolled(bytes);
+    for (auto& [key, held] : replay.heldRaces.take()) {
+        RaceEvent& race = held.race;
+        race.isFlag = isOnFlag(replay, race);
+        race.isValidated = !race.otherWrites && !replay.tornReads.isKept(race.other) &&
+                           replay.versions.validates(race.otherTasklet, held.write);
+        replay.emitAsOf(race, held.moment);
     }
 }
 
@@ -105,6 +134,10 @@ void noteRead(Replay& replay, const Tasklet& tasklet, Pc pc, Address address, un
     if (auto race = replay.races.noteRead(replay.wram.at(address), tasklet, pc, address, size)) {
         race->sameValue = isCopyToMram(replay, race->later) && holdsInitialValue(replay, address);
         reportRace(replay, *race, true);
+        const Instruction& read = replay.code->at(pc).instruction;
+        if (read.opcode == Opcode::Load && replay.versions.mayValidate(tasklet.id, race->earlier.stamp) &&
+            !replay.flags.isPolled(race->bytes))
+            replay.tornReads.noteLoad(tasklet, tasklet.site(pc), read);
     }
 }
 
@@ -130,6 +163,7 @@ void reportResetRace(Replay& replay, Stamp reset, Side other) {
     RaceEvent event = eventOf(replay, {reset, true}, other, {});
     event.object = {};
     event.isReset = true;
+    event.blocks = {Space::Wram, replay.program().heapStart, replay.heap.top()};
     replay.emit(event);
 }
 

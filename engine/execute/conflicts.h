@@ -11,7 +11,7 @@ bool reportRace(Replay& replay, const Race& race, bool laterIsCurrent);
 /// For races whose accesses both lie in the past.
 void reportRaces(Replay& replay, const std::vector<Race>& races);
 
-/// Those on volatile bytes, once the launch has shown which are polled.
+/// Those that may be meant, once the launch has shown which flags are polled and which reads validated.
 void reportHeldRaces(Replay& replay);
 
 /// An access of at most one WRAM word.

@@ -39,17 +39,35 @@ void checkCopy(Replay& replay, Tasklet& tasklet, Pc pc, Roles callee, const std:
     replay.emit(event, tasklet, pc);
 }
 
+/// Returns whether a side of the copy is meant to be in MRAM.
+bool reportMramSides(Replay& replay, Tasklet& tasklet, Pc pc, Roles callee, const std::array<Span, 2>& sides) {
+    bool found = false;
+    for (unsigned side = 0; side < ((callee & kFill) != 0 ? 1 : 2); ++side) {
+        if (!isMramArgument(replay, pc, side, {tasklet.registers[side].tag}, sides[side]))
+            continue;
+        AccessEvent event;
+        event.write = side == 0;
+        event.address = sides[side].begin;
+        event.size = sides[side].end - sides[side].begin;
+        event.mramPointer = found = true;
+        reportWramAccess(replay, tasklet, pc, {}, event);
+    }
+    return found;
+}
+
 } // namespace
 
 void enterCopy(Replay& replay, Tasklet& tasklet, Pc pc, Roles callee) {
     const auto& [to, from, size] = std::tie(tasklet.registers[0], tasklet.registers[1], tasklet.registers[2]);
-    if ((callee & kStringCopy) == 0 && size.bits - 1 < kWramBytes && (to.undefined | size.undefined) == 0)
-        checkCopy(replay, tasklet, pc, callee,
-                  {spanOf(Space::Wram, to.bits, size.bits), spanOf(Space::Wram, from.bits, size.bits)});
+    if ((callee & kStringCopy) != 0 || size.bits - 1 >= kWramBytes || (to.undefined | size.undefined) != 0)
+        return;
+    const std::array sides{spanOf(Space::Wram, to.bits, size.bits), spanOf(Space::Wram, from.bits, size.bits)};
+    if (!reportMramSides(replay, tasklet, pc, callee, sides))
+        checkCopy(replay, tasklet, pc, callee, sides);
 }
 
 void leaveStringCopy(Replay& replay, Tasklet& tasklet, const CallFrame& frame) {
-    const auto [to, from] = frame.arguments;
+    const Address to = frame.arguments[0], from = frame.arguments[1];
     Address end = to;
     while (end < kWramBytes && (replay.wram.at(end).value.bits >> 8 * (end % 4) & 0xff) != 0)
         ++end;

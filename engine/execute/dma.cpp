@@ -193,12 +193,36 @@ void dma(Replay& replay, Tasklet& tasklet, Pc pc) {
         if (move.toMram)
             replay.fetches.walks().note(tasklet.site(pc), true, spanOf(Space::Mram, move.mram, move.size));
     }
+    if (move.toMram && event.implicit)
+        if (CallFrame* call = replay.stacks.innermost(*replay.code, tasklet, kUnalignedWrite))
+            call->written += move.size;
     if (move.toMram)
         copyToMram(replay, tasklet, pc, move);
     else
         copyFromMram(replay, tasklet, pc, move, event.object, event.excess);
     if (replay.contents)
         replay.contents->move(replay, move);
+}
+
+void leaveUnalignedWrite(Replay& replay, const Tasklet& tasklet, const CallFrame& frame) {
+    const auto [from, to, size] = frame.arguments;
+    // An aligned write is one DMA, whose own length is judged.
+    if (frame.written >= size || (to | size) % 8 == 0)
+        return;
+    DmaEvent event;
+    event.tasklet = tasklet.id;
+    event.site = frame.call;
+    event.write = event.implicit = true;
+    event.askedWram = event.movedWram = from;
+    event.askedMram = event.address = to;
+    event.askedSize = size;
+    event.size = frame.written;
+    event.lost = size - frame.written;
+    event.space = Space::Mram;
+    event.object = objectAt(replay, Space::Mram, to);
+    event.wramSpan = spanOf(Space::Wram, from, size);
+    event.touched[1] = event.mramSpan = spanOf(Space::Mram, to, size);
+    replay.emit(event);
 }
 
 } // namespace dpucheck::engine

@@ -1,6 +1,7 @@
 #include "engine/execute/dma_copy.h"
 
 #include "engine/execute/conflicts.h"
+#include "engine/execute/polling.h"
 #include "engine/execute/uses.h"
 
 namespace dpucheck::engine {
@@ -70,7 +71,7 @@ OriginId originInMram(Replay& replay, Tasklet& tasklet, Pc pc, OriginId origin, 
 }
 
 void writeMram(Replay& replay, Tasklet& tasklet, Stamp stamp, Address begin, Address end, const MramState& written) {
-    replay.mram.update(begin, end, [&](Address first, Address, const MramState& state) {
+    replay.mram.update(begin, end, [&](Address first, Address last, const MramState& state) {
         const auto unordered = [&](Stamp other) { return !tasklet.clock.follows(other.epoch); };
         MramState next = written;
         const auto* read = state.reads.end();
@@ -84,10 +85,18 @@ void writeMram(Replay& replay, Tasklet& tasklet, Stamp stamp, Address begin, Add
                 next.readBytes[index] = state.readBytes[index];
             }
         }
-        if (unordered(state.write) || read != state.reads.end()) {
-            const Side earlier = unordered(state.write) ? Side{state.write, true} : Side{*read, false};
-            reportRace(replay, {earlier, {stamp, true}, spanOf(Space::Mram, first, 8)}, true);
-        }
+        std::optional<Side> earlier = unordered(state.write)      ? std::optional(Side{state.write, true})
+                                      : read != state.reads.end() ? std::optional(Side{*read, false})
+                                                                  : std::nullopt;
+        Span shared = spanOf(Space::Mram, first, 8);
+        if (!earlier && state.crowdedOut != 0)
+            if (const auto old =
+                    replay.fetches.crowdedOutRead(tasklet, state, {Space::Mram, first, last}, written.changed)) {
+                earlier = Side{old->stamp, false};
+                shared = spanOf(Space::Mram, std::max(first, old->begin), 8);
+            }
+        if (earlier)
+            reportRace(replay, {*earlier, {stamp, true}, shared}, true);
         return next;
     });
 }
@@ -95,11 +104,16 @@ void writeMram(Replay& replay, Tasklet& tasklet, Stamp stamp, Address begin, Add
 } // namespace
 
 void copyFromMram(Replay& replay, Tasklet& tasklet, Pc pc, const Move& move, const Object& object, const Span& stray) {
+    noteFetchOfFlags(replay, tasklet, pc, move);
     reportRaces(replay, replay.fetches.begin(replay.wram, replay.mram, replay.tasklets, tasklet, pc, move));
     const Address distance = move.wram - move.mram;
     replay.mram.forEachRun(move.mram, move.mram + move.size, [&](Address begin, Address end, const MramState& state) {
-        if (!tasklet.clock.follows(state.write.epoch))
+        if (!tasklet.clock.follows(state.write.epoch)) {
             replay.fetches.noteEarlierWrite(tasklet, begin, end, state);
+            if (replay.versions.mayValidate(tasklet.id, state.write))
+                replay.tornReads.noteFetch(tasklet, tasklet.site(pc),
+                                           spanOf(Space::Wram, begin + distance, end - begin));
+        }
         OriginId origin = state.origin;
         if (state.undefined != 0 && origin == 0)
             origin = replay.origins.ofFetch(Source::Mram, tasklet.site(pc), object, move.wram, move.mram);
@@ -145,6 +159,7 @@ void copyToMram(Replay& replay, Tasklet& tasklet, Pc pc, const Move& move) {
         writeMram(replay, tasklet, stamp, first + distance, last + distance,
                   {content.first, origin, false, stamp, {}, {}, bytes});
     }
+    noteWriteOfFlags(replay, tasklet, pc, move);
 }
 
 } // namespace dpucheck::engine

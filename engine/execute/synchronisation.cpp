@@ -26,8 +26,12 @@ LockEvent eventOf(const MachineState& state, const Lock& lock, Action action) {
     return event;
 }
 
-bool isUsersMutex(const Lock& lock) {
-    return lock.kind == LockKind::Mutex || lock.kind == LockKind::Virtual;
+/// The variable of the `__sync` built-in that the tasklet is in, if it is. They all share one lock, which must order
+/// only those on the same variable.
+std::optional<Span> atomicOf(const MachineState& state, const Tasklet& tasklet) {
+    const CallFrame* frame = state.stacks.top(tasklet);
+    const bool isInside = frame != nullptr && (state.code->at(pcOf(frame->entry)).entryRoles & kAtomic) != 0;
+    return isInside ? std::optional(spanOf(Space::Wram, frame->arguments[0], 1)) : std::nullopt;
 }
 
 /// The argument of the `barrier_wait` that the tasklet is in, if it is.
@@ -38,6 +42,7 @@ std::optional<Address> barrierOf(const MachineState& state, const Tasklet& taskl
 }
 
 void arrive(Replay& replay, const Tasklet& tasklet, Pc pc, Address barrier) {
+    replay.looks.noteBarrier(tasklet);
     const auto rival = replay.barriers.arrive(barrier, tasklet, tasklet.site(pc));
     if (!rival && !replay.code->wanted().barrier)
         return;
@@ -60,13 +65,17 @@ void take(Replay& replay, Tasklet& tasklet, Pc pc, LockId id, bool tried) {
         event.tried = tried;
         replay.emit(event, tasklet, pc);
     }
+    const std::optional<Span> atomic = lock.kind == LockKind::Other ? atomicOf(replay, tasklet) : std::nullopt;
+    if (atomic)
+        replay.flags.acquire(tasklet, *atomic);
     // A semaphore orders a give before a take, and nothing else.
-    const bool follows = lock.orders() && (replay.code->at(pc).roles & kSemaphoreGive) == 0;
+    const bool follows = lock.orders() && !atomic && (replay.code->at(pc).roles & kSemaphoreGive) == 0;
     if (const std::optional<Address> barrier = lock.kind != LockKind::Mutex ? barrierOf(replay, tasklet) : std::nullopt)
         arrive(replay, tasklet, pc, *barrier);
     replay.locks.take(id, tasklet, tasklet.site(pc), tried, follows);
-    if (isUsersMutex(lock)) {
+    if (lock.isUsersMutex()) {
         replay.lockOrders.take(tasklet, id, tasklet.site(pc), tried, replay.moment());
+        replay.tick(tasklet);
     } else if (lock.orders()) {
         replay.lockOrders.notePhase(tasklet);
         if (const Roles roles = replay.code->at(pc).roles; (roles & (kSemaphoreTake | kSemaphoreGive)) != 0)
@@ -99,8 +108,10 @@ void give(Replay& replay, Tasklet& tasklet, Pc pc, LockId id) {
         reportRelease(replay, tasklet, pc, id);
     if (lock.holder == kNoTasklet)
         return;
-    if (isUsersMutex(lock))
+    if (lock.isUsersMutex())
         replay.lockOrders.give(lock.holder, id, lock.holder != tasklet.id);
+    if (const std::optional<Span> atomic = lock.kind == LockKind::Other ? atomicOf(replay, tasklet) : std::nullopt)
+        replay.flags.release(tasklet, *atomic);
     const bool publishes = lock.orders() && (replay.code->at(pc).roles & kSemaphoreTake) == 0;
     replay.scheduler.wake(replay.locks.give(id, tasklet, tasklet.site(pc), publishes));
     if (publishes)

@@ -1,26 +1,22 @@
 #include "engine/execute/watches.h"
 
 #include "engine/execute/conflicts.h"
+#include "engine/execute/polling.h"
 #include "engine/execute/synchronisation.h"
 #include "engine/execute/uses.h"
 
 namespace dpucheck::engine {
 
-void afterWatchedLoad(Replay& replay, Tasklet& tasklet, Pc pc, const Span& bytes) {
-    const bool isVolatile = replay.code->runtime().isWatched(bytes.begin, Watch::Kind::Flag);
-    if (!isVolatile && !replay.flags.isPolled(bytes))
-        return;
-    if (isVolatile && replay.verdicts.sharingAt(*replay.code, pc).isTested)
-        replay.flags.notePolled(bytes);
-    replay.flags.acquire(tasklet, bytes.begin);
-    replay.lockOrders.notePhase(tasklet);
+void afterWatchedLoad(Replay& replay, Tasklet& tasklet, const Span& bytes) {
+    if (replay.code->runtime().isWatched(bytes.begin, Watch::Kind::Flag) || replay.flags.isAdopted(bytes))
+        acquireFlag(replay, tasklet, bytes);
 }
 
 void afterWatchedStore(Replay& replay, Tasklet& tasklet, Pc pc, const Span& bytes, const Value& value,
                        std::uint32_t before) {
     const auto address = static_cast<Address>(bytes.begin);
     const Watch* watch = replay.code->runtime().watchAt(address);
-    if (watch == nullptr && !replay.flags.isPolled(bytes))
+    if (watch == nullptr && !replay.flags.isAdopted(bytes))
         return;
     switch (watch != nullptr ? watch->kind : Watch::Kind::Flag) {
     case Watch::Kind::HeapPointer:
@@ -37,10 +33,7 @@ void afterWatchedStore(Replay& replay, Tasklet& tasklet, Pc pc, const Span& byte
     case Watch::Kind::LockWord:
         storeVirtualLocks(replay, tasklet, pc, *watch, address, before >> 8 * (address % 4), value.bits);
         break;
-    case Watch::Kind::Flag:
-        replay.flags.release(tasklet, address);
-        replay.tick(tasklet);
-        break;
+    case Watch::Kind::Flag: releaseFlag(replay, tasklet, {tasklet.epoch, tasklet.site(pc)}, bytes); break;
     }
 }
 

@@ -6,7 +6,7 @@
 
 namespace dpucheck::engine {
 
-void afterWatchedLoad(Replay& replay, Tasklet& tasklet, Pc pc, const Span& bytes);
+void afterWatchedLoad(Replay& replay, Tasklet& tasklet, const Span& bytes);
 /// `before` is what the whole word held.
 void afterWatchedStore(Replay& replay, Tasklet& tasklet, Pc pc, const Span& bytes, const Value& value,
                        std::uint32_t before);

@@ -30,14 +30,17 @@ std::optional<UserFrame> userFrameOf(const MachineState& state, const Tasklet& t
     return UserFrame{pc, frame->stackPointer, frame == frames.rbegin() ? tasklet.registers.data() : nullptr};
 }
 
+std::optional<Scalar> scalarIn(const MachineState& state, const Type& type, Address address) {
+    const std::optional<std::uint64_t> bits =
+        std::has_single_bit(type.size) && type.size <= 8 ? knownContent(state, address, type.size) : std::nullopt;
+    return bits ? std::optional(Scalar{numberOf(type, *bits)}) : std::nullopt;
+}
+
 std::optional<Scalar> scalarOf(const MachineState& state, const UserFrame& frame, NamedVariable named) {
     const Type* type = named.variable->type;
     if (type == nullptr || !type->isScalar() || !std::has_single_bit(type->size) || type->size > 8)
         return std::nullopt;
-    const auto inMemory = [&](Address address) {
-        const std::optional<std::uint64_t> bits = knownContent(state, address, type->size);
-        return bits ? std::optional(Scalar{numberOf(*type, *bits)}) : std::nullopt;
-    };
+    const auto inMemory = [&](Address address) { return scalarIn(state, *type, address); };
     if (const Global* global = named.global())
         return global->space == Space::Wram ? inMemory(global->address) : std::nullopt;
     const Local& local = *named.local();

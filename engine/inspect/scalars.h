@@ -27,6 +27,8 @@ struct Scalar {
 };
 
 std::optional<Scalar> scalarOf(const MachineState& state, const UserFrame& frame, NamedVariable named);
+/// Of a scalar in WRAM.
+std::optional<Scalar> scalarIn(const MachineState& state, const Type& type, Address address);
 
 /// How C names what the load or store at `pc` reaches through a pointer: `cache[3]`, `node->next`. Empty in doubt.
 std::string nameInSource(const MachineState& state, const Tasklet& tasklet, Pc pc, Address address);

@@ -100,7 +100,7 @@ void LoopProbe::noteEffects(MachineState& state, const Tasklet& tasklet, Pc pc, 
         if (const Address address = tasklet.addressOf(instruction);
             state.program().hostVariables.overlaps(spanOf(Space::Wram, address, 1)) &&
             (state.code->runtime().isWatched(address, Watch::Kind::Flag) ||
-             state.verdicts.sharingAt(*state.code, pc).isVolatile))
+             state.verdicts.volatilityAt(*state.code, pc) != Volatility::None))
             giveUp();
         else if (address < kWramBytes && state.wram.at(address).isWatched() && wram_[address / 4] != 0)
             wasContended_ = true;

@@ -9,7 +9,8 @@ std::size_t Mram::Hash::operator()(const MramState& state) const {
     const auto mix = [](std::uint64_t hash, Stamp stamp) {
         return (hash ^ hash >> 29 ^ (std::uint64_t{stamp.site} << 32 | stamp.epoch)) * kOdd;
     };
-    std::uint64_t hash = mix((state.undefined + state.origin) * kOdd, state.write);
+    std::uint64_t hash =
+        mix((state.undefined + state.origin + (std::uint64_t{state.crowdedOut} << 32)) * kOdd, state.write);
     for (const Stamp& read : state.reads)
         hash = mix(hash, read);
     return hash;

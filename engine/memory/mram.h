@@ -24,6 +24,7 @@ struct MramState {
     /// The bytes that each of those relied on, and that the write changed, a bit each.
     std::array<std::uint8_t, 3> readBytes{};
     std::uint8_t changed = 0xff;
+    std::uint32_t crowdedOut = 0; ///< The tasklets for whose reads there was no room, a bit each. Fetches has those.
 
     bool operator==(const MramState&) const = default;
 };

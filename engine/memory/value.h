@@ -19,6 +19,10 @@ constexpr Tag kDistanceTag = kStrongTag | kWeakTag;
 /// Of the null that an allocator has returned.
 constexpr Tag kNullTag = kStrongTag | 31;
 
+/// Of a null that was loaded from a pointer variable. As 0 is a good address in MRAM, and an offset may be kept in a
+/// pointer, it gives way to every tag but that of another zero.
+constexpr Tag kLoadedNullTag = kZeroTag | 1U << 26 | 31;
+
 constexpr bool isStrong(Tag tag) {
     return (tag & kDistanceTag) == kStrongTag;
 }

@@ -5,24 +5,45 @@ namespace {
 
 /// Beyond the usual number, those that have been loaded from make room.
 constexpr std::size_t kUsuallyOpen = 8, kMostOpen = 512, kMostConflicts = 64;
+constexpr std::size_t kMostCrowdedOut = 256;
 
-MramState withRead(MramState state, const Tasklet& reader, Stamp stamp, std::uint8_t bytes) {
+} // namespace
+
+MramState Fetches::withRead(MramState state, const Tasklet& reader, const OldRead& read) {
     auto* slot =
-        std::ranges::find(state.reads, taskletOf(stamp.epoch), [](Stamp read) { return taskletOf(read.epoch); });
+        std::ranges::find(state.reads, taskletOf(read.stamp.epoch), [](Stamp old) { return taskletOf(old.epoch); });
     if (slot == state.reads.end())
-        slot = std::ranges::find_if(state.reads, [&](Stamp read) { return reader.clock.follows(read.epoch); });
-    const std::size_t index = std::min<std::size_t>(slot - state.reads.begin(), state.reads.size() - 1);
-    const bool isRepeat = state.reads[index].epoch == stamp.epoch;
-    state.readBytes[index] = bytes | (isRepeat ? state.readBytes[index] : 0);
-    state.reads[index] = stamp;
+        slot = std::ranges::find_if(state.reads, [&](Stamp old) { return reader.clock.follows(old.epoch); });
+    if (slot == state.reads.end()) {
+        std::deque<OldRead>& own = crowdedOut_[reader.id];
+        if (own.size() == kMostCrowdedOut)
+            own.pop_front();
+        own.push_back(read);
+        state.crowdedOut |= reader.bit;
+        return state;
+    }
+    std::uint8_t& bytes = state.readBytes[slot - state.reads.begin()];
+    bytes = read.bytes | (slot->epoch == read.stamp.epoch ? bytes : 0);
+    *slot = read.stamp;
     return state;
 }
 
-} // namespace
+std::optional<Fetches::OldRead> Fetches::crowdedOutRead(const Tasklet& writer, const MramState& state,
+                                                        const Span& words, std::uint8_t changed) const {
+    for (std::uint32_t readers = state.crowdedOut & ~writer.bit; readers != 0; readers &= readers - 1) {
+        const std::deque<OldRead>& own = crowdedOut_[std::countr_zero(readers)];
+        for (auto read = own.rbegin(); read != own.rend() && !writer.clock.follows(read->stamp.epoch); ++read)
+            if (read->begin < words.end && words.begin < read->end && (read->bytes & changed) != 0)
+                return *read;
+    }
+    return std::nullopt;
+}
 
 void Fetches::clear() {
     for (std::vector<Fetch>& fetches : open_)
         fetches.clear();
+    for (std::deque<OldRead>& reads : crowdedOut_)
+        reads.clear();
 }
 
 std::vector<Race> Fetches::begin(const Wram& wram, Mram& mram, const Tasklets& tasklets, const Tasklet& tasklet, Pc pc,
@@ -110,8 +131,8 @@ void Fetches::close(const Wram& wram, Mram& mram, const Tasklet& tasklet, const 
         if (bytes == 0)
             continue;
         relied = {Space::Mram, std::min<std::int64_t>(relied.begin, first), last};
-        mram.update(first, last, [&](Address, Address, const MramState& state) {
-            return withRead(state, tasklet, fetch.stamp, bytes);
+        mram.update(first, last, [&](Address begin, Address next, const MramState& state) {
+            return withRead(state, tasklet, {begin, next, fetch.stamp, bytes});
         });
     }
     if (!relied.empty())

@@ -4,6 +4,8 @@
 #include "engine/memory/mram.h"
 #include "engine/ordering/races.h"
 
+#include <deque>
+
 namespace dpucheck::engine {
 
 /// Races on MRAM reads. Programs fetch whole blocks, of which the tail may be another tasklet's to write. So a
@@ -15,6 +17,13 @@ public:
     using Touched = char8_t; ///< A store of any other byte type would make the replay loop reload everything.
     /// Where `touched` has the bytes that were stored.
     static constexpr unsigned kStoredShift = 4;
+
+    /// A read of [begin, end) that MramState had no room for.
+    struct OldRead {
+        Address begin = 0, end = 0;
+        Stamp stamp;
+        std::uint8_t bytes = 0;
+    };
 
     void clear();
     /// By WRAM word: the bytes that narrow loads and stores have touched since it was fetched, or sent by the host.
@@ -34,6 +43,9 @@ public:
     void noteWrite(const Tasklet& writer, Stamp stamp, const Span& mram, std::uint8_t changed);
     /// Closes the tasklet's fetches into `buffer`, and adds their races to `races`.
     void settle(const Wram& wram, Mram& mram, const Tasklet& tasklet, const Span& buffer, std::vector<Race>& races);
+    /// One of the reads that were crowded out of `state`, which races with a write of the `changed` bytes of `words`.
+    std::optional<OldRead> crowdedOutRead(const Tasklet& writer, const MramState& state, const Span& words,
+                                          std::uint8_t changed) const;
     bool anyOpen(const Tasklet& tasklet) const { return !open_[tasklet.id].empty(); }
     /// It has the reads that have been settled. The writes are for the caller to add.
     Walks& walks() { return walks_; }
@@ -56,8 +68,10 @@ private:
     /// The bytes of the 8 at `address` that the program has relied on.
     std::uint8_t reliedOn(const Wram& wram, Address address) const;
     void close(const Wram& wram, Mram& mram, const Tasklet& tasklet, const Fetch& fetch, std::vector<Race>& races);
+    MramState withRead(MramState state, const Tasklet& reader, const OldRead& read);
 
     Walks walks_;
+    std::array<std::deque<OldRead>, kMaxTasklets> crowdedOut_; ///< Each tasklet's latest.
     std::array<std::vector<Fetch>, kMaxTasklets> open_;
     std::array<Span, kMaxTasklets> reach_; ///< All of a tasklet's open fetches are from within it.
     base::ZeroedArray<Touched, kWramWords> touched_;

@@ -48,6 +48,7 @@ void Locks::startLaunch() {
 void Locks::forgetOrdering() {
     for (Lock& lock : locks_)
         lock.clock = {};
+    sections_ = {};
 }
 
 LockId Locks::virtualAt(const Watch& watch, Address address, unsigned bit) {
@@ -66,6 +67,10 @@ void Locks::take(LockId id, Tasklet& tasklet, Site site, bool tried, bool follow
     lock.takenAt = tasklet.instructions;
     lock.robbed &= ~tasklet.bit;
     ++lock.usage.acquisitions;
+    if (Sections& own = sections_[tasklet.id]; lock.isUsersMutex()) {
+        lock.section = own.count++ % own.ring.size();
+        own.ring[lock.section] = {id, tasklet.epoch | kEpochBytes, kLastEpoch};
+    }
     if (follows)
         tasklet.clock.join(lock.clock);
 }
@@ -77,6 +82,8 @@ std::uint32_t Locks::give(LockId id, const Tasklet& tasklet, Site site, bool pub
         lock.robber = tasklet.id;
         lock.robbery = site;
     }
+    if (Section& section = sections_[lock.holder].ring[lock.section]; section.lock == id)
+        section.until = lock.holder == tasklet.id ? tasklet.epoch | kEpochBytes : section.after;
     lock.holder = kNoTasklet;
     lock.released = site;
     if (publishes)
@@ -87,6 +94,14 @@ std::uint32_t Locks::give(LockId id, const Tasklet& tasklet, Site site, bool pub
 bool Locks::takeRobbery(LockId id, const Tasklet& tasklet) {
     std::uint32_t& robbed = locks_[id].robbed;
     return (std::exchange(robbed, robbed & ~tasklet.bit) & tasklet.bit) != 0;
+}
+
+LockName Locks::mutexHeldAt(Epoch epoch) const {
+    Section innermost;
+    for (const Section& section : sections_[taskletOf(epoch)].ring)
+        if (section.after < epoch && epoch <= section.until && section.after > innermost.after)
+            innermost = section;
+    return innermost.lock != kNoLock ? locks_[innermost.lock].name : LockName{};
 }
 
 void Locks::passOnWaiting(const Tasklet& holder, Clock& clock) const {

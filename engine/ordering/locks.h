@@ -21,9 +21,11 @@ struct Lock {
     int robber = kNoTasklet;
     Site taken = kNoSite, released = kNoSite, robbery = kNoSite;
     std::uint64_t takenAt = 0; ///< By its holder's count of instructions.
+    std::size_t section = 0;   ///< Among its holder's, if it is a mutex.
     Usage::OfLock usage;
     LockName name;
 
+    bool isUsersMutex() const { return kind == LockKind::Mutex || kind == LockKind::Virtual; }
     bool orders() const { return kind < LockKind::Private; }
 };
 
@@ -57,6 +59,9 @@ public:
     /// Adds what the locks of the barrier, semaphore or handshake that `holder` is in have published.
     void passOnWaiting(const Tasklet& holder, Clock& clock) const;
 
+    /// The mutex that a tasklet held at that time, as far as its last few are remembered. It ticks as it takes one.
+    LockName mutexHeldAt(Epoch epoch) const;
+
     void countSpin(LockId id) { ++locks_[id].usage.spins; }
     void addSpinner(LockId id, const Tasklet& tasklet) { locks_[id].spinners |= tasklet.bit; }
     /// Returns those who spun on the virtual mutexes of a byte that has changed.
@@ -65,6 +70,17 @@ public:
     std::map<LockName, Usage::OfLock> usage() const;
 
 private:
+    /// The time for which a tasklet held a mutex.
+    struct Section {
+        LockId lock = kNoLock;
+        Epoch after = 0, until = 0;
+    };
+    struct Sections {
+        std::array<Section, 16> ring;
+        std::size_t count = 0;
+    };
+
+    std::array<Sections, kMaxTasklets> sections_;
     std::vector<Lock> locks_;
     std::map<std::uint32_t, LockId> virtuals_; ///< By 8 * address + bit.
 };

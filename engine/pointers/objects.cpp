@@ -58,7 +58,7 @@ Tag ObjectTable::eitherOf(Tag first, Tag second, Address sum) {
 
 std::array<const AddressAnchor*, 2> ObjectTable::anchorsOf(Tag tag) const {
     const auto anchor = [&](Tag single) { return &anchors_[indexOf(single) - kFirstAnchor]; };
-    if (tag == 0 || (tag & kStrongTag) != 0)
+    if (tag == 0 || tag == kLoadedNullTag || (tag & kStrongTag) != 0)
         return {};
     if (indexOf(tag) < kFirstPair)
         return {anchor(tag), nullptr};

@@ -47,9 +47,12 @@ public:
     };
 
     PathWalk(const MachineState& state, const Tasklet& tasklet, const UserFrame& frame, const AccessPath& path,
-             std::span<const PathStep> steps, const Span& access)
+             std::span<const PathStep> steps, const Span& access, bool isCopy = false)
         : state_(state), tasklet_(tasklet), frame_(frame), path_(path), steps_(steps), access_(access) {
         begin();
+        // The optimiser may leave a local without a place, but a copy starts where its argument points.
+        if (isCopy && path.root && !landed_ && std::ranges::all_of(path.steps, &PathStep::isFixed))
+            landed_ = computed = access.begin - path.fixedOffset();
         for (std::size_t at = 0;
              at < steps.size() && (steps[at].whole == nullptr || steps[at].whole->kind != Type::Kind::Union); ++at)
             advance(at);
@@ -69,6 +72,19 @@ private:
         const std::optional<Scalar> scalar = scalarOf(state_, frame_, variable);
         isExact &= scalar && variable.isLocal && !state_.code->at(frame_.pc).isOptimised;
         hasRegister |= scalar && scalar->source != Scalar::Source::Constant;
+        return scalar ? std::optional<std::int64_t>(static_cast<std::int32_t>(scalar->number)) : std::nullopt;
+    }
+
+    std::optional<std::int64_t> valueOf(const AccessPath& term) {
+        if (term.steps.empty())
+            return valueOf(term.root);
+        const Span nowhere;
+        const std::optional<std::int64_t> address =
+            PathWalk(state_, tasklet_, frame_, term, term.steps, nowhere).computed;
+        const std::optional<Scalar> scalar = address ? scalarIn(state_, *term.type(), *address) : std::nullopt;
+        hasTerms = true;
+        isExact = false;
+        hasRegister |= scalar.has_value();
         return scalar ? std::optional<std::int64_t>(static_cast<std::int32_t>(scalar->number)) : std::nullopt;
     }
 
@@ -117,7 +133,7 @@ private:
         }
         const bool wasExact = std::exchange(isExact, true);
         std::optional<std::int64_t> index = !step.subscript        ? std::nullopt
-                                            : step.subscript->term ? valueOf(step.subscript->term)
+                                            : step.subscript->term ? valueOf(*step.subscript->term)
                                                                    : 0;
         if (index && step.subscript)
             *index += step.subscript->constant.at(tasklet_.id);
@@ -193,8 +209,10 @@ std::optional<Referent> Parts::strayOf(const MachineState& state, const Tasklet&
     const Space space = path.root.global() ? path.root.global()->space : path.root ? Space::Wram : access.space;
     if (!frame || space != access.space)
         return std::nullopt;
+    if (path.isInMacro && (!path.root || objectAt(state, space, access.begin).variable != path.root.variable))
+        return std::nullopt;
     const std::span<const PathStep> steps = stepsOf(path, copy != nullptr);
-    const PathWalk walk(state, tasklet, *frame, path, steps, access);
+    const PathWalk walk(state, tasklet, *frame, path, steps, access, copy != nullptr);
     const bool agrees = walk.computed == access.begin;
     if (walk.computed && walk.isExact && !agrees && steps.size() == path.steps.size())
         return std::nullopt; // The instruction is not this access after all.
@@ -226,6 +244,13 @@ std::optional<Referent> Parts::strayOf(const MachineState& state, const Tasklet&
         return std::nullopt;
     const Type& array = *steps[from->step].whole;
     Referent referent{objectAt(state, space, from->start), spanOf(space, from->start, array.size)};
+    if (const Local* local = path.root.local(); local != nullptr && !local->frameOffset && walk.computed &&
+                                                referent.object.kind == Object::Kind::Stack &&
+                                                referent.object.variable == nullptr) {
+        referent.object.variable = local;
+        referent.object.address = access.begin - path.fixedOffset();
+        referent.object.size = local->size;
+    }
     if (referent.object.kind == Object::Kind::None || (path.root && referent.object.variable != path.root.variable))
         return std::nullopt;
     if (from->step != 0)

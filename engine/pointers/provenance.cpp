@@ -47,6 +47,25 @@ bool holds(MachineState& state, Site site, Claim claim, const Object& object, co
     return false;
 }
 
+/// Unoptimised code takes the address of a local only to use it. All that is folded into that is a constant subscript,
+/// which can make the end of one array, or a place before it, pass for its neighbour.
+bool isPlainlyMeant(const MachineState& state, const Tracked& tracked, const Span& access) {
+    if (state.code->at(tracked.anchor).isOptimised)
+        return false;
+    const Variable& own = *tracked.object.variable;
+    const Variable* landing = objectAt(state, Space::Wram, excessOf(access, tracked.object.span()).begin).variable;
+    const Mentions* source = state.code->evidenceAt(tracked.anchor).mentions.get();
+    const auto isNamed = [&](const Variable& variable) {
+        return source != nullptr && std::ranges::count(source->statement, variable.name) != 0;
+    };
+    const bool mayBeLandings = landing != nullptr && landing->type != nullptr && !landing->type->isScalar() &&
+                               (source == nullptr || isNamed(*landing));
+    const bool runsOn = access.begin >= tracked.object.address && own.is(Type::Kind::Array);
+    if (mayBeLandings && !(runsOn && tracked.exact && (source == nullptr || isNamed(own))))
+        return false;
+    return tracked.exact || isNamed(own);
+}
+
 Referent resolveLocal(MachineState& state, Site site, const Tracked& tracked, const Span& access) {
     const Object& object = tracked.object;
     const Span stack = state.tasklets[object.owner].stackSpan();
@@ -57,7 +76,7 @@ Referent resolveLocal(MachineState& state, Site site, const Tracked& tracked, co
     // A base with an index folded in can pass for another local of the frame, but its accesses stay in the frame.
     const bool leavesFrame = objectAt(state, Space::Wram, access.begin).born != object.born;
     const Claim claim{tracked.anchor, tracked.exact ? Basis::Start : Basis::Interior};
-    if (leavesFrame || holds(state, site, claim, object, access))
+    if (leavesFrame || isPlainlyMeant(state, tracked, access) || holds(state, site, claim, object, access))
         return {object, object.span()};
     return byMemoryMap(state, access);
 }
@@ -145,6 +164,8 @@ Referent resolve(MachineState& state, Site site, Pointer pointer, const Span& ac
 
 bool isMramPointer(MachineState& state, Pc pc, Pointer pointer, const Span& access) {
     const AccessPath* path = state.code->at(pc).access;
+    if (const Opcode opcode = state.code->at(pc).instruction.opcode; state.code->at(pc).isInlinedCopy)
+        return isMramArgument(state, pc, opcode == Opcode::Store ? 0 : 1, pointer, access);
     const auto [anchor, rival] = state.objects.anchorsOf(pointer.tag);
     if ((path == nullptr ? !state.code->at(pc).lacksSource : bool(path->root)) || anchor == nullptr ||
         rival != nullptr || (anchor->mram == nullptr && !anchor->mramHeap))
@@ -158,6 +179,42 @@ bool isMramPointer(MachineState& state, Pc pc, Pointer pointer, const Span& acce
         return false;
     state.verdicts.giveBenefitOfDoubt(*state.code, pc);
     return path != nullptr && state.verdicts.namesMram(*state.code, *anchor);
+}
+
+bool isMramArgument(MachineState& state, Pc pc, unsigned argument, Pointer pointer, const Span& access) {
+    const auto [anchor, rival] = state.objects.anchorsOf(pointer.tag);
+    const Global* landing = state.program().globalAt(Space::Wram, access.begin);
+    if ((pointer.tag & kStrongTag) != 0 || state.program().cacheSlots.overlaps(access))
+        return false;
+    const Global* meant = state.program().globalAt(Space::Mram, access.begin);
+    const std::optional<CopyPaths>& copy = state.code->evidenceAt(pc).copy;
+    if (const AccessPath* path = copy && copy->arguments[argument] ? &*copy->arguments[argument] : nullptr;
+        path != nullptr && path->root) {
+        // A load of the subscript may have the place of the call.
+        const AddressAnchor* offset = state.objects.anchorsOf(pointer.offsetTag)[0];
+        const bool isSubscript =
+            state.code->at(pc).instruction.opcode == Opcode::Load && landing != nullptr &&
+            ((anchor != nullptr && anchor->wram == landing) || (offset != nullptr && offset->wram == landing));
+        return meant != nullptr && path->root.variable == meant && !isSubscript;
+    }
+    if (anchor == nullptr || rival != nullptr || (landing != nullptr && anchor->wram == landing) ||
+        state.code->at(pc).isInlinedCopy)
+        return false;
+    const bool isInside = anchor->mram != nullptr ? anchor->mram == meant
+                                                  : anchor->mramHeap && access.begin >= state.program().mramHeapStart;
+    return isInside && state.verdicts.namesMram(*state.code, *anchor);
+}
+
+bool isNullPointer(MachineState& state, Pc pc, Address address, Tag tag) {
+    if (const AddressAnchor* anchor = state.objects.anchorsOf(tag)[0];
+        tag >= kInteriorTag || (anchor != nullptr && state.verdicts.namesMram(*state.code, *anchor)))
+        return false;
+    const Object holder = objectAt(state, Space::Wram, address);
+    const AccessPath* path = state.code->at(pc).access;
+    const Type* type = holder.variable != nullptr           ? scalarAt(holder.variable->type, address - holder.address)
+                       : path != nullptr && path->isCertain ? path->type()
+                                                            : nullptr;
+    return type != nullptr && type->kind == Type::Kind::Pointer;
 }
 
 Object soleMramObject(const MachineState& state, Tag tag, const Span& access) {

@@ -37,6 +37,13 @@ Referent resolve(MachineState& state, Site site, Pointer pointer, const Span& ac
 /// Whether the load or store at `pc` takes an address in MRAM for one in WRAM.
 bool isMramPointer(MachineState& state, Pc pc, Pointer pointer, const Span& access);
 
+/// Whether the call of `memcpy` or its like at `pc`, or the load or store that it was turned into, does so. `argument`
+/// counts from 0.
+bool isMramArgument(MachineState& state, Pc pc, unsigned argument, Pointer pointer, const Span& access);
+
+/// Whether the zero with this tag, which the load at `pc` finds at `address`, is a null pointer.
+bool isNullPointer(MachineState& state, Pc pc, Address address, Tag tag);
+
 /// The user's MRAM variable that the tag stands for, if it stands for no other and `access` touches it.
 Object soleMramObject(const MachineState& state, Tag tag, const Span& access);
 

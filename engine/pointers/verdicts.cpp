@@ -44,11 +44,9 @@ bool Verdicts::namesMram(const Code& code, const AddressAnchor& anchor) {
     return at != nullptr && std::ranges::count(at->statement, name) != 0;
 }
 
-Sharing Verdicts::sharingAt(const Code& code, Pc pc) {
+Volatility Verdicts::volatilityAt(const Code& code, Pc pc) {
     giveBenefitOfDoubt(code, pc);
-    if (code.at(pc).lacksSource) // A cast may make it a flag.
-        return {.isVolatile = true, .isTested = true};
-    return code.evidenceAt(pc).sharing.value_or(Sharing{});
+    return code.at(pc).lacksSource ? Volatility::Declared : code.evidenceAt(pc).volatility;
 }
 
 } // namespace dpucheck::engine

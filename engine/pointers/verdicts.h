@@ -19,7 +19,8 @@ public:
     Verdict of(const Code& code, Pc anchor, Pc access, const Variable& variable, const Variable* landing);
     /// Whether the source has a place in MRAM where the constant was made.
     bool namesMram(const Code& code, const AddressAnchor& anchor);
-    Sharing sharingAt(const Code& code, Pc pc);
+    /// Without the source it is `Declared`, since a cast may make it so.
+    Volatility volatilityAt(const Code& code, Pc pc);
     /// A judgement of the instruction goes in the program's favour, which its source might not if it is absent.
     void giveBenefitOfDoubt(const Code& code, Pc pc) {
         if (code.at(pc).lacksSource)

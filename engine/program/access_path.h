@@ -3,6 +3,8 @@
 
 #include "engine/program/program.h"
 
+#include <memory>
+
 namespace dpucheck::engine {
 
 struct NamedVariable {
@@ -14,11 +16,12 @@ struct NamedVariable {
     const Local* local() const { return isLocal ? static_cast<const Local*>(variable) : nullptr; }
 };
 
-/// A subscript of the form `constant[me()] + factor * term`.
+struct AccessPath;
+
+/// A subscript of the form `constant[me()] + term`, where the term is an integer in a variable or a part of one.
 struct Subscript {
     std::array<std::int32_t, kMaxTasklets> constant{};
-    NamedVariable term;
-    std::int32_t factor = 0;
+    std::shared_ptr<const AccessPath> term;
 
     bool isFixed() const { return !term && std::ranges::count(constant, constant[0]) == kMaxTasklets; }
 };
@@ -32,6 +35,7 @@ struct AccessPath {
         std::optional<Subscript> subscript;   ///< If it can be worked out.
         bool isConstant = false;              ///< The subscript names no variable, though its value may be unknown.
 
+        bool isFixed() const { return member != nullptr || (subscript && subscript->isFixed()); }
         bool isZero() const { return subscript && subscript->isFixed() && subscript->constant[0] == 0; }
     };
 
@@ -44,6 +48,7 @@ struct AccessPath {
     bool isVolatile = false;
     /// The instruction is known to be this access. The optimiser lends places to others, and merges branches.
     bool isCertain = false;
+    bool isInMacro = false; ///< Then the loads of its subscripts have the same place.
 
     const Type* type() const { return steps.empty() ? top : steps.back().type; }
     bool isConstant() const {

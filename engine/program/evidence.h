@@ -17,10 +17,12 @@ struct Mentions {
     std::shared_ptr<const std::vector<std::string>> function; ///< Anywhere in the enclosing function.
 };
 
-/// How the source means a load or store to get on with other tasklets.
-struct Sharing {
-    bool isVolatile = false; ///< By its type or a cast, or a fence makes it so.
-    bool isTested = true;    ///< The value decides a branch, as that of a flag does. True in doubt.
+/// Whether the source makes the compiler repeat a load or store.
+enum class Volatility : std::uint8_t {
+    None,
+    Fenced,   ///< It is in a loop with a compiler fence.
+    Unknown,  ///< It is made by a macro that cannot be seen into.
+    Declared, ///< By its type or a cast.
 };
 
 /// In which tasklets the optimiser makes a load that the source would not. Sets of tasklets have a bit for each.
@@ -47,7 +49,7 @@ struct SlotEvidence : SourceAccess {
     /// The DMA ignores them, so the optimiser need not.
     std::uint8_t roundedBits = 0;
     std::shared_ptr<const Mentions> mentions;
-    std::optional<Sharing> sharing;
+    Volatility volatility = Volatility::None;
     Speculation speculation;
 };
 

@@ -64,12 +64,19 @@ bool handleStranger(Replay& replay, Tasklet& tasklet, Pc pc, const Step& step) {
     return false;
 }
 
-QUICK bool quickInPart(Replay& replay, Tables tables, Tasklet& tasklet, const Op& op, Pc pc, std::uint64_t result) {
+QUICK bool quickGuarded(Replay& replay, Tables tables, Tasklet& tasklet, const Op& op, Pc pc, std::uint64_t result) {
     const SlotFacts& facts = replay.code->at(pc);
     const Address address = addressOf(tasklet, op);
-    if (!replay.parts.isKnownInside(pc, tasklet.id, address) &&
-        (address >= kWramBytes ||
-         replay.parts.strayOf(replay, tasklet, pc, *facts.access, spanOf(Space::Wram, address, op.size))))
+    const Span access = spanOf(Space::Wram, address, op.size);
+    if ((facts.mayPoll && !replay.looks.isKnownData(tasklet.site(pc))) ||
+        (facts.mayLoadPointer && static_cast<std::uint32_t>(result) == 0))
+        return false;
+    if (facts.checksParts && !replay.parts.isKnownInside(pc, tasklet.id, address) &&
+        (address >= kWramBytes || replay.parts.strayOf(replay, tasklet, pc, *facts.access, access)))
+        return false;
+    if (const Tag tag = tasklet.registers[op.left].tag; facts.mayTakeMram &&
+                                                        (facts.isInlinedCopy || (tag != 0 && tag < op.tag)) &&
+                                                        isMramPointer(replay, pc, {tag, op.tag}, access))
         return false;
     switch (facts.quickKind) {
     case Op::Kind::Load: return quickLoad(tables, tasklet, op, pc, result);
@@ -94,7 +101,7 @@ QUICK bool executeRarer(Replay& replay, Tables tables, Tasklet& tasklet, const O
     case Op::Kind::Step: done = isQuick && quickStep(tasklet, op, result); break;
     case Op::Kind::LoadPair: done = isQuick && quickLoadPair(tables, tasklet, op, pc, result); break;
     case Op::Kind::StorePair: done = isQuick && quickStorePair(tables, tasklet, op, pc); break;
-    case Op::Kind::InPart: done = isQuick && quickInPart(replay, tables, tasklet, op, pc, result); break;
+    case Op::Kind::Guarded: done = isQuick && quickGuarded(replay, tables, tasklet, op, pc, result); break;
     case Op::Kind::FrameAddress:
         if (!isQuick || !quickCompute(tasklet, op, result))
             executeInFull(replay, tasklet, pc, step);
@@ -141,6 +148,8 @@ const Step* replaySteps(Replay& replay, const Step* step, const Step* end) {
                 replay.verifier->observe(replay, tasklet, pc, step->result());
             if (replay.history && op.kind < Op::Kind::Foreign)
                 replay.history->observe(replay, tasklet, pc, step->result());
+            if (replay.tornReads.isFollowing() && op.kind < Op::Kind::Foreign)
+                replay.tornReads.observe(tasklet, replay.code->at(pc).instruction);
             if (replay.loops.isProbing() && op.kind < Op::Kind::Foreign &&
                 replay.loops.observe(replay, tasklet, pc, step->jumps())) {
                 endLoopingLaunch(replay);
@@ -169,6 +178,8 @@ const Step* replaySteps(Replay& replay, const Step* step, const Step* end) {
         replay.moveTo(step);
         if (executeRarer(replay, tables, tasklet, op, pc, *step, isQuick))
             --step;
+        else if (!Observed && replay.tornReads.isFollowing()) [[unlikely]]
+            return step + 1;
     }
     return step;
 }
@@ -177,8 +188,8 @@ const Step* replaySteps(Replay& replay, const Step* step, const Step* end) {
 
 const Step* replayProgram(Replay& replay, const Step* step, const Step* end) {
     while (step != end && step->kind == 0) {
-        const bool observed =
-            replay.verifier || replay.history || replay.watcher() != nullptr || replay.loops.isProbing();
+        const bool observed = replay.verifier || replay.history || replay.watcher() != nullptr ||
+                              replay.loops.isProbing() || replay.tornReads.isFollowing();
         const Step* const pause = step + std::min<std::uint64_t>(end - step, replay.loops.stepsToGo());
         const Step* const next =
             observed ? replaySteps<true>(replay, step, pause) : replaySteps<false>(replay, step, pause);

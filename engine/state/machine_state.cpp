@@ -26,6 +26,7 @@ void MachineState::load(const Program& program, const SourceEvidence& evidence,
     stacks.load();
     verdicts.load();
     parts.load(code->size());
+    looks.load(code->size());
     storedPointers.load();
     ownHeaps.load();
     host.load();
@@ -58,6 +59,8 @@ void MachineState::startLaunch() {
     locks.startLaunch();
     lockOrders.startLaunch();
     barriers.startLaunch();
+    versions = {};
+    tornReads = {};
     loops.startLaunch(scheduler.launch());
     fetches.clear();
     fetches.walks().clear();
@@ -95,6 +98,7 @@ void MachineState::forgetOrdering() {
     heap.forgetOrdering();
     locks.forgetOrdering();
     flags.forgetOrdering();
+    versions.forgetOrdering();
     lockOrders.startLaunch();
     barriers.forgetOrdering();
     races.forgetOrdering();

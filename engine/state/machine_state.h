@@ -16,10 +16,14 @@
 #include "engine/ordering/barriers.h"
 #include "engine/ordering/fetches.h"
 #include "engine/ordering/flags.h"
+#include "engine/ordering/held_races.h"
 #include "engine/ordering/lock_orders.h"
 #include "engine/pointers/parts.h"
 #include "engine/pointers/stored_pointers.h"
 #include "engine/pointers/verdicts.h"
+#include "engine/polls/looks.h"
+#include "engine/polls/torn_reads.h"
+#include "engine/polls/versions.h"
 #include "engine/state/activities.h"
 #include "engine/state/counters.h"
 #include "engine/state/host_exchange.h"
@@ -78,7 +82,11 @@ struct MachineState {
     LockOrders lockOrders;
     Barriers barriers;
     Flags flags;
+    Looks looks;
+    Versions versions;
+    TornReads tornReads;
     Races races;
+    HeldRaces heldRaces;
     Fetches fetches;
     Counters counters;
     HostExchange host;

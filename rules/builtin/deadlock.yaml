@@ -8,6 +8,10 @@ deadlock:
     {if(wait.kind == "mutex", "for mutex", if(wait.kind == "barrier", "at barrier", if(wait.kind == "semaphore",
     "on semaphore", if(wait.kind == "handshake", "in a handshake", "to be resumed"))))}{if(wait.name == "", "", " `" + wait.name + "`")}
   label: '{if(wait.others == "", "every tasklet waits here", wait.others)}'
+  help: >-
+    {if(wait.kind == "handshake",
+    "Each `handshake_notify` needs one `handshake_wait_for` that names its tasklet, and both block until they meet. Check the first and last tasklet of a chain, and those that have no work.",
+    "")}
   notes:
     - {at: wait.blocker_site, text: "tasklet {wait.blocker} took it here", when: wait.kind == "mutex"}
     - {at: wait.blocker_site, text: "tasklet {wait.blocker}, which should notify it, waits here", when: wait.kind != "mutex"}

@@ -13,7 +13,8 @@ null-dereference:
 summary: An access through a null pointer.
 explanation: |
   WRAM address 0 is mapped, so a null pointer reads zeros and writes into the runtime's own data without a fault.
-  `buddy_alloc` and `fsb_get` return null when they have no room.
+  `buddy_alloc` and `fsb_get` return null when they have no room. The SDK's `buddy_realloc` then frees the old block all the
+  same, and copies it to address 0.
 example: |
   struct account *a = find(key);
   total += a->balance;

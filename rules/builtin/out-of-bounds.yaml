@@ -24,7 +24,7 @@ out-of-bounds:
       message: "{access.kind} of WRAM at {access.address:hex}, through an address in MRAM"
       label: not in MRAM
       help: Keep `__mram_ptr` in the pointer's type, or fetch the data with `mram_read`.
-      hides: {rules: [uninit-read, data-race], touching: access.excess}
+      hides: {rules: [uninit-read, data-race, null-dereference, cross-thread-stack, out-of-bounds], touching: access.excess}
   dpugrind: invalid
 ---
 summary: A WRAM access outside its variable or heap block, or in no allocated memory.

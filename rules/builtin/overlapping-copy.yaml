@@ -6,7 +6,10 @@ overlapping-copy:
     copy of {counted(overlap.size, "byte")} to {object.path}, from
     {if(overlap.from < overlap.to, counted(overlap.to - overlap.from, "byte") + " before", counted(overlap.from - overlap.to, "byte") + " after")} it
   label: the two sides overlap
-  help: Use `memmove`.
+  help: >-
+    {if(overlap.from < overlap.to and not overlap.string,
+    "To move the bytes as they are, use `memmove`. To repeat a pattern, as a decompressor does, copy forward byte by byte in a loop: `memmove` would not repeat it.",
+    "Use `memmove`.")}
 ---
 summary: A `memcpy` or `strcpy` between overlapping ranges.
 explanation: |

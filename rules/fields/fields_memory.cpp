@@ -115,6 +115,9 @@ void addDmaFields(std::vector<Field>& table) {
         "fragile_name",
         [](const engine::DmaEvent& event) { return event.fragileBuffer ? event.fragileBuffer->name : ""; },
         "Its name.");
+    dma.add("lost", &engine::DmaEvent::lost,
+            "How many bytes a call of `mram_write_unaligned` has not written. Such an event stands for the whole call.")
+        .possible = [](const Assumption& given) { return Possible::between(0, given.ordinary ? 0 : UINT32_MAX); };
     dma.add("wram_span", &engine::DmaEvent::wramSpan, "The WRAM bytes that were asked for or moved.");
     dma.add("mram_span", &engine::DmaEvent::mramSpan, "The MRAM bytes that were asked for or moved.");
     dma.add("excess", &engine::DmaEvent::excess, "The MRAM bytes outside `object`.");

@@ -35,7 +35,19 @@ void addLockAndRaceFields(std::vector<Field>& table) {
     race.add("lost_update", &engine::RaceEvent::lostUpdate,
              "Both write WRAM, and the later one had read the word since it last synchronised.");
     race.add("polled", polled, "They are a flag, and no update of it was lost.");
-    race.add("flag", &engine::RaceEvent::isFlag, "They are volatile, and some tasklet tests them.");
+    race.add("flag", &engine::RaceEvent::isFlag,
+             "Some tasklet polls them: they are volatile or in MRAM, and it tests them other than in one pass over "
+             "several.");
+    race.add("validated", &engine::RaceEvent::isValidated,
+             "The other access is a read that a version counter guards, and what it read during a write was dropped.");
+    race.add(
+        "mutex", [](const engine::RaceEvent& event) { return inWords(event.mutex); },
+        "The name of the innermost mutex that the tasklet held; empty if none is known.");
+    race.add(
+        "other_mutex", [](const engine::RaceEvent& event) { return inWords(event.otherMutex); },
+        "Likewise for the other tasklet.");
+    race.add("blocks", &engine::RaceEvent::blocks,
+             "Of a `mem_reset`: the part of the heap that it may hand out twice.");
     race.add("same_value", &engine::RaceEvent::sameValue,
              "Both store, and the later one changes nothing; or one copies a word to MRAM that the other's store "
              "leaves as it was loaded.");

@@ -52,7 +52,7 @@ std::string converted(std::string_view& conversions, std::string_view& arguments
     format += takeAnyOf(conversions, "0123456789").substr(0, kMostDigits);
     if (!takeAnyOf(conversions, ".").empty())
         format += base::concat('.', takeAnyOf(conversions, "0123456789").substr(0, kMostDigits));
-    const std::string_view length = takeAnyOf(conversions, "lhzjtL");
+    const bool isLong = !takeAnyOf(conversions, "l").empty();
     const char letter = static_cast<char>(takeNumber(conversions, 1));
     const auto isOneOf = [&](std::string_view letters) { return letters.find(letter) != std::string_view::npos; };
 
@@ -62,11 +62,20 @@ std::string converted(std::string_view& conversions, std::string_view& arguments
         return printed(format + 'c', static_cast<int>(takeNumber(arguments, 1)));
     if (isOneOf("eEfFgG"))
         return printed(format + letter, std::bit_cast<double>(takeNumber(arguments, 8)));
-    if (isOneOf("diuoxX") && length.starts_with('l'))
+    if (isOneOf("diuoxX") && isLong)
         return printed(base::concat(format, "ll", letter), static_cast<unsigned long long>(takeNumber(arguments, 8)));
     const auto word = static_cast<unsigned>(takeNumber(arguments, 4));
     if (isOneOf("diuoxX"))
-        return printed(base::concat(format, length == "h" || length == "hh" ? length : "", letter), word);
+        return printed(format + letter, word);
+    if (isOneOf("hjt") && conversions.starts_with("%s")) {
+        // The DPU takes a length modifier for the end of the conversion, and sends the rest of that as text.
+        const bool isByte = letter == 'h' && arguments.starts_with('h');
+        const std::string_view rest = arguments.substr(isByte ? 1 : 0, 1);
+        if (rest.find_first_of("diuoxX") == 0) {
+            takeBytes(arguments, isByte ? 2 : 1);
+            return printed(base::concat(format, isByte ? "hh" : letter == 'h' ? "h" : "", rest), word);
+        }
+    }
     if (letter == 'p')
         return base::hex(word);
     if (letter != 'b')

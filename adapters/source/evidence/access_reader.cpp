@@ -65,7 +65,7 @@ engine::SourceAccess AccessReader::read(dpu::Pc pc) {
 
     const dpu::Instruction instruction = dpu::decode(slot.word);
     std::optional<engine::AccessPath> path = pathOf(*place.names, *expression, pc);
-    if (!path || slot.scopes.front().runtime || instruction.opcode == Opcode::Call)
+    if (!path || path->steps.empty() || slot.scopes.front().runtime || instruction.opcode == Opcode::Call)
         return {};
     const bool writes = instruction.opcode == Opcode::Store || instruction.opcode == Opcode::WriteMram;
     const bool isDma = instruction.opcode == Opcode::ReadMram || instruction.opcode == Opcode::WriteMram;
@@ -88,7 +88,7 @@ engine::SlotEvidence AccessReader::evidenceAt(dpu::Pc pc) {
     const bool calls = opcode == Opcode::Call && instruction.destination == dpu::kReturnRegister;
     engine::SlotEvidence evidence{touchesMemory || calls ? read(pc) : engine::SourceAccess{}};
     if (touchesMemory)
-        evidence.sharing = sharingAt(pc);
+        evidence.volatility = volatilityAt(pc);
     if (opcode == Opcode::Load)
         evidence.speculation = speculationAt(pc);
     if (opcode == Opcode::ShiftRightAdd && instruction.shift == 3)
@@ -96,11 +96,11 @@ engine::SlotEvidence AccessReader::evidenceAt(dpu::Pc pc) {
     return evidence;
 }
 
-std::optional<engine::Sharing> AccessReader::sharingAt(dpu::Pc pc) {
+engine::Volatility AccessReader::volatilityAt(dpu::Pc pc) {
     const engine::Scope* scope = program_.code[pc].userScope();
     const Place place = scope && !program_.code[pc].scopes.front().runtime ? placeOf(scope->at) : Place{};
     const Node* expression = expressionOf(pc, place);
-    return expression ? std::optional(sharingOf(*place.names, *expression, pc)) : std::nullopt;
+    return expression ? volatilityOf(*place.names, *expression, pc) : engine::Volatility::None;
 }
 
 unsigned AccessReader::roundedBitsAt(dpu::Pc pc) {

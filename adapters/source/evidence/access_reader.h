@@ -46,7 +46,7 @@ private:
     const Node* expressionOf(dpu::Pc pc, const Place& place) const;
     engine::SourceAccess read(dpu::Pc pc);
     bool isFirstAccessOfRow(dpu::Pc pc) const;
-    std::optional<engine::Sharing> sharingAt(dpu::Pc pc);
+    engine::Volatility volatilityAt(dpu::Pc pc);
     unsigned roundedBitsAt(dpu::Pc pc);
     engine::Speculation speculationAt(dpu::Pc pc);
     /// If the optimiser may have moved the access there from elsewhere: the names that its place spells.

@@ -25,69 +25,22 @@ bool isExit(const Node& node) {
                     last->type == "return_statement" || last->type == "goto_statement");
 }
 
-/// Whether its value goes into a condition, or is returned to be tested.
-bool isInTest(const Node& expression) {
-    for (const Node* node = &expression; node->parent && !node->type.ends_with("_statement"); node = node->parent)
-        if (node->role == "condition" || node->isIn("return_statement") || isRightOfLogic(*node))
-            return true;
-    return false;
-}
-
-/// Also by way of a local that it is assigned to.
-bool reachesTest(const SourceFile& file, const Node& expression, unsigned hops = 0) {
-    constexpr unsigned kMostHops = 2;
-    if (isInTest(expression))
-        return true;
-    const Node* node = &expression;
-    while (node->parent && !node->isIn("assignment_expression", "right") && !node->isIn("init_declarator", "value"))
-        node = node->parent;
-    const Node* local = !node->parent ? nullptr : nameInDeclarator(*node->parent->children.front());
-    const Node* function = functionOf(expression);
-    if (!local || !function || hops == kMostHops || !declaratorOf(file, *local))
-        return false;
+/// Whether the innermost loop around it has a statement that may be a compiler fence: assembly, or a macro that is
+/// given nothing.
+bool isInFencedLoop(const FunctionNames& names, const Node& access) {
+    const Node* loop = &access;
+    while (loop && !isLoop(*loop))
+        loop = loop->parent;
     bool found = false;
-    walk(*function, [&](const Node& use) {
-        if (use.type == "identifier" && file.code(use.extent) == file.code(local->extent) &&
-            !use.isIn("return_statement"))
-            found = found || reachesTest(file, use, hops + 1);
-        return !found;
-    });
+    if (loop)
+        walk(*loop, [&](const Node& node) {
+            const Node* callee = node.isIn("expression_statement") ? node.child("function") : nullptr;
+            found = found || node.type == "gnu_asm_expression" ||
+                    (callee && node.child("arguments")->children.size() == 2 &&
+                     !names.program().findFunction(names.file().code(callee->extent)));
+            return !found;
+        });
     return found;
-}
-
-/// Whether a `for` loop moves on to other bytes each time, and no loop around it comes back to them.
-bool isScan(const SourceFile& file, const Node& access) {
-    bool moves = false;
-    for (const Node* node = &access; node->parent; node = node->parent) {
-        if (!isLoop(*node->parent))
-            continue;
-        const Node* update = node->parent->child("update");
-        if (!update)
-            return false;
-        const std::set<std::string_view> counters = namesChangedIn(file, *update);
-        moves = moves || std::ranges::any_of(wordsOf(file.code(access.extent)),
-                                             [&](std::string_view word) { return counters.contains(word); });
-    }
-    return moves;
-}
-
-/// The loop whose condition it is in, if any.
-const Node* loopTesting(const Node& expression) {
-    const Node& statement = statementOf(expression);
-    return isLoop(statement) && isInTest(expression) ? &statement : nullptr;
-}
-
-/// As in `while (!flag) BARRIER();`, where the compiler must load the flag again.
-bool isFencedSpin(const SourceFile& file, const Node& access, const engine::Program& program) {
-    const Node* loop = loopTesting(access);
-    const Node* body = loop && !loop->child("update") ? loop->child("body") : nullptr;
-    if (body && body->type == "compound_statement" && body->children.size() == 3)
-        body = body->children[1];
-    const Node* act = body && body->type == "expression_statement" ? body->children.front() : nullptr;
-    if (act && act->type == "call_expression")
-        return act->child("arguments")->children.size() == 2 &&
-               !program.findFunction(file.code(act->child("function")->extent));
-    return act && act->type == "gnu_asm_expression";
 }
 
 bool saysVolatile(const SourceFile& file, Extent extent) {
@@ -134,27 +87,22 @@ Reach reachOf(const FunctionNames& names, const Node& node, std::size_t from) {
     return reach;
 }
 
-engine::Sharing sharingOf(const FunctionNames& names, const Node& access, dpu::Pc pc) {
+engine::Volatility volatilityOf(const FunctionNames& names, const Node& access, dpu::Pc pc) {
+    using enum engine::Volatility;
     const SourceFile& file = names.file();
-    engine::Sharing sharing{saysVolatile(file, access.extent) || isFencedSpin(file, access, names.program()),
-                            reachesTest(file, access) && !isScan(file, access)};
+    bool isDeclared = saysVolatile(file, access.extent);
     const Node* root = rootOf(access);
     if (const std::optional<engine::AccessPath> path = pathOf(names, access, pc))
-        sharing.isVolatile |= path->isVolatile;
+        isDeclared |= path->isVolatile;
     else if (const Node* field = access.child("field"))
-        sharing.isVolatile |= namesVolatileMember(names.program(), file.code(field->extent));
+        isDeclared |= namesVolatileMember(names.program(), file.code(field->extent));
     else if (const Node* declarator = root ? declaratorOf(file, *root) : nullptr)
-        sharing.isVolatile |= saysVolatile(file, file.line(file.positionOf(declarator->extent.begin).line));
-    // A macro may have the whole loop in it, and one from a header may be a `READ_ONCE`.
-    if (const Node* macro = access.type == "call_expression" ? access.child("function") : nullptr) {
-        const std::vector<std::string> words = withMacros(file, {file.code(macro->extent)});
-        const bool isUnknown = !file.macro(file.code(macro->extent));
-        const Node* loop = loopTesting(access);
-        sharing.isVolatile |= isUnknown && (access.isIn("expression_statement") || (loop && !loop->child("update")));
-        sharing.isTested |=
-            (isUnknown && access.isIn("expression_statement")) || std::ranges::count(words, "while") != 0;
-    }
-    return sharing;
+        isDeclared |= saysVolatile(file, file.line(file.positionOf(declarator->extent.begin).line));
+    // A macro from a header may be a `READ_ONCE`, or a `WRITE_ONCE`.
+    const Node* macro = access.child("function");
+    if (!isDeclared && macro && !file.macro(file.code(macro->extent)))
+        return access.isIn("expression_statement") ? Declared : Unknown;
+    return isDeclared ? Declared : isInFencedLoop(names, access) ? Fenced : None;
 }
 
 } // namespace dpucheck::adapters

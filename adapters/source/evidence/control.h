@@ -1,5 +1,5 @@
 #pragma once
-// What the statements around an expression say of when it is evaluated, and what for.
+// What the statements around an expression say of when it is evaluated, and how often.
 
 #include "adapters/source/evidence/names.h"
 #include "engine/program/evidence.h"
@@ -15,6 +15,6 @@ struct Reach {
 /// Which of the tasklets that have come to the offset `from` in the function go on to evaluate the node.
 Reach reachOf(const FunctionNames& names, const Node& node, std::size_t from);
 /// `access` is an lvalue, or a call of a macro.
-engine::Sharing sharingOf(const FunctionNames& names, const Node& access, dpu::Pc pc);
+engine::Volatility volatilityOf(const FunctionNames& names, const Node& access, dpu::Pc pc);
 
 } // namespace dpucheck::adapters

@@ -16,10 +16,6 @@ const Node& wholeLvalueOf(const Node& root) {
     return *node;
 }
 
-bool isFixed(const engine::AccessPath::Step& step) {
-    return step.member || (step.subscript && step.subscript->isFixed());
-}
-
 } // namespace
 
 std::optional<std::vector<std::string>> AccessReader::namesIfMoved(dpu::Pc pc) {
@@ -66,7 +62,8 @@ const std::vector<AccessReader::Use>& AccessReader::usesWithoutCode(const engine
                     return node.type != "sizeof_expression";
                 const Node& lvalue = wholeLvalueOf(node);
                 const std::optional<engine::AccessPath> path = pathOf(*place.names, lvalue, other);
-                const bool isPinpointed = path && path->root && std::ranges::all_of(path->steps, isFixed);
+                const bool isPinpointed =
+                    path && path->root && std::ranges::all_of(path->steps, &engine::AccessPath::Step::isFixed);
                 const dpu::Span bytes = isPinpointed ? dpu::Span{global->space, path->fixedOffset(),
                                                                  path->fixedOffset() + path->type()->size}
                                                      : dpu::Span{global->space, INT64_MIN, INT64_MAX};

@@ -89,8 +89,8 @@ const Node* nameInDeclarator(const Node& declarator) {
     return node;
 }
 
-const Node* declaratorOf(const SourceFile& file, const Node& identifier) {
-    const std::string_view name = file.code(identifier.extent);
+const Node* declaratorOf(const SourceFile& file, const Node& identifier, std::string_view name) {
+    name = name.empty() ? file.code(identifier.extent) : name;
     for (const Node* node = &identifier; node->parent && node->type != "function_definition"; node = node->parent)
         for (const Node* sibling : node->parent->children) {
             if (sibling->extent.begin > identifier.extent.begin || !node->parent->parent)
@@ -101,12 +101,12 @@ const Node* declaratorOf(const SourceFile& file, const Node& identifier) {
     return nullptr;
 }
 
-std::set<std::string_view> namesChangedIn(const SourceFile& file, const Node& top) {
+std::set<std::string_view> namesChangedIn(const SourceFile& file, const Node& top, const Node* harmless) {
     std::set<std::string_view> names;
     walk(top, [&](const Node& node) {
         if (node.type != "identifier")
             return true;
-        if (mayChange(file, node))
+        if (mayChange(file, node) && (!harmless || node.parent->parent != harmless))
             names.insert(file.code(node.extent));
         if (const auto* body = file.macro(file.code(node.extent)))
             names.insert(body->begin(), body->end());
@@ -131,9 +131,9 @@ std::optional<std::int64_t> integerOf(std::string_view literal) {
     return isNegative ? 0 - value : value;
 }
 
-engine::NamedVariable FunctionNames::variableOf(const Node& identifier, dpu::Pc pc) const {
-    const std::string_view name = file_.code(identifier.extent);
-    const Node* declarator = declaratorOf(file_, identifier);
+engine::NamedVariable FunctionNames::variableOf(const Node& identifier, dpu::Pc pc, std::string_view name) const {
+    name = name.empty() ? file_.code(identifier.extent) : name;
+    const Node* declarator = declaratorOf(file_, identifier, name);
     const std::uint32_t line = declarator ? file_.positionOf(declarator->extent.begin).line : 0;
     if (const engine::Function* function = program_.code[pc].function; function && declarator)
         for (const engine::Local& local : function->locals)
@@ -148,6 +148,8 @@ engine::NamedVariable FunctionNames::variableOf(const Node& identifier, dpu::Pc 
 
 const Node* FunctionNames::soleValueOf(const Node& identifier) const {
     const Node* declarator = declaratorOf(file_, identifier);
+    if (declarator && declarator->isIn("pointer_declarator"))
+        declarator = declarator->parent;
     if (!declarator || !declarator->isIn("init_declarator") || changed_.contains(file_.code(identifier.extent)))
         return nullptr;
     const Node& declaration = *declarator->parent->parent;
@@ -217,41 +219,6 @@ bool FunctionNames::isConstant(const Node& expression, unsigned depth) const {
         return isSo && node.type != "sizeof_expression" && node.type != "offsetof_expression";
     });
     return isSo;
-}
-
-std::optional<engine::Subscript> FunctionNames::subscriptOf(const Node& expression, dpu::Pc pc) const {
-    const auto fixed = [&](const Node& node) -> std::optional<engine::Subscript> {
-        engine::Subscript subscript;
-        const Values values = valuesOf(node);
-        for (unsigned id = 0; id < values.size(); ++id) {
-            const std::int64_t value = values[id].value_or(INT32_MAX);
-            if (id < program_.taskletCount() && std::abs(value) > dpu::kMramBytes)
-                return std::nullopt;
-            subscript.constant[id] = id < program_.taskletCount() ? value : subscript.constant[0];
-        }
-        return subscript;
-    };
-    const Node& node = withoutParentheses(expression);
-    if (auto subscript = fixed(node))
-        return subscript;
-
-    const std::string_view sign = node.type == "binary_expression" ? node.child("operator")->type : "";
-    const bool hasOffset = sign == "+" || sign == "-";
-    const Node& name = hasOffset ? withoutParentheses(*node.child("left")) : node;
-    std::optional<engine::Subscript> subscript = hasOffset ? fixed(*node.child("right")) : engine::Subscript{};
-    if (!subscript || name.type != "identifier")
-        return std::nullopt;
-    subscript->term = variableOf(name, pc);
-    subscript->factor = 1;
-    for (std::int32_t& constant : subscript->constant)
-        constant *= sign == "-" ? -1 : 1;
-    const engine::Variable* term = subscript->term.variable;
-    const bool isInteger = term && (term->is(engine::Type::Kind::Signed) || term->is(engine::Type::Kind::Unsigned));
-    // The statement may change it between working out the address and the access.
-    const Node* whole = &node;
-    while (whole->parent && !whole->parent->type.ends_with("_statement") && whole->type != "declaration")
-        whole = whole->parent;
-    return isInteger && !namesChangedIn(file_, *whole).contains(term->name) ? subscript : std::nullopt;
 }
 
 } // namespace dpucheck::adapters

@@ -6,9 +6,14 @@
 namespace dpucheck::adapters {
 namespace {
 
-using engine::AccessPath;
+using engine::AccessPath, engine::Type;
+using Kind = Type::Kind;
 
 constexpr unsigned kLongestPath = 32;
+
+std::string_view signOf(const Node& node) {
+    return node.child("operator") ? node.child("operator")->type : "";
+}
 
 /// Goes on to an element of an array, or to what a pointer points at.
 bool addElement(AccessPath& path, const std::optional<engine::Subscript>& subscript, bool isConstant) {
@@ -38,56 +43,165 @@ bool addMember(AccessPath& path, std::string_view name) {
     return !members.empty();
 }
 
-std::optional<AccessPath> pathBelow(const FunctionNames& names, const Node& lvalue, dpu::Pc pc, unsigned depth) {
-    const Node& node = withoutParentheses(lvalue);
-    if (node.type == "identifier") {
-        const engine::NamedVariable root = names.variableOf(node, pc);
-        const engine::Type* type = root ? root.variable->type : nullptr;
-        return type ? std::optional(AccessPath{.root = root, .top = type, .isVolatile = type->isVolatile})
-                    : std::nullopt;
+/// Works out the paths of one instruction.
+struct PathReader {
+    const FunctionNames& names;
+    dpu::Pc pc;
+    /// While it reads the body of a macro: the text of that, its parameters, and its call.
+    const SourceFile* file = &names.file();
+    std::vector<std::string_view> parameters;
+    const Node* call = nullptr;
+
+    /// What the function's own text has for the node: the node itself, or the argument for a parameter.
+    const Node* outside(const Node& node) const {
+        if (!call)
+            return &node;
+        const auto found = std::ranges::find(parameters, file->code(withoutParentheses(node).extent));
+        return found != parameters.end() ? call->child("arguments")->children[2 * (found - parameters.begin()) + 1]
+                                         : nullptr;
     }
-    const Node* inner = node.broken || depth == kLongestPath ? nullptr : node.child("argument");
-    std::optional<AccessPath> path = inner ? pathBelow(names, *inner, pc, depth + 1) : std::nullopt;
-    if (!path)
+
+    std::optional<engine::Subscript> fixed(const Node& node) const {
+        engine::Subscript subscript;
+        const FunctionNames::Values values = names.valuesOf(node);
+        const unsigned count = names.program().taskletCount();
+        for (unsigned id = 0; id < values.size(); ++id) {
+            const std::int64_t value = values[id].value_or(INT32_MAX);
+            if (id < count && std::abs(value) > dpu::kMramBytes)
+                return std::nullopt;
+            subscript.constant[id] = id < count ? value : subscript.constant[0];
+        }
+        return subscript;
+    }
+
+    std::optional<engine::Subscript> subscriptOf(const Node& expression, unsigned depth) const {
+        const Node& node = withoutParentheses(expression);
+        if (auto subscript = fixed(node))
+            return subscript;
+        const bool hasOffset = node.type == "binary_expression" && (signOf(node) == "+" || signOf(node) == "-");
+        const Node& lvalue = hasOffset ? *node.child("left") : node;
+        std::optional<engine::Subscript> subscript = hasOffset ? fixed(*node.child("right")) : engine::Subscript{};
+        std::optional<AccessPath> term = subscript ? PathReader{names, pc}.read(lvalue, depth + 1) : std::nullopt;
+        const Node* root = rootOf(lvalue);
+        if (!term || !root || (term->type()->kind != Kind::Signed && term->type()->kind != Kind::Unsigned) ||
+            (term->root.global() && term->root.global()->space == dpu::Space::Mram) ||
+            // The statement may change it between working out the address and the access.
+            namesChangedIn(names.file(), statementOf(node), call).contains(names.file().code(root->extent)))
+            return std::nullopt;
+        subscript->term = std::make_shared<const AccessPath>(std::move(*term));
+        for (std::int32_t& constant : subscript->constant)
+            constant *= signOf(node) == "-" ? -1 : 1;
+        return subscript;
+    }
+
+    /// `base[index]`, however it is spelt; without an index, `*base`.
+    std::optional<AccessPath> element(const Node& base, const Node* index, unsigned depth) const {
+        std::optional<AccessPath> path = memberBehind(base, depth);
+        path = path ? path : read(base, depth + 1);
+        const Node* own = index ? outside(*index) : nullptr;
+        const auto subscript = !index ? engine::Subscript{} : own ? subscriptOf(*own, depth) : std::nullopt;
+        return path && addElement(*path, subscript, !index || (own && names.isConstant(*own))) ? path : std::nullopt;
+    }
+
+    /// The member array that a pointer is set to once. From the first member it may walk the whole structure, just as
+    /// from a row it may walk a matrix.
+    std::optional<AccessPath> memberBehind(const Node& pointer, unsigned depth) const {
+        const Node* value = !call && pointer.type == "identifier" ? names.soleValueOf(pointer) : nullptr;
+        const engine::NamedVariable variable = value ? names.variableOf(pointer, pc) : engine::NamedVariable{};
+        std::optional<AccessPath> path = variable ? read(*value, depth + 1) : std::nullopt;
+        const Type* target = path ? variable.variable->type->plain().target : nullptr;
+        if (!target || path->steps.empty() || !path->steps.back().member || path->steps.back().member->offset == 0 ||
+            path->type()->kind != Kind::Array || path->type()->element->size != target->size)
+            return std::nullopt;
+        // Its variables may have changed since.
+        path->throughMember = !path->root;
+        path->pointer = {};
+        path->isVolatile |= target->isVolatile;
+        for (AccessPath::Step& step : path->steps)
+            if (step.subscript && step.subscript->term)
+                step.subscript.reset();
         return path;
-    const std::string_view sign = node.child("operator") ? node.child("operator")->type : "";
-    bool isKnown = false;
-    if (const Node* index = node.child("index"))
-        isKnown = addElement(*path, names.subscriptOf(*index, pc), names.isConstant(*index));
-    else if (node.type == "field_expression")
-        isKnown = (sign == "." || addElement(*path, engine::Subscript{}, true)) &&
-                  addMember(*path, names.file().code(node.child("field")->extent));
-    else if (sign == "*")
-        isKnown = addElement(*path, engine::Subscript{}, true);
-    return isKnown ? path : std::nullopt;
-}
+    }
+
+    std::optional<AccessPath> expand(const Node& use, unsigned depth) const {
+        const std::string_view name = file->code(use.child("function")->extent);
+        const SourceFile::Macro macro = file->definitionOf(name);
+        const std::vector<std::string_view> own = wordsOf(macro.parameters), given = wordsOf(file->code(use.extent));
+        if (own.empty() || use.child("arguments")->children.size() != 2 * own.size() + 1)
+            return std::nullopt;
+        const LoneExpression body(macro.body);
+        std::optional<AccessPath> path =
+            body.root() ? PathReader{names, pc, &body.file(), own, &use}.read(*body.root(), depth + 1) : std::nullopt;
+        // All of a macro has one place, so no other access to the same variable may be in it.
+        const std::vector<std::string_view> inBody = wordsOf(macro.body);
+        if (!path || !path->root || std::ranges::count(given, name) != 1 ||
+            std::ranges::count(given, path->root.variable->name) +
+                    std::ranges::count(inBody, path->root.variable->name) !=
+                1)
+            return std::nullopt;
+        path->isInMacro = true;
+        return path;
+    }
+
+    std::optional<AccessPath> read(const Node& lvalue, unsigned depth) const {
+        const Node& node = withoutParentheses(lvalue);
+        if (node.broken || depth >= kLongestPath)
+            return std::nullopt;
+        if (node.type == "identifier") {
+            if (const Node* argument = call ? outside(node) : nullptr)
+                return PathReader{names, pc}.read(*argument, depth + 1);
+            const engine::NamedVariable root = names.variableOf(call ? *call : node, pc, file->code(node.extent));
+            const Type* type = root ? root.variable->type : nullptr;
+            return type ? std::optional(AccessPath{.root = root, .top = type, .isVolatile = type->isVolatile})
+                        : std::nullopt;
+        }
+        if (node.type == "call_expression")
+            return call ? std::nullopt : expand(node, depth);
+        const Node* inner = node.child("argument");
+        if (node.type == "field_expression") {
+            std::optional<AccessPath> path =
+                signOf(node) == "." ? read(*inner, depth + 1) : element(*inner, nullptr, depth);
+            return path && addMember(*path, file->code(node.child("field")->extent)) ? path : std::nullopt;
+        }
+        if (node.type == "subscript_expression")
+            return element(*inner, node.child("index"), depth);
+        return node.type == "pointer_expression" && signOf(node) == "*" && !isFlatWalk(withoutParentheses(*inner))
+                   ? target(withoutParentheses(*inner), depth)
+                   : std::nullopt;
+    }
+
+    /// `*matrix + n` and `matrix[0] + n` are how many programs count through a whole matrix.
+    bool isFlatWalk(const Node& pointer) const {
+        const Node* row = pointer.child("left") ? &withoutParentheses(*pointer.child("left")) : nullptr;
+        return row && (row->child("index") ? file->code(row->child("index")->extent) == "0"
+                                           : row->type == "pointer_expression");
+    }
+
+    /// Of `base` or `base + index`.
+    std::optional<AccessPath> target(const Node& pointer, unsigned depth) const {
+        const bool isSum = pointer.type == "binary_expression" && signOf(pointer) == "+";
+        return element(isSum ? *pointer.child("left") : pointer, isSum ? pointer.child("right") : nullptr, depth);
+    }
+};
 
 /// Of `row`, `row + i`, `&row[i]` and `&row`.
 std::optional<AccessPath> targetOfArgument(const FunctionNames& names, const Node& argument, dpu::Pc pc) {
     const Node* node = &withoutParentheses(argument);
     while (node->type == "cast_expression")
         node = &withoutParentheses(*node->child("value"));
-    const std::string_view sign = node->child("operator") ? node->child("operator")->type : "";
-    const bool isAddress = node->type == "pointer_expression" && sign == "&";
-    const bool isSum = node->type == "binary_expression" && sign == "+";
-    const Node& lvalue = isAddress ? *node->child("argument") : isSum ? *node->child("left") : *node;
-    std::optional<AccessPath> path = pathOf(names, lvalue, pc);
-    if (!path)
-        return path;
-    if (isAddress && withoutParentheses(lvalue).type == "subscript_expression")
-        return path;
-    if (path->type()->kind != engine::Type::Kind::Array)
-        return std::nullopt;
-    const Node* index = isSum ? node->child("right") : nullptr;
-    const bool isKnown = index ? addElement(*path, names.subscriptOf(*index, pc), names.isConstant(*index))
-                               : addElement(*path, engine::Subscript{}, true);
-    return isKnown ? path : std::nullopt;
+    const bool isAddress = node->type == "pointer_expression" && signOf(*node) == "&";
+    const Node& lvalue = isAddress ? withoutParentheses(*node->child("argument")) : *node;
+    const PathReader reader{names, pc};
+    if (isAddress && lvalue.type == "subscript_expression")
+        return reader.read(lvalue, 0);
+    std::optional<AccessPath> path = reader.target(lvalue, 0);
+    return path && path->steps.back().whole ? path : std::nullopt;
 }
 
 } // namespace
 
 std::optional<AccessPath> pathOf(const FunctionNames& names, const Node& lvalue, dpu::Pc pc) {
-    return pathBelow(names, lvalue, pc, 0);
+    return PathReader{names, pc}.read(lvalue, 0);
 }
 
 std::optional<engine::CopyPaths> copyPathsOf(const FunctionNames& names, const Node& call, dpu::Pc pc) {

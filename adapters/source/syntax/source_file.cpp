@@ -65,11 +65,11 @@ void SourceFile::findMacros() {
             continue;
         const std::size_t nameEnd = words[1].data() + words[1].size() - code().data();
         const std::string_view body = code({nameEnd, directive.end});
-        std::vector<std::string_view> parameters;
-        if (body.starts_with('('))
-            parameters = wordsOf(body.substr(0, body.find(')')));
-        const bool isFixed = conditions == 0 && !body.starts_with('(') && !macros_.contains(words[1]);
-        fixedMacros_[words[1]] = isFixed ? body.substr(std::min(body.find_first_not_of(kBlanks), body.size())) : "";
+        const std::string_view list = body.substr(0, body.starts_with('(') ? body.find(')') + 1 : 0);
+        const std::vector<std::string_view> parameters = wordsOf(list);
+        const std::size_t start = std::min(body.find_first_not_of(kBlanks, list.size()), body.size());
+        fixedMacros_[words[1]] =
+            conditions == 0 && !macros_.contains(words[1]) ? Macro{list, body.substr(start)} : Macro{};
         std::vector<std::string_view>& used = macros_[words[1]];
         for (const std::string_view word : wordsOf(body))
             if (std::ranges::find(parameters, word) == parameters.end())
@@ -130,9 +130,9 @@ const std::vector<std::string_view>* SourceFile::macro(std::string_view name) co
     return found == macros_.end() ? nullptr : &found->second;
 }
 
-std::string_view SourceFile::fixedMacro(std::string_view name) const {
+SourceFile::Macro SourceFile::definitionOf(std::string_view name) const {
     const auto found = fixedMacros_.find(name);
-    return found == fixedMacros_.end() ? "" : found->second;
+    return found == fixedMacros_.end() ? Macro{} : found->second;
 }
 
 LoneExpression::LoneExpression(std::string_view text) : file_("int x = (" + std::string(text) + "\n);") {

@@ -21,6 +21,9 @@ public:
         std::uint32_t line = 0;
         std::uint32_t column = 0;
     };
+    struct Macro {
+        std::string_view parameters, body; ///< The first with its parentheses, if it has any.
+    };
 
     explicit SourceFile(std::string text) : SourceFile(std::make_shared<const std::string>(std::move(text))) {}
     explicit SourceFile(std::shared_ptr<const std::string> text);
@@ -50,8 +53,12 @@ public:
     const Node* tokenAt(Position position) const;
     /// The words in the bodies of this file's macros of that name, without their parameters. Null if it has none.
     const std::vector<std::string_view>* macro(std::string_view name) const;
-    /// The body of a macro without parameters that the file defines once, and under no condition. Else empty.
-    std::string_view fixedMacro(std::string_view name) const;
+    /// Empty unless the file defines it once, and under no condition.
+    Macro definitionOf(std::string_view name) const;
+    /// The body of such a macro, if it has no parameters.
+    std::string_view fixedMacro(std::string_view name) const {
+        return definitionOf(name).parameters.empty() ? definitionOf(name).body : "";
+    }
 
 private:
     void findMacros();
@@ -61,7 +68,7 @@ private:
     Lexed lexed_;
     std::vector<std::size_t> lineStarts_;
     std::map<std::string_view, std::vector<std::string_view>> macros_;
-    std::map<std::string_view, std::string_view> fixedMacros_;
+    std::map<std::string_view, Macro> fixedMacros_;
     mutable std::mutex mutex_;
     mutable std::vector<Piece> pieces_;
     mutable std::map<std::size_t, Syntax> parsed_; ///< By the index of the piece.
