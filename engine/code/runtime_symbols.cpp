@@ -77,6 +77,8 @@ RuntimeSymbols::RuntimeSymbols(const Program& program)
             watches_.push_back(*watch);
             if (watch->kind == Watch::Kind::HeapPointer)
                 heapPointer_ = global.address;
+        } else if (!global.runtime && global.type != nullptr && global.type->isVolatile) {
+            watches_.push_back({Watch::Kind::Flag, global.address, global.address + global.size});
         } else if (!global.runtime && global.type != nullptr) {
             watchVolatileBytes(*global.type, global.address, watches_);
         }

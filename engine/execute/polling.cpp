@@ -6,6 +6,12 @@ namespace {
 /// A word for each tasklet, fetched at once.
 constexpr std::uint32_t kLargestFlagFetch = 8 * kMaxTasklets;
 
+bool isVolatileInMram(const Program& program, const Move& move) {
+    const Global* global = move.size == 8 ? program.globalAt(Space::Mram, move.mram) : nullptr;
+    const Type* type = global != nullptr ? scalarAt(global->type, move.mram - global->address) : nullptr;
+    return type != nullptr && type->isVolatile;
+}
+
 void noteTested(Replay& replay, const Tasklet& tasklet, const Look& look, const Span& bytes) {
     if (look.kind == Look::Kind::Poll)
         replay.flags.notePolled(bytes);
@@ -49,8 +55,9 @@ void noteLook(Replay& replay, const Tasklet& tasklet, Pc pc, const Span& bytes) 
 void noteFetchOfFlags(Replay& replay, Tasklet& tasklet, Pc pc, const Move& move) {
     const bool isAlone = replay.tasklets[1].stack.size == 0;
     if (!isAlone && move.size <= kLargestFlagFetch && !replay.looks.isKnownData(tasklet.site(pc))) {
-        const Look& look = replay.looks.at(replay, tasklet, pc, false);
-        for (Address offset = 0; offset < move.size && look.kind != Look::Kind::Data; offset += 8) {
+        const Look& look = replay.looks.at(replay, tasklet, pc, isVolatileInMram(replay.program(), move));
+        for (Address offset = 0; offset < move.size && look.kind != Look::Kind::Data && !replay.flags.isFull();
+             offset += 8) {
             const Span word = spanOf(Space::Mram, move.mram + offset, 8);
             noteTested(replay, tasklet, look, word);
             if (!replay.flags.isAdopted(word))

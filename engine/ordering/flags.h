@@ -27,6 +27,8 @@ public:
         const auto first = words_.lower_bound(keyOf(mram));
         return first != words_.end() && first->first.second < mram.end;
     }
+    /// A program with this many has a table of data in MRAM that only looks like flags.
+    bool isFull() const { return words_.size() >= kWramBytes; }
 
     void acquire(Tasklet& tasklet, const Span& bytes) { tasklet.clock.join(words_[keyOf(bytes)].clock); }
     /// The tasklet must tick afterwards.

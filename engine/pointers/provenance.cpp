@@ -55,15 +55,14 @@ bool isPlainlyMeant(const MachineState& state, const Tracked& tracked, const Spa
     const Variable& own = *tracked.object.variable;
     const Variable* landing = objectAt(state, Space::Wram, excessOf(access, tracked.object.span()).begin).variable;
     const Mentions* source = state.code->evidenceAt(tracked.anchor).mentions.get();
-    const auto isNamed = [&](const Variable& variable) {
-        return source != nullptr && std::ranges::count(source->statement, variable.name) != 0;
+    const auto isNamed = [&](const Variable* variable) {
+        return source != nullptr && variable != nullptr && std::ranges::count(source->statement, variable->name) != 0;
     };
-    const bool mayBeLandings = landing != nullptr && landing->type != nullptr && !landing->type->isScalar() &&
-                               (source == nullptr || isNamed(*landing));
-    const bool runsOn = access.begin >= tracked.object.address && own.is(Type::Kind::Array);
-    if (mayBeLandings && !(runsOn && tracked.exact && (source == nullptr || isNamed(own))))
-        return false;
-    return tracked.exact || isNamed(own);
+    const bool runsOn = tracked.exact && access.begin >= tracked.object.address && own.is(Type::Kind::Array);
+    // The instruction may have the place of another statement, so a name that is absent proves nothing.
+    if (landing == nullptr || (landing->type != nullptr && landing->type->isScalar()))
+        return runsOn || ((tracked.exact || isNamed(&own)) && (!isNamed(landing) || landing->is(Type::Kind::Pointer)));
+    return isNamed(landing) ? runsOn && isNamed(&own) : runsOn || isNamed(&own);
 }
 
 Referent resolveLocal(MachineState& state, Site site, const Tracked& tracked, const Span& access) {

@@ -51,7 +51,7 @@ private:
     };
     struct Path {
         Guesses guesses;
-        bool mayBeIdle = true, mayBeSpinning = true;
+        bool mayBeIdle = true, mayBeSpinning = true, mayHaveLocked = false;
         std::uint64_t rereads = 0; ///< The other instructions that have read the same address, by pc modulo 64.
     };
     struct Reached {
@@ -63,9 +63,11 @@ private:
         const auto [entry, isNew] = reached_.try_emplace(point, Reached{path});
         Path& known = entry->second.path;
         const bool isNews = known.guesses.merge(path.guesses) || (path.mayBeIdle && !known.mayBeIdle) ||
-                            (path.mayBeSpinning && !known.mayBeSpinning) || (path.rereads & ~known.rereads) != 0;
+                            (path.mayBeSpinning && !known.mayBeSpinning) ||
+                            (path.mayHaveLocked && !known.mayHaveLocked) || (path.rereads & ~known.rereads) != 0;
         known.mayBeIdle |= path.mayBeIdle;
         known.mayBeSpinning |= path.mayBeSpinning;
+        known.mayHaveLocked |= path.mayHaveLocked;
         known.rereads |= path.rereads;
         if (isNew || (isNews && !std::exchange(entry->second.isOpen, true)))
             open_.push_back(entry);
@@ -80,6 +82,7 @@ private:
                 return jump(point, path);
             if (opcode == Opcode::Fault || opcode == Opcode::Unknown)
                 return;
+            path.mayHaveLocked |= opcode == Opcode::Acquire;
             if (opcode >= Opcode::Load && opcode <= Opcode::WriteMram) {
                 if (!visitMemory(point, path, instruction))
                     return;
@@ -136,6 +139,7 @@ private:
         } else {
             if (roles == 0)
                 noteTest(path.guesses.argumentSources() & (Guess::kRead | Guess::kVariable));
+            path.mayHaveLocked |= (roles & (kMutex | kVirtualLock | kSemaphoreTake)) != 0;
             path.guesses.skipCall();
             ++point.pc;
         }
@@ -172,6 +176,7 @@ private:
                                       (address && buffer_.overlaps(spanOf(Space::Wram, *address, 1))));
         path.mayBeIdle &= isSame || isOwn;
         path.mayBeSpinning &= !isSame && isOwn;
+        prospect_.isConfirmed |= isSame && path.mayHaveLocked;
         path.rereads |= isSame ? own : 0;
         const bool isFlag = instruction.opcode == Opcode::Load && address &&
                             (code_.runtime().isWatched(*address, Watch::Kind::Flag) ||

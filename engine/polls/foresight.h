@@ -18,6 +18,7 @@ struct Prospect {
     bool mayComeBack = false;    ///< So too if it is not known where the loop reads next.
     bool mayIdle = false;        ///< It can come back without touching other data,
     bool maySpin = false;        ///< and with no other read of the address in between.
+    bool isConfirmed = false;    ///< The address is read again under a lock.
     bool isRechecked = false;    ///< The value is compared with a later one from the same address,
     bool meetsOtherFlag = false; ///< or with one from another flag.
 };

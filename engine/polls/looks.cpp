@@ -7,7 +7,7 @@ namespace {
 
 /// Every small fetch is a candidate, and a loop that waits is short.
 constexpr unsigned kVolatileBudget = 3000, kCandidateBudget = 200;
-constexpr std::size_t kMostGlanced = 1024;
+constexpr std::size_t kMostGlanced = kWramBytes;
 
 std::uint64_t placeOfSite(const MachineState& state, Site site) {
     std::uint64_t hash = 0;
@@ -50,7 +50,7 @@ const Look& Looks::at(const MachineState& state, const Tasklet& tasklet, Pc pc, 
         look.isVolatile = isDeclared || actsVolatile(look.prospect, volatility, fetch);
         look.place = placeOfSite(state, site);
         if (look.isVolatile && look.prospect.isTested)
-            look.kind = look.prospect.mayComeBack ? Look::Kind::Poll : Look::Kind::Glance;
+            look.kind = look.prospect.mayComeBack || look.prospect.isConfirmed ? Look::Kind::Poll : Look::Kind::Glance;
     }
     data_[pc] = look.kind == Look::Kind::Data ? site : kNoSite;
     return look;
@@ -63,18 +63,26 @@ const Look* Looks::find(Site site) const {
 
 void Looks::noteGlance(const Tasklet& tasklet, const Look& look, const Span& bytes) {
     Glances& glances = glances_[{look.place, tasklet.id}];
-    if (glances.seen.size() == kMostGlanced)
+    if (glances.seen.size() < kMostGlanced)
+        glances.seen.try_emplace(bytes.begin, bytes);
+    const std::uint64_t before = std::exchange(glances.lastAt, tasklet.instructions);
+    if (before == tasklet.instructions) // A further word of the same read.
         return;
-    const auto [entry, isNew] = glances.seen.try_emplace(bytes.begin, bytes, barriers_[tasklet.id]);
-    glances.repeats |= !isNew && std::exchange(entry->second.second, barriers_[tasklet.id]) == barriers_[tasklet.id];
+    const int direction = bytes.begin > glances.last ? 1 : bytes.begin < glances.last ? -1 : 0;
+    const bool goesOn = before != 0 && glances.barriers == barriers_[tasklet.id];
+    glances.movesOn |= goesOn && direction != 0;
+    glances.turnsBack |= goesOn && (direction == 0 || direction == -glances.direction);
+    glances.direction = goesOn ? direction : 0;
+    glances.last = bytes.begin;
+    glances.barriers = barriers_[tasklet.id];
 }
 
 std::vector<Span> Looks::takePolled() {
     std::vector<Span> polled;
     for (const auto& [key, glances] : std::exchange(glances_, {}))
-        if (glances.repeats || glances.seen.size() == 1)
-            for (const auto& [address, seen] : glances.seen)
-                polled.push_back(seen.first);
+        if (glances.turnsBack || !glances.movesOn)
+            for (const auto& [address, bytes] : glances.seen)
+                polled.push_back(bytes);
     return polled;
 }
 

@@ -32,14 +32,18 @@ public:
 
     void noteGlance(const Tasklet& tasklet, const Look& look, const Span& bytes);
     void noteBarrier(const Tasklet& tasklet) { ++barriers_[tasklet.id]; }
-    /// At the end of a launch: the bytes of the glances that were no scan. One that is passes over several words, and
-    /// comes back to none before a barrier.
+    /// At the end of a launch: the bytes of the glances that were no scan. One that is passes over several places, all
+    /// in one direction between two barriers.
     std::vector<Span> takePolled();
 
 private:
     struct Glances {
-        std::map<std::int64_t, std::pair<Span, std::uint32_t>> seen; ///< By address, with the barriers passed by then.
-        bool repeats = false;
+        std::map<std::int64_t, Span> seen; ///< By address.
+        std::int64_t last = 0;
+        std::uint64_t lastAt = 0; ///< By the tasklet's count of instructions.
+        std::uint32_t barriers = 0;
+        int direction = 0;
+        bool movesOn = false, turnsBack = false;
     };
 
     std::unordered_map<Site, Look> looks_;

@@ -1,5 +1,7 @@
 #include "engine/polls/versions.h"
 
+#include <set>
+
 namespace dpucheck::engine {
 
 void Versions::forgetOrdering() {
@@ -34,14 +36,15 @@ void Versions::noteStore(Stamp store, const Span& flag) {
 bool Versions::validates(unsigned reader, Stamp write) const {
     const unsigned writer = taskletOf(write.epoch);
     const auto has = [&](std::uint32_t tasklets) { return (tasklets >> reader & 1) != 0; };
+    // Two counters are stored equally often.
+    std::multiset<std::uint32_t> closings;
+    for (const auto& [flag, counter] : counters_)
+        if (has(counter.comparers))
+            closings.insert(counter.stores[writer]);
     return std::ranges::any_of(counters_, [&](const auto& entry) {
         const Counter& opened = entry.second;
-        if (!has(opened.lookers & ~opened.awaiters) || !isBefore(opened.firstStores[writer], write))
-            return false;
-        return has(opened.recheckers) || std::ranges::any_of(counters_, [&](const auto& other) {
-                   const Counter& closed = other.second;
-                   return &closed != &opened && has(closed.comparers) && closed.stores[writer] == opened.stores[writer];
-               });
+        return has(opened.lookers & ~opened.awaiters) && isBefore(opened.firstStores[writer], write) &&
+               (has(opened.recheckers) || closings.count(opened.stores[writer]) > (has(opened.comparers) ? 1U : 0U));
     });
 }
 

@@ -24,6 +24,26 @@ def test_a_flag_must_be_volatile(dpucheck, project, build):
     assert rules(report(dpucheck, folder)) == {"data-race"}
 
 
+@pytest.mark.parametrize("build", ["O0", "O2"])
+@pytest.mark.parametrize("case, old, new, found", [
+    ("race-while-scans-bids-once", "while (t < NR_TASKLETS) {", "for (;t<NR_TASKLETS;t++){", {"data-race"}),
+    ("clean-poll-while-advances-when-ready", "while (t < NR_TASKLETS) {", "for (;t<NR_TASKLETS;t++){", set())])
+def test_the_keyword_of_a_loop_decides_nothing(dpucheck, project, build, case, old, new, found):
+    assert rules(report(dpucheck, edited(project(case, build), old, new), status=len(found))) == found
+
+
+@pytest.mark.parametrize("case", sorted({Path(case).name for case, _ in builds_in("cases", "hard", "wild")
+                                         if "/clean-" in case}))
+def test_a_correct_program_without_its_sources_gets_no_error_or_warning(dpucheck, project, case):
+    for build in "O0", "O2":
+        folder = project(case, build, build)
+        for source in folder.glob("*.[ch]"):
+            source.unlink()
+        if (folder / build).exists():
+            found = json.loads(dpucheck("--oneshot", "--format", "json", cwd=folder).stdout)["findings"]
+            assert [one["message"] for one in found if one["severity"] in ("error", "warning")] == []
+
+
 def test_a_hoisted_load_counts_in_the_tasklets_that_use_it(dpucheck, project):
     folder = edited(project("clean-owner-applies-offset"), "(me() == 0 && value > 50)", "(me() != 0 || value > 50)")
     finding, = report(dpucheck, folder)["findings"]

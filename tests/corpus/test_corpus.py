@@ -23,6 +23,22 @@ def test_hard_cases_match_labels(dpucheck, corpus, case):
     assert done.returncode == 0, done.stdout + done.stderr
 
 
+# docs/limits.md says why.
+KNOWN_MISSES = {"wild/oob-row-pointer-timetable"}
+
+
+@pytest.mark.parametrize("options", [[], ["--verify"]], ids=["quick", "full"])
+@pytest.mark.parametrize("case", sorted({case for case, _ in builds_in("wild")} - KNOWN_MISSES))
+def test_wild_cases_match_labels(dpucheck, corpus, case, options):
+    done = dpucheck("--test-rules", case, *options, cwd=corpus)
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
+@pytest.mark.parametrize("case, build", [build for build in builds_in("wild") if build[0] in KNOWN_MISSES])
+def test_a_known_miss_is_silent(dpucheck, corpus, case, build):
+    assert findings_of(dpucheck, corpus / case, build) == []
+
+
 def without_records(findings):
     return [{key: value for key, value in finding.items() if key != "first"} for finding in findings]
 

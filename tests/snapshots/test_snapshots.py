@@ -11,9 +11,7 @@ def test_the_report_is_as_recorded(binary, corpus, case, build):
 
 
 @pytest.mark.parametrize("case, build", BUILDS)
-def test_it_is_the_same_without_the_quick_paths(binary, corpus, case, build, request):
-    if (case, build) == ("hard/oob-mram-address-as-wram", "O2"):
-        request.applymarker(pytest.mark.xfail(strict=True, reason="the quick path counts 1 of the 14 reads"))
+def test_it_is_the_same_without_the_quick_paths(binary, corpus, case, build):
     assert snapshots.take(binary, corpus, case, build, "--verify") == snapshots.file_of(case, build).read_text()
 
 

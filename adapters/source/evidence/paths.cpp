@@ -6,7 +6,8 @@
 namespace dpucheck::adapters {
 namespace {
 
-using engine::AccessPath, engine::Type;
+using engine::AccessPath, engine::Subscript, engine::Type;
+using MaybePath = std::optional<AccessPath>;
 using Kind = Type::Kind;
 
 constexpr unsigned kLongestPath = 32;
@@ -16,17 +17,17 @@ std::string_view signOf(const Node& node) {
 }
 
 /// Goes on to an element of an array, or to what a pointer points at.
-bool addElement(AccessPath& path, const std::optional<engine::Subscript>& subscript, bool isConstant) {
-    const engine::Type* whole = path.type();
-    if (whole->kind == engine::Type::Kind::Pointer) {
+bool addElement(AccessPath& path, const std::optional<Subscript>& subscript, bool isConstant) {
+    const Type* whole = path.type();
+    if (whole->kind == Kind::Pointer) {
         path = {.pointer = path.steps.empty() ? path.root : engine::NamedVariable{},
                 .throughMember = !path.steps.empty(),
                 .top = whole->plain().target};
         whole = nullptr;
-    } else if (whole->kind != engine::Type::Kind::Array) {
+    } else if (whole->kind != Kind::Array) {
         return false;
     }
-    const engine::Type* element = whole ? whole->element : path.top;
+    const Type* element = whole ? whole->element : path.top;
     if (!element || element->size == 0)
         return false;
     path.steps.push_back({whole, element, nullptr, subscript, isConstant});
@@ -35,12 +36,25 @@ bool addElement(AccessPath& path, const std::optional<engine::Subscript>& subscr
 }
 
 bool addMember(AccessPath& path, std::string_view name) {
-    const std::vector<const engine::Type::Member*> members = engine::membersNamed(*path.type(), name);
-    for (const engine::Type::Member* member : members) {
+    const std::vector<const Type::Member*> members = engine::membersNamed(*path.type(), name);
+    for (const Type::Member* member : members) {
         path.steps.push_back({path.type(), member->type, member});
         path.isVolatile |= member->type->isVolatile;
     }
     return !members.empty();
+}
+
+/// Of a subscript that follows from `me()` and constants.
+std::optional<Subscript> fixedSubscript(const FunctionNames& names, const Node& node) {
+    Subscript subscript;
+    const FunctionNames::Values values = names.valuesOf(node);
+    for (unsigned id = 0, count = names.program().taskletCount(); id < values.size(); ++id) {
+        const std::int64_t value = values[id < count ? id : 0].value_or(INT32_MAX);
+        if (std::abs(value) > dpu::kMramBytes)
+            return std::nullopt;
+        subscript.constant[id] = value;
+    }
+    return subscript;
 }
 
 /// Works out the paths of one instruction.
@@ -61,27 +75,14 @@ struct PathReader {
                                          : nullptr;
     }
 
-    std::optional<engine::Subscript> fixed(const Node& node) const {
-        engine::Subscript subscript;
-        const FunctionNames::Values values = names.valuesOf(node);
-        const unsigned count = names.program().taskletCount();
-        for (unsigned id = 0; id < values.size(); ++id) {
-            const std::int64_t value = values[id].value_or(INT32_MAX);
-            if (id < count && std::abs(value) > dpu::kMramBytes)
-                return std::nullopt;
-            subscript.constant[id] = id < count ? value : subscript.constant[0];
-        }
-        return subscript;
-    }
-
-    std::optional<engine::Subscript> subscriptOf(const Node& expression, unsigned depth) const {
+    std::optional<Subscript> subscriptOf(const Node& expression, unsigned depth) const {
         const Node& node = withoutParentheses(expression);
-        if (auto subscript = fixed(node))
+        if (auto subscript = fixedSubscript(names, node))
             return subscript;
         const bool hasOffset = node.type == "binary_expression" && (signOf(node) == "+" || signOf(node) == "-");
         const Node& lvalue = hasOffset ? *node.child("left") : node;
-        std::optional<engine::Subscript> subscript = hasOffset ? fixed(*node.child("right")) : engine::Subscript{};
-        std::optional<AccessPath> term = subscript ? PathReader{names, pc}.read(lvalue, depth + 1) : std::nullopt;
+        std::optional<Subscript> subscript = hasOffset ? fixedSubscript(names, *node.child("right")) : Subscript{};
+        MaybePath term = subscript ? PathReader{names, pc}.read(lvalue, depth + 1) : std::nullopt;
         const Node* root = rootOf(lvalue);
         if (!term || !root || (term->type()->kind != Kind::Signed && term->type()->kind != Kind::Unsigned) ||
             (term->root.global() && term->root.global()->space == dpu::Space::Mram) ||
@@ -95,23 +96,26 @@ struct PathReader {
     }
 
     /// `base[index]`, however it is spelt; without an index, `*base`.
-    std::optional<AccessPath> element(const Node& base, const Node* index, unsigned depth) const {
-        std::optional<AccessPath> path = memberBehind(base, depth);
+    MaybePath element(const Node& base, const Node* index, unsigned depth) const {
+        MaybePath path = memberBehind(base, depth);
         path = path ? path : read(base, depth + 1);
         const Node* own = index ? outside(*index) : nullptr;
-        const auto subscript = !index ? engine::Subscript{} : own ? subscriptOf(*own, depth) : std::nullopt;
+        const auto subscript = !index ? Subscript{} : own ? subscriptOf(*own, depth) : std::nullopt;
         return path && addElement(*path, subscript, !index || (own && names.isConstant(*own))) ? path : std::nullopt;
     }
 
-    /// The member array that a pointer is set to once. From the first member it may walk the whole structure, just as
-    /// from a row it may walk a matrix.
-    std::optional<AccessPath> memberBehind(const Node& pointer, unsigned depth) const {
+    /// The member array that a pointer is set to once. From the first member it may walk the whole structure, and from
+    /// one array into the next, just as from a row it may walk a matrix.
+    MaybePath memberBehind(const Node& pointer, unsigned depth) const {
         const Node* value = !call && pointer.type == "identifier" ? names.soleValueOf(pointer) : nullptr;
         const engine::NamedVariable variable = value ? names.variableOf(pointer, pc) : engine::NamedVariable{};
-        std::optional<AccessPath> path = variable ? read(*value, depth + 1) : std::nullopt;
+        MaybePath path = variable ? read(*value, depth + 1) : std::nullopt;
         const Type* target = path ? variable.variable->type->plain().target : nullptr;
         if (!target || path->steps.empty() || !path->steps.back().member || path->steps.back().member->offset == 0 ||
             path->type()->kind != Kind::Array || path->type()->element->size != target->size)
+            return std::nullopt;
+        const AccessPath::Step& own = path->steps.back();
+        if (own.member != &own.whole->members.back() && own.member[1].type->kind == Kind::Array)
             return std::nullopt;
         // Its variables may have changed since.
         path->throughMember = !path->root;
@@ -123,27 +127,25 @@ struct PathReader {
         return path;
     }
 
-    std::optional<AccessPath> expand(const Node& use, unsigned depth) const {
+    MaybePath expand(const Node& use, unsigned depth) const {
         const std::string_view name = file->code(use.child("function")->extent);
         const SourceFile::Macro macro = file->definitionOf(name);
-        const std::vector<std::string_view> own = wordsOf(macro.parameters), given = wordsOf(file->code(use.extent));
+        std::vector<std::string_view> own = wordsOf(macro.parameters), words = wordsOf(file->code(use.extent));
         if (own.empty() || use.child("arguments")->children.size() != 2 * own.size() + 1)
             return std::nullopt;
         const LoneExpression body(macro.body);
-        std::optional<AccessPath> path =
+        MaybePath path =
             body.root() ? PathReader{names, pc, &body.file(), own, &use}.read(*body.root(), depth + 1) : std::nullopt;
         // All of a macro has one place, so no other access to the same variable may be in it.
-        const std::vector<std::string_view> inBody = wordsOf(macro.body);
-        if (!path || !path->root || std::ranges::count(given, name) != 1 ||
-            std::ranges::count(given, path->root.variable->name) +
-                    std::ranges::count(inBody, path->root.variable->name) !=
-                1)
+        std::ranges::copy(wordsOf(macro.body), std::back_inserter(words));
+        if (!path || !path->root || std::ranges::count(words, name) != 1 ||
+            std::ranges::count(words, path->root.variable->name) != 1)
             return std::nullopt;
         path->isInMacro = true;
         return path;
     }
 
-    std::optional<AccessPath> read(const Node& lvalue, unsigned depth) const {
+    MaybePath read(const Node& lvalue, unsigned depth) const {
         const Node& node = withoutParentheses(lvalue);
         if (node.broken || depth >= kLongestPath)
             return std::nullopt;
@@ -159,33 +161,29 @@ struct PathReader {
             return call ? std::nullopt : expand(node, depth);
         const Node* inner = node.child("argument");
         if (node.type == "field_expression") {
-            std::optional<AccessPath> path =
-                signOf(node) == "." ? read(*inner, depth + 1) : element(*inner, nullptr, depth);
+            MaybePath path = signOf(node) == "." ? read(*inner, depth + 1) : element(*inner, nullptr, depth);
             return path && addMember(*path, file->code(node.child("field")->extent)) ? path : std::nullopt;
         }
         if (node.type == "subscript_expression")
             return element(*inner, node.child("index"), depth);
-        return node.type == "pointer_expression" && signOf(node) == "*" && !isFlatWalk(withoutParentheses(*inner))
-                   ? target(withoutParentheses(*inner), depth)
-                   : std::nullopt;
-    }
-
-    /// `*matrix + n` and `matrix[0] + n` are how many programs count through a whole matrix.
-    bool isFlatWalk(const Node& pointer) const {
-        const Node* row = pointer.child("left") ? &withoutParentheses(*pointer.child("left")) : nullptr;
-        return row && (row->child("index") ? file->code(row->child("index")->extent) == "0"
-                                           : row->type == "pointer_expression");
+        if (node.type != "pointer_expression" || signOf(node) != "*")
+            return std::nullopt;
+        // `*matrix + n` and `matrix[0] + n` are how many programs count through a whole matrix.
+        const Node* row = withoutParentheses(*inner).child("left");
+        const std::string_view text = row ? file->code(withoutParentheses(*row).extent) : "";
+        const bool isFlat = text.ends_with("[0]") || (text.starts_with('*') && !text.ends_with(')'));
+        return isFlat ? std::nullopt : target(withoutParentheses(*inner), depth);
     }
 
     /// Of `base` or `base + index`.
-    std::optional<AccessPath> target(const Node& pointer, unsigned depth) const {
+    MaybePath target(const Node& pointer, unsigned depth) const {
         const bool isSum = pointer.type == "binary_expression" && signOf(pointer) == "+";
         return element(isSum ? *pointer.child("left") : pointer, isSum ? pointer.child("right") : nullptr, depth);
     }
 };
 
 /// Of `row`, `row + i`, `&row[i]` and `&row`.
-std::optional<AccessPath> targetOfArgument(const FunctionNames& names, const Node& argument, dpu::Pc pc) {
+MaybePath targetOfArgument(const FunctionNames& names, const Node& argument, dpu::Pc pc) {
     const Node* node = &withoutParentheses(argument);
     while (node->type == "cast_expression")
         node = &withoutParentheses(*node->child("value"));
@@ -194,7 +192,7 @@ std::optional<AccessPath> targetOfArgument(const FunctionNames& names, const Nod
     const PathReader reader{names, pc};
     if (isAddress && lvalue.type == "subscript_expression")
         return reader.read(lvalue, 0);
-    std::optional<AccessPath> path = reader.target(lvalue, 0);
+    MaybePath path = reader.target(lvalue, 0);
     return path && path->steps.back().whole ? path : std::nullopt;
 }
 

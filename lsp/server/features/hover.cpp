@@ -50,8 +50,11 @@ public:
         fact("Help", finding.help);
         fact("Stack", stackOf(finding));
         fact("Values", finding.values);
-        if (finding.fix == rules::Fix::AlignForDma)
-            explainSidesOfDma(finding);
+        // The object of a DMA is its MRAM side, even where the buffer in WRAM is at fault.
+        const auto buffer =
+            std::ranges::find(finding.related, Diagnostic::Related::Kind::Declaration, &Diagnostic::Related::kind);
+        if (finding.fix == rules::Fix::AlignForDma && buffer != finding.related.end())
+            fact("Object", base::concat("the WRAM buffer declared at ", buffer->label));
         else
             fact("Object", finding.label.empty() ? "" : finding.object);
         fact("Seen", finding.occurrences);
@@ -60,16 +63,6 @@ public:
     const std::string& text() const { return text_; }
 
 private:
-    /// The object of a DMA is its MRAM side, even where the buffer in WRAM is at fault.
-    void explainSidesOfDma(const Diagnostic& finding) {
-        const auto buffer =
-            std::ranges::find(finding.related, Diagnostic::Related::Kind::Declaration, &Diagnostic::Related::kind);
-        if (buffer != finding.related.end())
-            fact("WRAM buffer", base::concat("declared at ", buffer->label));
-        else
-            fact("MRAM side", finding.object);
-    }
-
     static std::string stackOf(const Diagnostic& finding) {
         std::string calls;
         for (std::size_t at = 0; at < std::min(finding.stack.size(), kHoverFrames); ++at) {
