@@ -50,6 +50,10 @@ struct AccessPath {
     bool isCertain = false;
     bool isInMacro = false; ///< Then the loads of its subscripts have the same place.
 
+    /// Goes on to an element of an array, or to what a pointer points at. False if it is neither.
+    bool addElement(const std::optional<Subscript>& subscript, bool namesNoVariable);
+    bool addMember(std::string_view name);
+
     const Type* type() const { return steps.empty() ? top : steps.back().type; }
     bool isConstant() const {
         return std::ranges::all_of(steps, [](const Step& step) { return step.member || step.isConstant; });

@@ -15,6 +15,13 @@ bool Function::isOptimised() const {
            std::ranges::none_of(locals, [&](const Local& local) { return isPlainScalar(local) && local.size <= 4; });
 }
 
+bool Program::hasVolatileMember(std::string_view wanted) const {
+    return std::ranges::any_of(types, [&](const Type& type) {
+        return std::ranges::any_of(
+            type.members, [&](const Type::Member& member) { return member.name == wanted && member.type->isVolatile; });
+    });
+}
+
 bool Program::isInlined(std::string_view function) const {
     return std::ranges::any_of(code, [&](const Slot& slot) {
         return slot.scopes.size() > 1 &&

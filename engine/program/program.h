@@ -146,6 +146,8 @@ struct Program {
     unsigned taskletCount() const;
     /// Whether any call of the function was.
     bool isInlined(std::string_view function) const;
+    /// Whether any structure has a volatile member of that name.
+    bool hasVolatileMember(std::string_view wanted) const;
     const Function* findFunction(std::string_view wanted) const;
     const Global* findGlobal(std::string_view wanted) const;
     const Global* globalAt(Space space, Address address) const;

@@ -49,14 +49,6 @@ bool saysVolatile(const SourceFile& file, Extent extent) {
     });
 }
 
-bool namesVolatileMember(const engine::Program& program, std::string_view name) {
-    return std::ranges::any_of(program.types, [&](const engine::Type& type) {
-        return std::ranges::any_of(type.members, [&](const engine::Type::Member& member) {
-            return member.name == name && member.type->isVolatile;
-        });
-    });
-}
-
 } // namespace
 
 Reach reachOf(const FunctionNames& names, const Node& node, std::size_t from) {
@@ -95,7 +87,7 @@ engine::Volatility volatilityOf(const FunctionNames& names, const Node& access, 
     if (const std::optional<engine::AccessPath> path = pathOf(names, access, pc))
         isDeclared |= path->isVolatile;
     else if (const Node* field = access.child("field"))
-        isDeclared |= namesVolatileMember(names.program(), file.code(field->extent));
+        isDeclared |= names.program().hasVolatileMember(file.code(field->extent));
     else if (const Node* declarator = root ? declaratorOf(file, *root) : nullptr)
         isDeclared |= saysVolatile(file, file.line(file.positionOf(declarator->extent.begin).line));
     // A macro from a header may be a `READ_ONCE`, or a `WRITE_ONCE`.

@@ -16,34 +16,6 @@ std::string_view signOf(const Node& node) {
     return node.child("operator") ? node.child("operator")->type : "";
 }
 
-/// Goes on to an element of an array, or to what a pointer points at.
-bool addElement(AccessPath& path, const std::optional<Subscript>& subscript, bool isConstant) {
-    const Type* whole = path.type();
-    if (whole->kind == Kind::Pointer) {
-        path = {.pointer = path.steps.empty() ? path.root : engine::NamedVariable{},
-                .throughMember = !path.steps.empty(),
-                .top = whole->plain().target};
-        whole = nullptr;
-    } else if (whole->kind != Kind::Array) {
-        return false;
-    }
-    const Type* element = whole ? whole->element : path.top;
-    if (!element || element->size == 0)
-        return false;
-    path.steps.push_back({whole, element, nullptr, subscript, isConstant});
-    path.isVolatile |= element->isVolatile;
-    return true;
-}
-
-bool addMember(AccessPath& path, std::string_view name) {
-    const std::vector<const Type::Member*> members = engine::membersNamed(*path.type(), name);
-    for (const Type::Member* member : members) {
-        path.steps.push_back({path.type(), member->type, member});
-        path.isVolatile |= member->type->isVolatile;
-    }
-    return !members.empty();
-}
-
 /// Of a subscript that follows from `me()` and constants.
 std::optional<Subscript> fixedSubscript(const FunctionNames& names, const Node& node) {
     Subscript subscript;
@@ -101,7 +73,7 @@ struct PathReader {
         path = path ? path : read(base, depth + 1);
         const Node* own = index ? outside(*index) : nullptr;
         const auto subscript = !index ? Subscript{} : own ? subscriptOf(*own, depth) : std::nullopt;
-        return path && addElement(*path, subscript, !index || (own && names.isConstant(*own))) ? path : std::nullopt;
+        return path && path->addElement(subscript, !index || (own && names.isConstant(*own))) ? path : std::nullopt;
     }
 
     /// The member array that a pointer is set to once. From the first member it may walk the whole structure, and from
@@ -162,7 +134,7 @@ struct PathReader {
         const Node* inner = node.child("argument");
         if (node.type == "field_expression") {
             MaybePath path = signOf(node) == "." ? read(*inner, depth + 1) : element(*inner, nullptr, depth);
-            return path && addMember(*path, file->code(node.child("field")->extent)) ? path : std::nullopt;
+            return path && path->addMember(file->code(node.child("field")->extent)) ? path : std::nullopt;
         }
         if (node.type == "subscript_expression")
             return element(*inner, node.child("index"), depth);
