@@ -29,10 +29,9 @@ public:
 
     Prospect run(unsigned budget) {
         for (; !open_.empty() && budget != 0; --budget) {
-            const auto entry = open_.front();
+            auto [point, path] = std::move(open_.front());
             open_.pop_front();
-            entry->second.isOpen = false;
-            follow(entry->first, entry->second.path);
+            follow(std::move(point), std::move(path));
         }
         if ((isLost_ || !open_.empty()) && watched_.space == Space::Wram)
             prospect_.isTested = prospect_.mayComeBack = true;
@@ -42,6 +41,9 @@ public:
 private:
     /// Calls are followed only this far below the frame of the read.
     static constexpr std::size_t kDeepestCalls = 3;
+    /// So many paths to a point are followed each by itself, so that one round of an outer loop is not blurred by
+    /// those of the inner. From then on they are merged, which comes to an end.
+    static constexpr unsigned kDistinctPaths = 5;
 
     struct Point {
         std::vector<Pc> calls; ///< Outermost first.
@@ -53,15 +55,17 @@ private:
         Guesses guesses;
         bool mayBeIdle = true, mayBeSpinning = true, mayHaveLocked = false;
         std::uint64_t rereads = 0; ///< The other instructions that have read the same address, by pc modulo 64.
+
+        bool operator==(const Path&) const = default;
     };
     struct Reached {
-        Path path;
-        bool isOpen = true;
+        Path merged, latest;
+        unsigned arrivals = 0;
     };
 
     void goOn(const Point& point, const Path& path) {
-        const auto [entry, isNew] = reached_.try_emplace(point, Reached{path});
-        Path& known = entry->second.path;
+        const auto [entry, isNew] = reached_.try_emplace(point, Reached{path, path});
+        Path& known = entry->second.merged;
         const bool isNews = known.guesses.merge(path.guesses) || (path.mayBeIdle && !known.mayBeIdle) ||
                             (path.mayBeSpinning && !known.mayBeSpinning) ||
                             (path.mayHaveLocked && !known.mayHaveLocked) || (path.rereads & ~known.rereads) != 0;
@@ -69,8 +73,12 @@ private:
         known.mayBeSpinning |= path.mayBeSpinning;
         known.mayHaveLocked |= path.mayHaveLocked;
         known.rereads |= path.rereads;
-        if (isNew || (isNews && !std::exchange(entry->second.isOpen, true)))
-            open_.push_back(entry);
+        if (!isNew && entry->second.arrivals < kDistinctPaths && path == entry->second.latest)
+            return;
+        if (++entry->second.arrivals <= kDistinctPaths)
+            open_.emplace_back(point, entry->second.latest = path);
+        else if (isNews || entry->second.arrivals == kDistinctPaths + 1)
+            open_.emplace_back(point, known);
     }
 
     /// Up to the next branch.
@@ -220,7 +228,7 @@ private:
     Point origin_;
     Span watched_, buffer_;
     std::map<Point, Reached> reached_;
-    std::deque<std::map<Point, Reached>::iterator> open_;
+    std::deque<std::pair<Point, Path>> open_;
     std::optional<Address> next_;
     bool isLost_ = false; ///< At a jump whose target is not known.
     Prospect prospect_;

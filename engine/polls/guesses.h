@@ -37,12 +37,15 @@ public:
     std::uint8_t argumentSources() const;
     /// Keeps what holds for both. Returns whether that is less than before.
     bool merge(const Guesses& other);
+    bool operator==(const Guesses&) const = default;
 
 private:
     struct Stored {
         Address address;
         unsigned size;
         Guess guess;
+
+        bool operator==(const Stored&) const = default;
     };
 
     const Wram* wram_;

@@ -6,7 +6,7 @@ namespace dpucheck::engine {
 namespace {
 
 /// Every small fetch is a candidate, and a loop that waits is short.
-constexpr unsigned kVolatileBudget = 3000, kCandidateBudget = 200;
+constexpr unsigned kVolatileBudget = 6000, kCandidateBudget = 400;
 constexpr std::size_t kMostGlanced = kWramBytes;
 
 std::uint64_t placeOfSite(const MachineState& state, Site site) {

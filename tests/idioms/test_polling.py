@@ -61,6 +61,22 @@ def test_a_flag_in_mram(findings, delay, otherwise, expected):
     """)) == set(expected)
 
 
+@TIMES
+@pytest.mark.parametrize("retry, expected", [("again", []), ("go", RACE)])
+def test_a_roll_call_of_flags_in_mram(findings, posters, collector, retry, expected):
+    assert set(findings(f"""
+        .tasklets 4; .mram flags 32; .wram raised 8 1; .wram copy 8; .wram data 16
+        .func main 24 d14
+            jz id, collect; call dawdle, {posters}; sw id4, data, 1
+            add r14, id8, flags; call mram_write, raised, r14, 8; ret
+            collect: call dawdle, {collector}
+            again: move r14, flags+8; move r15, 0
+            next: call mram_read, r14, copy, 8; lw r0, zero, copy; jnz r0, up; add r15, r15, 1
+            up: add r14, r14, 8; jltu r14, flags+32, next; jnz r15, {retry}
+            go: lw r0, zero, data+4; lw r0, zero, data+12; ret
+    """)) == set(expected)
+
+
 READ = {"wram": "lw r15, zero, data", "mram": "call mram_read, stored, copy, 8; lw r15, zero, copy"}
 WRITE = {"wram": "sw zero, data, r14", "mram": "call mram_write, data, stored, 8"}
 
