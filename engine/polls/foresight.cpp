@@ -193,7 +193,8 @@ private:
                isSame                                            ? Guess::kReread
                : isFlag && instruction.left.reg != kStackPointer ? Guess::kOtherFlag
                                                                  : 0);
-        return true;
+        // A fetch of several words is a poll only in a loop that does nothing else.
+        return path.mayBeIdle || watched_.end - watched_.begin <= 8;
     }
 
     /// What is read has these `sources`, if any are given.
