@@ -6,88 +6,172 @@
 namespace dpucheck::adapters {
 namespace {
 
-using engine::AccessPath;
+using engine::AccessPath, engine::Subscript, engine::Type;
+using MaybePath = std::optional<AccessPath>;
+using Kind = Type::Kind;
 
 constexpr unsigned kLongestPath = 32;
 
-/// Goes on to an element of an array, or to what a pointer points at.
-bool addElement(AccessPath& path, const std::optional<engine::Subscript>& subscript, bool isConstant) {
-    const engine::Type* whole = path.type();
-    if (whole->kind == engine::Type::Kind::Pointer) {
-        path = {.pointer = path.steps.empty() ? path.root : engine::NamedVariable{},
-                .throughMember = !path.steps.empty(),
-                .top = whole->plain().target};
-        whole = nullptr;
-    } else if (whole->kind != engine::Type::Kind::Array) {
-        return false;
-    }
-    const engine::Type* element = whole ? whole->element : path.top;
-    if (!element || element->size == 0)
-        return false;
-    path.steps.push_back({whole, element, nullptr, subscript, isConstant});
-    path.isVolatile |= element->isVolatile;
-    return true;
+std::string_view signOf(const Node& node) {
+    return node.child("operator") ? node.child("operator")->type : "";
 }
 
-bool addMember(AccessPath& path, std::string_view name) {
-    const std::vector<const engine::Type::Member*> members = engine::membersNamed(*path.type(), name);
-    for (const engine::Type::Member* member : members) {
-        path.steps.push_back({path.type(), member->type, member});
-        path.isVolatile |= member->type->isVolatile;
+/// Of a subscript that follows from `me()` and constants.
+std::optional<Subscript> fixedSubscript(const FunctionNames& names, const Node& node) {
+    Subscript subscript;
+    const FunctionNames::Values values = names.valuesOf(node);
+    for (unsigned id = 0, count = names.program().taskletCount(); id < values.size(); ++id) {
+        const std::int64_t value = values[id < count ? id : 0].value_or(INT32_MAX);
+        if (std::abs(value) > dpu::kMramBytes)
+            return std::nullopt;
+        subscript.constant[id] = value;
     }
-    return !members.empty();
+    return subscript;
 }
 
-std::optional<AccessPath> pathBelow(const FunctionNames& names, const Node& lvalue, dpu::Pc pc, unsigned depth) {
-    const Node& node = withoutParentheses(lvalue);
-    if (node.type == "identifier") {
-        const engine::NamedVariable root = names.variableOf(node, pc);
-        const engine::Type* type = root ? root.variable->type : nullptr;
-        return type ? std::optional(AccessPath{.root = root, .top = type, .isVolatile = type->isVolatile})
-                    : std::nullopt;
+/// Works out the paths of one instruction.
+struct PathReader {
+    const FunctionNames& names;
+    dpu::Pc pc;
+    /// While it reads the body of a macro: the text of that, its parameters, and its call.
+    const SourceFile* file = &names.file();
+    std::vector<std::string_view> parameters;
+    const Node* call = nullptr;
+
+    /// What the function's own text has for the node: the node itself, or the argument for a parameter.
+    const Node* outside(const Node& node) const {
+        if (!call)
+            return &node;
+        const auto found = std::ranges::find(parameters, file->code(withoutParentheses(node).extent));
+        return found != parameters.end() ? call->child("arguments")->children[2 * (found - parameters.begin()) + 1]
+                                         : nullptr;
     }
-    const Node* inner = node.broken || depth == kLongestPath ? nullptr : node.child("argument");
-    std::optional<AccessPath> path = inner ? pathBelow(names, *inner, pc, depth + 1) : std::nullopt;
-    if (!path)
+
+    std::optional<Subscript> subscriptOf(const Node& expression, unsigned depth) const {
+        const Node& node = withoutParentheses(expression);
+        if (auto subscript = fixedSubscript(names, node))
+            return subscript;
+        const bool hasOffset = node.type == "binary_expression" && (signOf(node) == "+" || signOf(node) == "-");
+        const Node& lvalue = hasOffset ? *node.child("left") : node;
+        std::optional<Subscript> subscript = hasOffset ? fixedSubscript(names, *node.child("right")) : Subscript{};
+        MaybePath term = subscript ? PathReader{names, pc}.read(lvalue, depth + 1) : std::nullopt;
+        const Node* root = rootOf(lvalue);
+        if (!term || !root || (term->type()->kind != Kind::Signed && term->type()->kind != Kind::Unsigned) ||
+            (term->root.global() && term->root.global()->space == dpu::Space::Mram) ||
+            // The statement may change it between working out the address and the access.
+            namesChangedIn(names.file(), statementOf(node), call).contains(names.file().code(root->extent)))
+            return std::nullopt;
+        subscript->term = std::make_shared<const AccessPath>(std::move(*term));
+        for (std::int32_t& constant : subscript->constant)
+            constant *= signOf(node) == "-" ? -1 : 1;
+        return subscript;
+    }
+
+    /// `base[index]`, however it is spelt; without an index, `*base`.
+    MaybePath element(const Node& base, const Node* index, unsigned depth) const {
+        MaybePath path = memberBehind(base, depth);
+        path = path ? path : read(base, depth + 1);
+        const Node* own = index ? outside(*index) : nullptr;
+        const auto subscript = !index ? Subscript{} : own ? subscriptOf(*own, depth) : std::nullopt;
+        return path && path->addElement(subscript, !index || (own && names.isConstant(*own))) ? path : std::nullopt;
+    }
+
+    /// The member array that a pointer is set to once. From the first member it may walk the whole structure, and from
+    /// one array into the next, just as from a row it may walk a matrix.
+    MaybePath memberBehind(const Node& pointer, unsigned depth) const {
+        const Node* value = !call && pointer.type == "identifier" ? names.soleValueOf(pointer) : nullptr;
+        const engine::NamedVariable variable = value ? names.variableOf(pointer, pc) : engine::NamedVariable{};
+        MaybePath path = variable ? read(*value, depth + 1) : std::nullopt;
+        const Type* target = path ? variable.variable->type->plain().target : nullptr;
+        if (!target || path->steps.empty() || !path->steps.back().member || path->steps.back().member->offset == 0 ||
+            path->type()->kind != Kind::Array || path->type()->element->size != target->size)
+            return std::nullopt;
+        const AccessPath::Step& own = path->steps.back();
+        if (own.member != &own.whole->members.back() && own.member[1].type->kind == Kind::Array)
+            return std::nullopt;
+        // Its variables may have changed since.
+        path->throughMember = !path->root;
+        path->pointer = {};
+        path->isVolatile |= target->isVolatile;
+        for (AccessPath::Step& step : path->steps)
+            if (step.subscript && step.subscript->term)
+                step.subscript.reset();
         return path;
-    const std::string_view sign = node.child("operator") ? node.child("operator")->type : "";
-    bool isKnown = false;
-    if (const Node* index = node.child("index"))
-        isKnown = addElement(*path, names.subscriptOf(*index, pc), names.isConstant(*index));
-    else if (node.type == "field_expression")
-        isKnown = (sign == "." || addElement(*path, engine::Subscript{}, true)) &&
-                  addMember(*path, names.file().code(node.child("field")->extent));
-    else if (sign == "*")
-        isKnown = addElement(*path, engine::Subscript{}, true);
-    return isKnown ? path : std::nullopt;
-}
+    }
+
+    MaybePath expand(const Node& use, unsigned depth) const {
+        const std::string_view name = file->code(use.child("function")->extent);
+        const SourceFile::Macro macro = file->definitionOf(name);
+        std::vector<std::string_view> own = wordsOf(macro.parameters), words = wordsOf(file->code(use.extent));
+        if (own.empty() || use.child("arguments")->children.size() != 2 * own.size() + 1)
+            return std::nullopt;
+        const LoneExpression body(macro.body);
+        MaybePath path =
+            body.root() ? PathReader{names, pc, &body.file(), own, &use}.read(*body.root(), depth + 1) : std::nullopt;
+        // All of a macro has one place, so no other access to the same variable may be in it.
+        std::ranges::copy(wordsOf(macro.body), std::back_inserter(words));
+        if (!path || !path->root || std::ranges::count(words, name) != 1 ||
+            std::ranges::count(words, path->root.variable->name) != 1)
+            return std::nullopt;
+        path->isInMacro = true;
+        return path;
+    }
+
+    MaybePath read(const Node& lvalue, unsigned depth) const {
+        const Node& node = withoutParentheses(lvalue);
+        if (node.broken || depth >= kLongestPath)
+            return std::nullopt;
+        if (node.type == "identifier") {
+            if (const Node* argument = call ? outside(node) : nullptr)
+                return PathReader{names, pc}.read(*argument, depth + 1);
+            const engine::NamedVariable root = names.variableOf(call ? *call : node, pc, file->code(node.extent));
+            const Type* type = root ? root.variable->type : nullptr;
+            return type ? std::optional(AccessPath{.root = root, .top = type, .isVolatile = type->isVolatile})
+                        : std::nullopt;
+        }
+        if (node.type == "call_expression")
+            return call ? std::nullopt : expand(node, depth);
+        const Node* inner = node.child("argument");
+        if (node.type == "field_expression") {
+            MaybePath path = signOf(node) == "." ? read(*inner, depth + 1) : element(*inner, nullptr, depth);
+            return path && path->addMember(file->code(node.child("field")->extent)) ? path : std::nullopt;
+        }
+        if (node.type == "subscript_expression")
+            return element(*inner, node.child("index"), depth);
+        if (node.type != "pointer_expression" || signOf(node) != "*")
+            return std::nullopt;
+        // `*matrix + n` and `matrix[0] + n` are how many programs count through a whole matrix.
+        const Node* row = withoutParentheses(*inner).child("left");
+        const std::string_view text = row ? file->code(withoutParentheses(*row).extent) : "";
+        const bool isFlat = text.ends_with("[0]") || (text.starts_with('*') && !text.ends_with(')'));
+        return isFlat ? std::nullopt : target(withoutParentheses(*inner), depth);
+    }
+
+    /// Of `base` or `base + index`.
+    MaybePath target(const Node& pointer, unsigned depth) const {
+        const bool isSum = pointer.type == "binary_expression" && signOf(pointer) == "+";
+        return element(isSum ? *pointer.child("left") : pointer, isSum ? pointer.child("right") : nullptr, depth);
+    }
+};
 
 /// Of `row`, `row + i`, `&row[i]` and `&row`.
-std::optional<AccessPath> targetOfArgument(const FunctionNames& names, const Node& argument, dpu::Pc pc) {
+MaybePath targetOfArgument(const FunctionNames& names, const Node& argument, dpu::Pc pc) {
     const Node* node = &withoutParentheses(argument);
     while (node->type == "cast_expression")
         node = &withoutParentheses(*node->child("value"));
-    const std::string_view sign = node->child("operator") ? node->child("operator")->type : "";
-    const bool isAddress = node->type == "pointer_expression" && sign == "&";
-    const bool isSum = node->type == "binary_expression" && sign == "+";
-    const Node& lvalue = isAddress ? *node->child("argument") : isSum ? *node->child("left") : *node;
-    std::optional<AccessPath> path = pathOf(names, lvalue, pc);
-    if (!path)
-        return path;
-    if (isAddress && withoutParentheses(lvalue).type == "subscript_expression")
-        return path;
-    if (path->type()->kind != engine::Type::Kind::Array)
-        return std::nullopt;
-    const Node* index = isSum ? node->child("right") : nullptr;
-    const bool isKnown = index ? addElement(*path, names.subscriptOf(*index, pc), names.isConstant(*index))
-                               : addElement(*path, engine::Subscript{}, true);
-    return isKnown ? path : std::nullopt;
+    const bool isAddress = node->type == "pointer_expression" && signOf(*node) == "&";
+    const Node& lvalue = isAddress ? withoutParentheses(*node->child("argument")) : *node;
+    const PathReader reader{names, pc};
+    if (isAddress && lvalue.type == "subscript_expression")
+        return reader.read(lvalue, 0);
+    MaybePath path = reader.target(lvalue, 0);
+    return path && path->steps.back().whole ? path : std::nullopt;
 }
 
 } // namespace
 
 std::optional<AccessPath> pathOf(const FunctionNames& names, const Node& lvalue, dpu::Pc pc) {
-    return pathBelow(names, lvalue, pc, 0);
+    return PathReader{names, pc}.read(lvalue, 0);
 }
 
 std::optional<engine::CopyPaths> copyPathsOf(const FunctionNames& names, const Node& call, dpu::Pc pc) {

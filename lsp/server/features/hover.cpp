@@ -50,7 +50,13 @@ public:
         fact("Help", finding.help);
         fact("Stack", stackOf(finding));
         fact("Values", finding.values);
-        fact("Object", finding.label.empty() ? "" : finding.object);
+        // The object of a DMA is its MRAM side, even where the buffer in WRAM is at fault.
+        const auto buffer =
+            std::ranges::find(finding.related, Diagnostic::Related::Kind::Declaration, &Diagnostic::Related::kind);
+        if (finding.fix == rules::Fix::AlignForDma && buffer != finding.related.end())
+            fact("Object", base::concat("the WRAM buffer declared at ", buffer->label));
+        else
+            fact("Object", finding.label.empty() ? "" : finding.object);
         fact("Seen", finding.occurrences);
     }
 
