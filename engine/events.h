@@ -362,7 +362,7 @@ struct StopEvent : Event {
     State state = State::Running;
 };
 
-/// The run has turned out otherwise than in queue order: the host fails, or else it has fetched other bytes.
+/// The run has turned out otherwise than in the default order: the host fails, or else it has fetched other bytes.
 struct RerunEvent : Event {
     RerunEvent() : Event(EventKind::Rerun) {}
     std::uint64_t seed = 0;

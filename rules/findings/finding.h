@@ -36,7 +36,7 @@ struct Occurrence {
     std::uint32_t launch = 0;
     std::uint64_t record = 0;
     std::uint64_t executeIndex = 0;
-    std::optional<std::uint64_t> seed;     ///< Of the schedule, unless that was queue order.
+    std::optional<std::uint64_t> seed;     ///< Of the schedule, unless that was the default.
     std::string trace;                     ///< Its path. A stored report keeps neither this nor what follows.
     dpu::Pc pc = 0;                        ///< The instruction, which may have run before `record`.
     int otherTasklet = engine::kNoTasklet; ///< Of a race.

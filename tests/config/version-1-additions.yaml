@@ -7,3 +7,11 @@ rules:
     event: race
     message: A race.
     notes: [{at: race.other, text: here, callers: true}]
+  costly:
+    event: cost
+    message: A costly line.
+    advice: true
+  suspect:
+    event: range
+    message: A range.
+    leads: true

@@ -46,9 +46,10 @@ def test_trace_is_reproduced(dpucheck, corpus, recorder, tmp_path, case, build):
              env={**os.environ, "DPUCHECK_TEST_ORDER": "vendor"})
     assert len(list(tmp_path.glob("trace-*.zst"))) == len(theirs)
     endless = "launch-for" in (folder / "main.c").read_text()
-    for trace in theirs:
+    # The vendor's simulator had one DPU in each rank.
+    for trace, ours in zip(theirs, sorted(tmp_path.glob("trace-*.zst"))):
         expected = list(in_words(essence((lzma.decompress if trace.suffix else bytes)(trace.read_bytes()))))
-        own = subprocess.run(["zstd", "-dc", tmp_path / f"{trace.stem}.zst"], capture_output=True, check=True).stdout
+        own = subprocess.run(["zstd", "-dc", ours], capture_output=True, check=True).stdout
         found = list(in_words(essence(own[:2 * SIZE * len(expected)] if endless else own)))
         if endless:
             expected = expected[:max(at for at, record in enumerate(expected) if isinstance(record, bytes))]

@@ -9,7 +9,7 @@ from dpu_programs import BAD_AND_ENDLESS, ENDLESS
 from live_support import ADDER, causes, rules, shown
 
 LAUNCH = "start(1); OK(dpu_launch(set, DPU_SYNCHRONOUS));"
-# The last tasklet to store its number wins, which in queue order is the second.
+# The last tasklet to store its number wins, which in the default order is the second.
 LAST_WINS = """.tasklets 2; .host output 8; .lock bit; .func main 8
 take: acquire zero, bit, nz, take; move r0, id; sw zero, output, r0; release zero, bit, nz, .+1; ret"""
 FETCH = 'DPU_FOREACH(set, dpu, at) OK(dpu_copy_from(dpu, "output", 0, out, 8));'

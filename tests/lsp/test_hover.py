@@ -57,3 +57,10 @@ def test_hover_follows_edits(client, seed):
     assert hover(client, seed) is None
     text = hover(client, seed, 11)["contents"]["value"]
     assert "`scale` (main.c:12)" in text
+
+
+def test_a_misaligned_buffer_is_named_before_the_mram_side(client, project):
+    folder = project("dma-alignment-wram-after-header")
+    client.initialize(folder)
+    start = client.diagnostics(folder / "main.c")[0]["range"]["start"]
+    assert "\nObject: the WRAM buffer at 0x" in hover(client, folder, **start)["contents"]["value"]

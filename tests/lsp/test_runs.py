@@ -90,7 +90,7 @@ def test_lenses_show_the_last_run_after_an_added_line(client, seed, run, trace_b
     (seed / "main.c").write_text("\n" + (seed / "main.c").read_text())
     client.initialize(seed)
     lens = client.about("codeLens", seed / "main.c")[0]
-    assert lens["range"]["start"]["line"] == 7 and lens["command"]["title"].startswith("1 call ")
+    assert lens["range"]["start"]["line"] == 7 and " · 1 call · " in lens["command"]["title"]
 
 
 def test_a_rebuild_leaves_the_run_and_the_next_replaces_it(client, project, run, corpus):

@@ -59,7 +59,7 @@ def test_a_plain_check_has_none_of_it(dpucheck, project):
     assert full == report_of(dpucheck, folder)
     findings, summary = dpucheck("--oneshot", cwd=folder).stdout.rsplit("\n\n", 1)
     assert summary == f"1 error in 1 trace, {full['summary']['instructions']} instructions\n"
-    assert dpucheck("--oneshot", "--stats", cwd=folder).stdout.startswith(findings + "\n\nfunction ")
+    assert dpucheck("--oneshot", "--stats", cwd=folder).stdout.startswith(findings + "\n\ntime: no estimate")
 
 
 def test_bars_are_for_terminals(dpucheck, project):

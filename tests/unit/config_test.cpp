@@ -56,23 +56,23 @@ TEST_CASE("a file as people save it just works") {
 TEST_CASE("all mistakes come at once, each on its own text") {
     CHECK(mistakesIn("\xef\xbb\xbftracse: x\r\n"
                      "rules:\r\n"
-                     "  small:\r\n"
+                     "  minor:\r\n"
                      "    event: dma\r\n"
                      "    when: >\r\n"
                      "      dma.sise < 64 and\r\n"
                      "      dma.direction in ['read', 'wirte'] and call.depth > line + 'a'\r\n"
                      "    message: \"a \\\"b\\\" {dma.size && 1}\"\r\n"
                      "    severity: eror\r\n"
-                     "  smal: off\r\n"
-                     "  small: off\r\n") == "1:1-7 unknown key `tracse`; did you mean `traces`?\n"
+                     "  mino: off\r\n"
+                     "  minor: off\r\n") == "1:1-7 unknown key `tracse`; did you mean `traces`?\n"
                                             "6:7-15 unknown field `dma.sise`; did you mean `dma.size`?\n"
                                             "7:33-40 unknown `dma.direction` value `wirte`; did you mean `write`?\n"
                                             "7:46-56 `call.depth` cannot be used on the event `dma`; it is for `call`\n"
                                             "7:66-69 expected a number, but `'a'` is a string\n"
                                             "8:33-35 write `and` instead of `&&`\n"
                                             "9:15-19 unknown severity `eror`; did you mean `error`?\n"
-                                            "10:3-7 unknown rule `smal`; did you mean `small`?\n"
-                                            "11:3-8 duplicate key `small`; it is already on line 3\n");
+                                            "10:3-7 unknown rule `mino`; did you mean `minor`?\n"
+                                            "11:3-8 duplicate key `minor`; it is already on line 3\n");
 }
 
 TEST_CASE("cycles, missing parts and broken YAML are mistakes") {

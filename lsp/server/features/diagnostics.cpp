@@ -22,6 +22,8 @@ std::string objectPhrase(const rules::Subject& subject) {
     if (!subject.space.empty())
         phrase += base::concat(phrase.empty() ? "" : ": ", base::counted(subject.size, "byte"), " of ",
                                subject.space == "mram" ? "MRAM" : "WRAM", " at ", base::hex(subject.address));
+    if (subject.dma && subject.space == "mram" && subject.dma->wram % 8 != 0 && subject.dma->mram % 8 == 0)
+        return base::concat("the WRAM buffer at ", base::hex(subject.dma->wram), ", for ", phrase);
     return phrase;
 }
 
