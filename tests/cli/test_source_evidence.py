@@ -78,7 +78,8 @@ def test_without_the_source_a_row_cannot_be_judged(dpucheck, project):
 def test_an_absent_source_makes_neither_a_finding_nor_a_pass(dpucheck, project, case):
     def check():
         done = dpucheck("--oneshot", "--format", "json", cwd=folder)
-        return done.returncode, {one["rule"] for one in json.loads(done.stdout)["findings"] if one["severity"] != "info"}
+        findings = json.loads(done.stdout)["findings"]
+        return done.returncode, {one["rule"] for one in findings if one["severity"] != "info"}
 
     for build in "O0", "O2":
         folder = project(Path(case).name, build, build)

@@ -26,7 +26,8 @@ ALLOCATE, _, FREE, LOAD, FIND_SYMBOL, LAUNCH, AWAIT, POLL, COPY_TO, COPY_FROM, B
 
 def request(call, name=b"", size=0, data=b"", dpus=(0,)):
     callers = struct.pack("<Q", 0x1000) + b"host\0"
-    head = struct.pack("<8I2Q4I", call, 20251, len(dpus), len(name), len(callers), 0, 0, 0, 0, size or len(data), 0, 0, 1, 0)
+    head = struct.pack("<8I2Q4I", call, 20251, len(dpus), len(name), len(callers), 0, 0, 0, 0,
+                       size or len(data), 0, 0, 1, 0)
     return head + struct.pack(f"<{len(dpus)}I", *dpus) + name + callers + data
 
 

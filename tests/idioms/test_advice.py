@@ -43,4 +43,5 @@ def test_memmove_is_not_advised_blindly_for_a_forward_copy(finding, arguments, m
 
 
 def test_a_handshake_that_nobody_answers(finding):
-    assert "handshake_wait_for" in finding(".tasklets 2; .func main 8; jz id, done; call handshake_notify; done: ret")["help"]
+    program = ".tasklets 2; .func main 8; jz id, done; call handshake_notify; done: ret"
+    assert "handshake_wait_for" in finding(program)["help"]

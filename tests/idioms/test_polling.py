@@ -32,7 +32,8 @@ def test_a_poll_of_any_shape_orders(findings, posters, collector, wait):
 
 @pytest.mark.parametrize("test, expected", [
     ("decide r0", RACE), ("jnz r0, done", RACE), ("nop", RACE),
-    ("jnz r0, skip; call mutex_lock, __atomic_bit_mutex_m; lw r0, r14, flags; call mutex_unlock, __atomic_bit_mutex_m", []),
+    ("jnz r0, skip; call mutex_lock, __atomic_bit_mutex_m; lw r0, r14, flags; call mutex_unlock, __atomic_bit_mutex_m",
+     []),
 ], ids=["compared", "searched", "untested", "confirmed under a lock"])
 def test_one_pass_over_volatile_words_is_no_poll(findings, test, expected):
     program = POSTERS.format(posters=300, collector=1)
