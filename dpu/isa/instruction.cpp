@@ -88,9 +88,7 @@ std::uint8_t sizeOfLetter(char letter) {
     return 1 << std::string_view("bhwd").find(letter);
 }
 
-} // namespace
-
-Instruction decode(std::uint64_t word) {
+Instruction decodeAnew(std::uint64_t word) {
     Instruction instruction;
     const std::optional<Form> form = matchForm(word);
     if (!form)
@@ -118,6 +116,19 @@ Instruction decode(std::uint64_t word) {
         instruction.isSigned = name[4] == 's' || name[7] == 's';
     }
     return instruction;
+}
+
+} // namespace
+
+Instruction decode(std::uint64_t word) {
+    // Every DPU asks for the same few thousand words, and the table is slow to search.
+    constexpr std::size_t kMostRemembered = 16384;
+    thread_local std::unordered_map<std::uint64_t, Instruction> known;
+    if (const auto found = known.find(word); found != known.end())
+        return found->second;
+    if (known.size() == kMostRemembered)
+        known.clear();
+    return known[word] = decodeAnew(word);
 }
 
 bool isLoadedFrom(std::span<const std::uint64_t> loaded, std::span<const std::uint64_t> built) {

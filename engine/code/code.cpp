@@ -203,14 +203,22 @@ Code::Code(const Program& program, const SourceEvidence& evidence, std::span<con
     ops_[kParked].successors.fill(kParked);
     ask(observer);
     Anchorer anchorer(program, *this, objects);
+    const auto isSameFunction = [](const Scope& one, const Scope& other) {
+        return one.function == other.function && one.runtime == other.runtime;
+    };
+    Roles rolesBefore = 0;
     for (std::size_t pc = 0; pc < facts_.size(); ++pc) {
         const Slot& slot = program.code[pc];
         SlotFacts& facts = facts_[pc];
         facts.word = iram[pc];
         facts.instruction = decode(facts.word);
         facts.isUsers = slot.userScope() != nullptr;
-        for (const Scope& scope : slot.scopes)
-            facts.roles |= rolesOf(scope, allocators);
+        if (pc != 0 && std::ranges::equal(slot.scopes, program.code[pc - 1].scopes, isSameFunction))
+            facts.roles = rolesBefore;
+        else
+            for (const Scope& scope : slot.scopes)
+                facts.roles |= rolesOf(scope, allocators);
+        rolesBefore = facts.roles;
         facts.takesDmaSize = takesDmaSize(program, pc, facts.instruction);
         const Opcode opcode = facts.instruction.opcode;
         if (opcode == Opcode::Load || opcode == Opcode::Store)

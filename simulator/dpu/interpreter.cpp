@@ -110,7 +110,10 @@ struct SliceTaker {
         break;
 #define TWO_HANDLERS(first) HANDLER(first) HANDLER((first) + 1)
 #define EIGHT_HANDLERS(first)                                                                                          \
-    TWO_HANDLERS(first) TWO_HANDLERS((first) + 2) TWO_HANDLERS((first) + 4) TWO_HANDLERS((first) + 6)
+    TWO_HANDLERS(first)                                                                                                \
+    TWO_HANDLERS((first) + 2)                                                                                          \
+    TWO_HANDLERS((first) + 4)                                                                                          \
+    TWO_HANDLERS((first) + 6)
 static_assert(kHandlers.size() == 48);
 
 std::size_t interpret(Processor& processor, TimedOrder& order, std::span<Step> steps) {
@@ -137,8 +140,14 @@ std::size_t interpret(Processor& processor, TimedOrder& order, std::span<Step> s
             switch (operation.handler) {
                 TWO_HANDLERS(2)
                 TWO_HANDLERS(4)
-                TWO_HANDLERS(6) EIGHT_HANDLERS(8) EIGHT_HANDLERS(16) EIGHT_HANDLERS(24) EIGHT_HANDLERS(32)
-                    EIGHT_HANDLERS(40) default : turn = performAny(processor, taker, tasklet, operation, turn);
+                TWO_HANDLERS(6)
+                EIGHT_HANDLERS(8)
+                EIGHT_HANDLERS(16)
+                EIGHT_HANDLERS(24)
+                EIGHT_HANDLERS(32)
+                EIGHT_HANDLERS(40)
+            default:
+                turn = performAny(processor, taker, tasklet, operation, turn);
                 end = taker.isWaiting ? turn.step : end;
             }
         } while (turn.step != end && !processor.hasFaulted);

@@ -49,7 +49,9 @@ def test_a_long_run_shows_findings_and_keeps_them(client, binary, tmp_path, endi
                                  and message["params"]["findings"] == 1)["params"]
         process.send_signal(ending)
     assert status["state"] == "running" and status["progress"]["dpus"] == 1
-    assert (client.status()["state"], client.status()["findings"]) == ("could-not-check", 1)
+    assert client.status()["state"] == "could-not-check"
+    assert [finding["rule"] for finding in client.request("dpucheck/findings")] == [
+        "null-dereference", *(["still-running"] if ending != signal.SIGKILL else [])]
 
 
 @pytest.mark.parametrize("then", ["reload", "fail"])
