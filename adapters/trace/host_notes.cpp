@@ -89,7 +89,7 @@ void HostNoteWriter::write(TraceWriter& writer, const HostNote& note, std::span<
         news["buffer"] = jsonOfBuffer(*note.buffer);
     std::string text = news.is_null() ? "" : textOf(news);
     if (text.size() > UINT16_MAX)
-        text = textOf({{"stack", jsonOfStack({})}});
+        text = textOf(HostJson{{"stack", jsonOfStack({})}});
     head.record = note.record;
     head.number = note.kind == HostNote::Kind::Launch  ? note.launch
                   : note.kind == HostNote::Kind::Spins ? note.count

@@ -54,6 +54,8 @@ try {
     for (const file of ["main.c", "O2/program.elf"]) {
       copyFileSync(join(repaired, file), join(folder, file));
     }
+    // Just after a reload VS Code may not be watching the file yet.
+    await code.command("File: Revert File");
     await run();
     await code.statusItem("dpucheck: clean").waitFor();
     await code.sidebar.getByText("No findings.").waitFor();

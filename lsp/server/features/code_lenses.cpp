@@ -90,14 +90,15 @@ Json hotLinesOf(std::span<const Outcome> outcomes, const std::filesystem::path& 
     if (!last || last->files.at(name).isMisplaced)
         return lines;
     for (const auto& [place, spent] : last->time.lines) {
-        const double share = shareOf(spent, last->time);
-        if (place.file != name || share < kLeastShare)
+        // Beside the cost of the calls, nothing in a tiny kernel is hot.
+        if (place.file != name ||
+            rules::secondsOf(spent.total(), last->time.megahertz) < kLeastShare * last->time.seconds)
             continue;
         const Spot spot = sources.locate(
             file, {.file = name, .line = place.line, .endLine = place.line, .text = last->files.at(name).text});
         if (spot.edited == Edited::No)
             lines.push_back({{"line", spot.range.start.line},
-                             {"share", share},
+                             {"share", shareOf(spent, last->time)},
                              {"text", base::concat(costPhrase(spent, last->time), chiefUse(spent))}});
     }
     return lines;
