@@ -60,7 +60,9 @@ bool isPlainlyMeant(const MachineState& state, const Tracked& tracked, const Spa
     };
     const bool runsOn = tracked.exact && access.begin >= tracked.object.address && own.is(Type::Kind::Array);
     // The instruction may have the place of another statement, so a name that is absent proves nothing.
-    if (landing == nullptr || (landing->type != nullptr && landing->type->isScalar()))
+    if (landing == nullptr)
+        return runsOn || tracked.exact || isNamed(&own);
+    if (landing->type != nullptr && landing->type->isScalar())
         return runsOn || ((tracked.exact || isNamed(&own)) && (!isNamed(landing) || landing->is(Type::Kind::Pointer)));
     return isNamed(landing) ? runsOn && isNamed(&own) : runsOn || isNamed(&own);
 }

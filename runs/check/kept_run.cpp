@@ -45,7 +45,7 @@ std::string folderOfSeed(std::uint64_t seed) {
 
 std::optional<std::uint64_t> seedOfFolder(std::string_view name) {
     std::uint64_t seed = 0;
-    std::from_chars(name.data() + name.find('-') + 1, name.data() + name.size(), seed);
+    std::from_chars(name.data() + (name.find('-') + 1), name.data() + name.size(), seed);
     return name == folderOfSeed(seed) ? std::optional(seed) : std::nullopt;
 }
 

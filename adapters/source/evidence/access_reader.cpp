@@ -100,7 +100,7 @@ engine::Volatility AccessReader::volatilityAt(dpu::Pc pc) {
     const engine::Scope* scope = program_.code[pc].userScope();
     const Place place = scope && !program_.code[pc].scopes.front().runtime ? placeOf(scope->at) : Place{};
     const Node* expression = expressionOf(pc, place);
-    return expression ? volatilityOf(*place.names, *expression, pc) : engine::Volatility::None;
+    return expression && place.names ? volatilityOf(*place.names, *expression, pc) : engine::Volatility::None;
 }
 
 unsigned AccessReader::roundedBitsAt(dpu::Pc pc) {
