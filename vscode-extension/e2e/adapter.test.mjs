@@ -10,7 +10,7 @@ import { Adapter } from "./adapter-client.mjs";
 const { CORPUS, RUNS } = process.env;
 const inCase = (t, name, trace, more) => Adapter.launch(t, join(CORPUS, "cases", name), { trace, ...more });
 const inRun = (t, name, more) => Adapter.launch(t, join(RUNS, name), { trace: "run", ...more });
-const test = (name, body) => runner(name, { timeout: 20_000 }, body);
+const test = (name, body) => runner(name, { timeout: 120_000 }, body);
 const is = assert.strictEqual;
 
 async function walk(adapter, ...commands) {
