@@ -72,7 +72,7 @@ try {
     await code.goToLine("1");
     await page.keyboard.insertText("int more;\n");
     await code.statusItem("dpucheck: out of date").waitFor();
-    await page.keyboard.press("Control+Z");
+    await code.command("File: Revert File");
     await code.statusItem("dpucheck: clean").waitFor();
   });
 
