@@ -38,7 +38,6 @@ public:
     Diagnostic place(const rules::Finding& finding) {
         using Kind = Diagnostic::Related::Kind;
         Diagnostic diagnostic{.isFinding = !finding.isAdvice,
-                              .isAdvice = finding.isAdvice,
                               .severity = finding.severity,
                               .code = finding.rule,
                               .message = adapters::headlinePhrase(finding),

@@ -30,8 +30,7 @@ struct Diagnostic {
 
     Spot spot;
     Stale stale = Stale::No;
-    bool isFinding = false;
-    bool isAdvice = false;
+    bool isFinding = false; ///< Advice is none, nor is a mistake.
     rules::Severity severity = rules::Severity::Error;
     std::string code;
     std::string message;

@@ -206,7 +206,7 @@ void Client::showProblems(const std::set<rules::Problem>& problems) {
 Json findingsToJson(const std::vector<Diagnostic>& diagnostics) {
     Json findings = Json::array();
     for (const Diagnostic& diagnostic : diagnostics) {
-        if (diagnostic.count == 0 || diagnostic.isAdvice)
+        if (diagnostic.count == 0 || !diagnostic.isFinding)
             continue;
         Json stack = Json::array();
         for (const Diagnostic::Frame& frame : diagnostic.stack)
