@@ -57,7 +57,7 @@ std::string readKeptFile(const fs::path& folder, const std::string& kept) try {
     if (std::error_code ignored; !fs::is_regular_file(file, ignored))
         throw base::Error("it is missing");
     std::string bytes;
-    readTraceFile(file, false, [&](std::span<const std::byte> more, std::uint64_t) {
+    readTraceFile(file, [&](std::span<const std::byte> more, std::uint64_t) {
         bytes.append(reinterpret_cast<const char*>(more.data()), more.size());
         return bytes.size() <= kMostKeptBytes;
     });

@@ -15,7 +15,7 @@ namespace {
 namespace fs = std::filesystem;
 using RecordJson = nlohmann::ordered_json;
 
-constexpr int kRecordVersion = 1;
+constexpr int kRecordVersion = 2;
 constexpr std::string_view kRecordFormat = "dpucheck-run";
 constexpr std::size_t kMostRecordBytes = std::size_t{1} << 28;
 constexpr std::array<std::string_view, 4> kRunStateNames = {"running", "complete", "failed", "cancelled"};
@@ -42,13 +42,17 @@ std::vector<RunRecord::File> filesIn(const RecordJson& list) {
     return files;
 }
 
-RecordJson jsonOfProblems(const std::vector<rules::Problem>& problems) {
+std::vector<RunRecord::HostFile> hostFilesIn(const RecordJson& list) {
+    std::vector<RunRecord::HostFile> files;
+    for (const RecordJson& file : list)
+        files.push_back({file.at("kept"), file.at("bytes"), seedIn(file)});
+    return files;
+}
+
+RecordJson jsonOfHostFiles(const std::vector<RunRecord::HostFile>& files) {
     RecordJson list = RecordJson::array();
-    for (const rules::Problem& problem : problems) {
-        list.push_back(jsonOfProblem(problem));
-        if (!problem.inEditor.empty())
-            list.back()["in_editor"] = problem.inEditor;
-    }
+    for (const RunRecord::HostFile& file : files)
+        list.push_back({{"kept", file.kept}, {"bytes", file.bytes}, {"seed", jsonOfSeed(file.seed)}});
     return list;
 }
 
@@ -69,14 +73,16 @@ RunRecord::Contents contentsIn(const RecordJson& json) {
         if (trace.contains("host_bytes"))
             contents.traces.back().hostBytes = trace.at("host_bytes").get<std::uint64_t>();
     }
-    for (const RecordJson& calls : json.value("calls", RecordJson::array()))
-        contents.calls.push_back({calls.at("kept"), calls.at("bytes"), seedIn(calls)});
+    contents.calls = hostFilesIn(json.value("calls", RecordJson::array()));
+    contents.data = hostFilesIn(json.value("data", RecordJson::array()));
+    contents.report = json.value("report", "");
+    contents.reachedLimit = json.value("reached_limit", std::uint64_t{0});
     return contents;
 }
 
 RecordJson jsonOfContents(const RunRecord::Contents& contents) {
     RecordJson json = jsonOfInputs(contents);
-    json["traces"] = json["calls"] = RecordJson::array();
+    json["traces"] = RecordJson::array();
     for (const RunRecord::Trace& trace : contents.traces) {
         json["traces"].push_back({{"file", trace.file},
                                   {"bytes", trace.bytes},
@@ -85,8 +91,10 @@ RecordJson jsonOfContents(const RunRecord::Contents& contents) {
         if (trace.hostBytes)
             json["traces"].back()["host_bytes"] = *trace.hostBytes;
     }
-    for (const RunRecord::Calls& calls : contents.calls)
-        json["calls"].push_back({{"kept", calls.kept}, {"bytes", calls.bytes}, {"seed", jsonOfSeed(calls.seed)}});
+    json.update({{"calls", jsonOfHostFiles(contents.calls)},
+                 {"data", jsonOfHostFiles(contents.data)},
+                 {"report", contents.report},
+                 {"reached_limit", contents.reachedLimit}});
     return json;
 }
 
@@ -102,9 +110,9 @@ RunRecord::Pending pendingIn(const RecordJson& json) {
 }
 
 RunRecord recordFrom(const RecordJson& json) {
-    if (json.at("version") != kRecordVersion)
-        throw base::Error(
-            base::concat("it has version ", json.at("version").dump(), ", and this dpucheck reads ", kRecordVersion));
+    if (json.at("version") != 1 && json.at("version") != kRecordVersion)
+        throw base::Error(base::concat("it has version ", json.at("version").dump(), ", and this dpucheck reads up to ",
+                                       kRecordVersion));
     const auto* const state = std::ranges::find(kRunStateNames, json.at("state").get<std::string>());
     if (state == kRunStateNames.end())
         throw base::Error("its `state` is unknown");
@@ -130,6 +138,16 @@ RunRecord recordFrom(const RecordJson& json) {
 }
 
 } // namespace
+
+RecordJson jsonOfProblems(const std::vector<rules::Problem>& problems) {
+    RecordJson list = RecordJson::array();
+    for (const rules::Problem& problem : problems) {
+        list.push_back(jsonOfProblem(problem));
+        if (!problem.inEditor.empty())
+            list.back()["in_editor"] = problem.inEditor;
+    }
+    return list;
+}
 
 std::string textOf(const RunRecord& record) {
     RecordJson json = {{"format", kRecordFormat},

@@ -1,11 +1,12 @@
 #pragma once
 
-// `run.json`, which docs/running.md describes.
+// `run.json`, which docs/kept-runs.md describes.
 
 #include "adapters/run_files.h"
 #include "rules/findings/report.h"
 
 #include <filesystem>
+#include <nlohmann/json_fwd.hpp>
 
 namespace dpucheck::adapters {
 
@@ -39,13 +40,13 @@ struct RunRecord {
 
         bool operator==(const File&) const = default;
     };
-    /// The host's calls under one schedule.
-    struct Calls {
+    /// The host's calls under one schedule, or the data that they sent.
+    struct HostFile {
         std::string kept; ///< In `kRunFilesName`.
         std::uint64_t bytes = 0;
         std::optional<std::uint64_t> seed;
 
-        bool operator==(const Calls&) const = default;
+        bool operator==(const HostFile&) const = default;
     };
     struct Inputs {
         std::string project; ///< What names are relative to, from the record's folder.
@@ -56,7 +57,9 @@ struct RunRecord {
     /// The last run whose traces were all put in place.
     struct Contents : Inputs {
         std::vector<Trace> traces;
-        std::vector<Calls> calls;
+        std::vector<HostFile> calls, data;
+        std::string report;             ///< In `kRunFilesName`; empty if it was not kept.
+        std::uint64_t reachedLimit = 0; ///< In bytes, if the run went on beyond what was kept.
 
         bool operator==(const Contents&) const = default;
     };
@@ -83,6 +86,9 @@ struct RunRecord {
 };
 
 std::string textOf(const RunRecord& record);
+
+/// With their words for an editor.
+nlohmann::ordered_json jsonOfProblems(const std::vector<rules::Problem>& problems);
 
 /// Nothing if the folder has no such file, or one of another program's. Throws Error.
 std::optional<RunRecord> readRunRecord(const std::filesystem::path& folder);

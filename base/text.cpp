@@ -12,6 +12,16 @@ std::string hex(std::uint64_t number, unsigned digits) {
                   std::string_view(buffer.data(), length));
 }
 
+std::string sizeInWords(std::uint64_t bytes) {
+    std::uint64_t unit = 1000;
+    if (bytes < unit)
+        return counted(static_cast<std::int64_t>(bytes), "byte");
+    const char* prefix = "kMGT";
+    for (; bytes / unit >= 1000 && prefix[1] != '\0'; ++prefix)
+        unit *= 1000;
+    return concat(bytes / unit, bytes / unit < 10 ? concat('.', bytes % unit * 10 / unit) : "", ' ', *prefix, 'B');
+}
+
 std::string counted(std::int64_t count, std::string_view noun) {
     return concat(count, ' ', noun, count == 1 ? "" : "s");
 }

@@ -2,6 +2,7 @@
 
 #include <concepts>
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -26,8 +27,15 @@ std::string concat(const Parts&... parts) {
     return out;
 }
 
+inline std::string_view textOfBytes(std::span<const std::byte> bytes) {
+    return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
+}
+
 /// "0xd8", padded with zeros to at least `digits`.
 std::string hex(std::uint64_t number, unsigned digits = 1);
+
+/// "812 bytes", "4.1 kB", "52 MB".
+std::string sizeInWords(std::uint64_t bytes);
 
 /// "1 trace", "2 traces".
 std::string counted(std::int64_t count, std::string_view noun);

@@ -9,6 +9,7 @@
 #include <poll.h>
 #include <random>
 #include <unistd.h>
+#include <utility>
 
 namespace dpucheck::base {
 namespace {
@@ -22,11 +23,32 @@ std::error_code lastError() {
     return {errno, std::generic_category()};
 }
 
-std::error_code writeTo(const fs::path& file, int flags, std::string_view text) {
+using Parts = std::function<std::string_view()>;
+
+Parts onePart(std::string_view text) {
+    return [text]() mutable { return std::exchange(text, {}); };
+}
+
+std::error_code writeParts(int descriptor, const Parts& next) {
+    for (std::string_view part = next(); !part.empty(); part = next())
+        if (const std::error_code error = writeToDescriptor(descriptor, part))
+            return error;
+    return {};
+}
+
+std::error_code writeTo(const fs::path& file, int flags, const Parts& text) {
     const int descriptor = ::open(file.c_str(), O_WRONLY | O_CLOEXEC | flags, kReadWriteForAll);
     if (descriptor < 0)
         return lastError();
-    std::error_code error = writeToDescriptor(descriptor, text);
+    std::error_code error;
+    try {
+        error = writeParts(descriptor, text);
+    } catch (...) {
+        ::close(descriptor);
+        if ((flags & O_EXCL) != 0)
+            ::unlink(file.c_str());
+        throw;
+    }
     if (!error && (flags & O_CREAT) != 0 && ::fsync(descriptor) != 0)
         error = lastError();
     if (::close(descriptor) != 0 && !error)
@@ -67,7 +89,7 @@ Destination destinationOf(const fs::path& file) {
     return to;
 }
 
-std::error_code replace(const Destination& to, const fs::path& temporary, std::string_view text) {
+std::error_code replace(const Destination& to, const fs::path& temporary, const Parts& text) {
     std::error_code ignored;
     std::error_code error = writeTo(temporary, O_CREAT | O_EXCL, text);
     if (!error && fs::exists(to.status))
@@ -82,17 +104,21 @@ std::error_code replace(const Destination& to, const fs::path& temporary, std::s
 } // namespace
 
 void writeFileAtomically(const fs::path& file, std::string_view text) {
+    writeFileAtomically(file, onePart(text));
+}
+
+void writeFileAtomically(const fs::path& file, const Parts& next) {
     const Destination to = destinationOf(file);
     const fs::path temporary = to.path.parent_path() / concat(".dpucheck-", hex(std::random_device()(), 8), ".tmp");
-    const std::error_code error = to.descriptor >= 0 ? writeToDescriptor(to.descriptor, text)
-                                  : to.inPlace()     ? writeTo(file, 0, text)
-                                                     : replace(to, temporary, text);
+    const std::error_code error = to.descriptor >= 0 ? writeParts(to.descriptor, next)
+                                  : to.inPlace()     ? writeTo(file, 0, next)
+                                                     : replace(to, temporary, next);
     if (error)
         refuseToWrite(file, error);
 }
 
 void replaceFile(const fs::path& file, const fs::path& draft, std::string_view text) {
-    if (const std::error_code error = replace({file}, draft, text))
+    if (const std::error_code error = replace({file}, draft, onePart(text)))
         refuseToWrite(file, error);
 }
 

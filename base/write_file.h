@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <string_view>
 
 namespace dpucheck::base {
@@ -8,6 +9,8 @@ namespace dpucheck::base {
 /// Leaves `file` with all of `text`, or as it was. A link is followed and permissions are kept. A device, a pipe or an
 /// open descriptor such as /dev/stdout is written in place. Throws Error, which names the file.
 void writeFileAtomically(const std::filesystem::path& file, std::string_view text);
+/// Likewise, with the parts that `next` gives until one is empty. What that throws passes through.
+void writeFileAtomically(const std::filesystem::path& file, const std::function<std::string_view()>& next);
 
 /// Puts a new file in the place of `file`, by way of the free name `draft`. Follows no link. Throws Error.
 void replaceFile(const std::filesystem::path& file, const std::filesystem::path& draft, std::string_view text);

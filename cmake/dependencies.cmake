@@ -18,6 +18,7 @@ function(dpucheck_import name)
 endfunction()
 
 dpucheck_import(yaml yaml-cpp)
+dpucheck_import(hash libxxhash)
 dpucheck_import(tree_sitter tree-sitter)
 dpucheck_import(dwarf libdw libelf zlib libzstd)
 # libarchive would be one call, but it verifies no gzip checksum and refuses zstd's long windows.

@@ -51,6 +51,11 @@ struct HostBuffer {
     }
 };
 
+/// Where some bytes of a copy are in the host's memory; address 0 for padding.
+struct HostExtent {
+    std::uint64_t address = 0, size = 0;
+};
+
 /// Bytes that a copy has sent to a DPU from outside its buffer.
 struct StrayBytes {
     Span span;
@@ -76,6 +81,7 @@ struct HostCallEvent : Event {
     enum class Refusal : std::uint8_t { None, Allocation, Set, Program, Symbol, Range, Busy, NoLog, Other };
 
     explicit HostCallEvent(EventKind eventKind = EventKind::HostCall) : Event(eventKind) { site = 0; }
+    std::uint32_t number = 0; ///< Among the calls of all processes, from 1, in the order in which they began.
     std::string function;
     Action action = Action::Other;
     std::uint32_t dpus = 0, ranks = 0;

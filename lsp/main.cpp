@@ -3,6 +3,7 @@
 #include "cli/authoring/authoring.h"
 #include "cli/authoring/test_rules.h"
 #include "cli/console.h"
+#include "cli/export_command.h"
 #include "cli/oneshot.h"
 #include "dap/adapter.h"
 #include "server/server.h"
@@ -27,6 +28,7 @@ int run(const cli::Arguments& arguments) {
     case cli::Arguments::Command::Debug: dap::serve(endpointOf(arguments)); return cli::kPassed;
     case cli::Arguments::Command::Merge:
     case cli::Arguments::Command::Oneshot: return cli::runOneshot(arguments);
+    case cli::Arguments::Command::Export: return cli::runExport(arguments);
     case cli::Arguments::Command::Init: return cli::runInit();
     case cli::Arguments::Command::ListRules: return cli::runListRules(arguments);
     case cli::Arguments::Command::Explain: return cli::runExplain(arguments);

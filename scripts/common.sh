@@ -5,7 +5,7 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
 
 build_folder=build
 build_packages=(g++ cmake ninja-build pkg-config nlohmann-json3-dev libasio-dev libyaml-cpp-dev libtree-sitter-dev
-    doctest-dev libdw-dev libelf-dev libcli11-dev libdtl-dev libbz2-dev libzstd-dev liblzma-dev zlib1g-dev)
+    doctest-dev libdw-dev libelf-dev libcli11-dev libdtl-dev libbz2-dev libzstd-dev liblzma-dev zlib1g-dev libxxhash-dev)
 test_packages=(lcov time python3-pytest python3-pytest-xdist python3-jsonschema python3-yaml flake8 shellcheck clang-format clang-tidy
     clang libclang-rt-dev zstd xz-utils fonts-dejavu-core)
 # Debian's npm conflicts with the Node.js of other installers, which bring their own.

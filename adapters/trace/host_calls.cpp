@@ -15,6 +15,7 @@ using engine::HostCallEvent;
 
 /// Shows `visit` each key with its member, for writing and for reading.
 void forEachKey(auto& call, const auto& visit) {
+    visit("number", call.number);
     visit("action", call.action);
     visit("function", call.function);
     visit("dpus", call.dpus);
@@ -60,18 +61,6 @@ engine::CostEvent costIn(const HostJson& json) {
     return cost;
 }
 
-rules::RunTime timeIn(const HostJson& json) {
-    rules::RunTime time = readTime(json.at("time"));
-    time.timelineDpu = json.at("timeline_dpu");
-    for (const HostJson& track : json.at("timeline")) {
-        time.timeline.push_back({track.at("name")});
-        for (const HostJson& one : track.at("stretches"))
-            time.timeline.back().stretches.push_back(
-                {one.at(0), one.at(1), {one.at(2), one.at(3), one.at(4), one.at(5)}});
-    }
-    return time;
-}
-
 void writeLine(TraceWriter& file, const HostJson& json) {
     const std::string line = textOf(json) + '\n';
     file.write(std::as_bytes(std::span(line)));
@@ -96,7 +85,19 @@ engine::HostBufferEvent callIn(const HostJson& json) {
 
 } // namespace
 
-void HostCallWriter::write(TraceWriter& file, const rules::RunTime& time) {
+rules::RunTime timeIn(const HostJson& json) {
+    rules::RunTime time = readTime(json.at("time"));
+    time.timelineDpu = json.at("timeline_dpu");
+    for (const HostJson& track : json.at("timeline")) {
+        time.timeline.push_back({track.at("name")});
+        for (const HostJson& one : track.at("stretches"))
+            time.timeline.back().stretches.push_back(
+                {one.at(0), one.at(1), {one.at(2), one.at(3), one.at(4), one.at(5)}});
+    }
+    return time;
+}
+
+HostJson jsonWithTimeline(const rules::RunTime& time) {
     HostJson tracks = HostJson::array();
     for (const rules::RunTime::Track& track : time.timeline) {
         HostJson stretches = HostJson::array();
@@ -104,7 +105,11 @@ void HostCallWriter::write(TraceWriter& file, const rules::RunTime& time) {
             stretches.push_back({begin, end, spent.running, spent.dma, spent.spinning, spent.sleeping});
         tracks.push_back({{"name", track.name}, {"stretches", stretches}});
     }
-    writeLine(file, {{"time", jsonOfTime(time)}, {"timeline_dpu", time.timelineDpu}, {"timeline", tracks}});
+    return {{"time", jsonOfTime(time)}, {"timeline_dpu", time.timelineDpu}, {"timeline", tracks}};
+}
+
+void HostCallWriter::write(TraceWriter& file, const rules::RunTime& time) {
+    writeLine(file, jsonWithTimeline(time));
 }
 
 void HostCallWriter::write(TraceWriter& file, const engine::HostStack& stack, const engine::Event& event) {
@@ -138,7 +143,7 @@ rules::RunTime readHostCalls(const std::filesystem::path& file,
     constexpr std::size_t kLongestLine = 1 << 24;
     std::deque<engine::HostStack> stacks;
     std::string pending;
-    readTraceFile(file, false, [&](std::span<const std::byte> bytes, std::uint64_t) {
+    readTraceFile(file, [&](std::span<const std::byte> bytes, std::uint64_t) {
         pending.append(reinterpret_cast<const char*>(bytes.data()), bytes.size());
         std::size_t done = 0;
         for (std::size_t end = 0; (end = pending.find('\n', done)) != std::string::npos; done = end + 1) {

@@ -1,11 +1,11 @@
 #pragma once
 
-// What the built-in simulator knows of a host and the vendor's records have no place for. It is kept beside the trace.
+// What the built-in simulator knows of a host and the vendor's records have no place for.
 
-#include "adapters/trace/trace_writer.h"
 #include "dpu/records.h"
 #include "rules/findings/finding.h"
 
+#include <filesystem>
 #include <functional>
 #include <utility>
 
@@ -33,6 +33,8 @@ struct HostNote {
     std::uint32_t launch = 0; ///< The number of a launch in its process; 0 if it is not known.
     std::shared_ptr<const engine::HostBuffer> buffer;
     std::uint64_t count = 0;
+    std::uint32_t call = 0;                  ///< As HostCallEvent::number; 0 if it is not known.
+    std::vector<engine::HostExtent> extents; ///< Of a copy's bytes, in their order; empty if that is not known.
 };
 
 /// Plays the bytes [from, to) of a trace, and takes each of the notes [next, end) once the records before it, and
@@ -49,17 +51,7 @@ bool playWithNotes(std::uint64_t from, std::uint64_t to, Iterator& next, Iterato
     return play(from, to);
 }
 
-/// Of one trace. Each stack is written once.
-class HostNoteWriter {
-public:
-    /// `data` is what a copy sent, or the executable's bytes for a span.
-    void write(TraceWriter& writer, const HostNote& note, std::span<const std::byte> data);
-
-private:
-    std::map<engine::SharedStack, std::uint32_t> stacks_;
-};
-
-/// "trace-0000-00.zst.host" for "trace-0000-00.zst".
+/// "trace-0000-00.zst.host" for "trace-0000-00.zst": where a kept run of version 1 has them.
 std::filesystem::path hostNotesOf(const std::filesystem::path& trace);
 
 /// Where the data of a note is, among the uncompressed bytes of its file.

@@ -28,13 +28,13 @@ std::string roomyFolder() {
 
 } // namespace
 
-SeekableTrace::SeekableTrace(const std::filesystem::path& file)
-    : stream_(file), file_(open(file.c_str(), O_RDONLY | O_CLOEXEC), "cannot open the trace"),
+SeekableTrace::SeekableTrace(const std::filesystem::path& file, bool readsAhead)
+    : readsAhead_(readsAhead), stream_(file), file_(open(file.c_str(), O_RDONLY | O_CLOEXEC), "cannot open the trace"),
       frames_(stream_.isCompressed() ? 1 : 0), context_(ZSTD_createDCtx(), ZSTD_freeDCtx) {}
 
 std::span<const std::byte> SeekableTrace::at(std::uint64_t offset) {
     if (!block_.has(offset)) {
-        const bool goesOn = offset == block_.end();
+        const bool goesOn = readsAhead_ && offset == block_.end();
         std::optional<Block> next = ahead_ && ahead_->pending() != 0 ? ahead_->take() : std::nullopt;
         if (!frames_.empty() && !(next && next->has(offset)))
             next = readFrames(offset, 1);

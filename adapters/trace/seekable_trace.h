@@ -13,10 +13,12 @@ namespace dpucheck::adapters {
 /// frames, as kept runs are. Any other is unpacked into a nameless temporary file as far as it is read. Throws Error.
 class SeekableTrace {
 public:
-    explicit SeekableTrace(const std::filesystem::path& file);
+    explicit SeekableTrace(const std::filesystem::path& file, bool readsAhead = true);
 
     /// Some of the bytes from there on, valid until the next call. Empty at the end.
     std::span<const std::byte> at(std::uint64_t offset);
+    /// About how much of the file has been read. Not for one that reads ahead.
+    std::uint64_t stored() const { return frames_.empty() ? stream_.stored() : frames_.back().stored; }
 
 private:
     struct Frame {
@@ -37,6 +39,7 @@ private:
     Block readPlain(std::uint64_t offset);
     void unpackPast(std::uint64_t offset);
 
+    bool readsAhead_;
     TraceStream stream_;
     base::OwnedDescriptor file_, unpacked_;
     std::uint64_t unpackedBytes_ = 0;

@@ -1,5 +1,6 @@
 #include "adapters/trace/trace_decoder.h"
 
+#include "adapters/script/script.h"
 #include "base/error.h"
 #include "base/text.h"
 
@@ -134,6 +135,9 @@ void TraceDecoder::decode(Record record) {
 
 void TraceDecoder::readVersion(Record record) {
     const std::optional<dpu::TraceFormat> format = dpu::formatOf(record);
+    if (base::textOfBytes(record) == kScriptMark)
+        throw Explained("this is the script of a kept run, which is read only in its folder and as it was kept; name "
+                        "that file, or make a trace of it with --export-trace");
     if (!format)
         throw Explained("not a DPU trace; name the trace-XXXX-YY files that the simulator writes to $UPMEM_TRACE_DIR");
     if (!format->isKnown)

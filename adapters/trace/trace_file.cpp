@@ -1,6 +1,5 @@
 #include "adapters/trace/trace_file.h"
 
-#include "adapters/trace/trace_stream.h"
 #include "base/error.h"
 #include "base/read_ahead.h"
 
@@ -34,13 +33,15 @@ void readWith(base::ReadAhead<StoredBlock>& ahead, TraceStream& stream, const Tr
 
 } // namespace
 
-void readTraceFile(const std::filesystem::path& file, bool spareCore, const TraceSink& sink) {
+void readTraceFile(const std::filesystem::path& file, const TraceSink& sink) {
     TraceStream stream(file);
-    // A thread that waits on a pipe could not be stopped.
-    std::error_code ignored;
+    readTraceStream(stream, false, sink);
+}
+
+void readTraceStream(TraceStream& stream, bool spareCore, const TraceSink& sink) {
     std::optional<base::ReadAhead<StoredBlock>> ahead;
     try {
-        if (spareCore && stream.isCompressed() && file != "-" && std::filesystem::is_regular_file(file, ignored))
+        if (spareCore && stream.isCompressed())
             ahead.emplace();
     } catch (const base::Error&) { // There is no thread to spare after all.
     }

@@ -32,7 +32,13 @@ bool TraceStream::readMore() {
     return size != 0;
 }
 
+std::span<const std::byte> TraceStream::peek() {
+    return peeked_ = next();
+}
+
 std::span<const std::byte> TraceStream::next() {
+    if (!peeked_.empty())
+        return std::exchange(peeked_, {});
     while (true) {
         const bool isAtEnd = pending_.empty() && !readMore();
         if (!decompressor_ || (isAtEnd && isBetweenStreams_))

@@ -19,6 +19,8 @@ public:
     std::uint64_t stored() const { return stored_; }
     /// Empty at the end. The bytes are valid until the next call.
     std::span<const std::byte> next();
+    /// What `next` will give.
+    std::span<const std::byte> peek();
 
 private:
     /// Appends to `pending_`, and returns whether there was more.
@@ -27,6 +29,7 @@ private:
     base::OwnedDescriptor owned_;
     std::vector<std::byte> input_, output_;
     std::span<std::byte> pending_;
+    std::span<const std::byte> peeked_;
     std::unique_ptr<Decompressor> decompressor_;
     std::uint64_t stored_ = 0;
     bool isBetweenStreams_ = false;

@@ -10,6 +10,7 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <cmath>
 #include <sched.h>
 #include <unistd.h>
 #include <utility>
@@ -154,7 +155,11 @@ private:
                      "Accept a host that fails after every launch ended");
         checkingFlag("--allow-no-launch", result_.allowNoLaunch, "Accept a host that succeeds without launching a DPU");
         checking("--keep-traces", result_.keepTraces, "FOLDER",
-                 "Keep the run there: its record, traces, programs and sources");
+                 "Keep the run there, for the editor, the debugger and later checks");
+        checking("--keep-limit", keepLimit_, "MB", "Keep no more than this (default: 1000); the check goes on");
+        export_ = app_.add_option("--export-trace", result_.exported,
+                                  "Write one DPU of a kept run in the vendor's format; takes --output");
+        export_->option_text("TRACE")->group(kRunning);
         checking("--timeout", timeout_, "SECONDS", "End the run after this time");
     }
 
@@ -215,6 +220,8 @@ private:
             option->group(kAuthoring);
         commands_.emplace_back(oneshot_, Command::Oneshot);
         commands_.emplace_back(merge_, Command::Merge);
+        commands_.emplace_back(export_, Command::Export);
+        share("--output", {"--export-trace"});
         for (const char* name : {"--config", "--format", "--output", "--fail-on", "--write-baseline", "--stats",
                                  "--coverage", "--hide-silenced", "--compare", "--max-slowdown"})
             share(name, {"--merge"});
@@ -324,6 +331,11 @@ private:
                                  "--stop-on-error", "--ignore-host-status", "--allow-no-launch"})
             if (app_.count(name) != 0 && !result_.runsProgram())
                 refuse(base::concat(name, " requires -- HOST or --launch"));
+        if (keepLimit_ && !result_.keepTraces)
+            refuse("--keep-limit requires --keep-traces");
+        if (keepLimit_)
+            result_.keepLimit = std::max<std::uint64_t>(
+                std::llround(1e6 * positive("--keep-limit", *keepLimit_, "a number of megabytes", 1e12)), 1);
         if (timeout_)
             result_.timeout = positive("--timeout", *timeout_, "a number of seconds", kLongestTimeout);
         if (schedules_ && seed_)
@@ -401,6 +413,7 @@ private:
                   "dpucheck-lsp"};
     CLI::Option* oneshot_ = nullptr;
     CLI::Option* merge_ = nullptr;
+    CLI::Option* export_ = nullptr;
     CLI::Option* socket_ = nullptr;
     std::vector<std::pair<CLI::Option*, Arguments::Command>> commands_;
     std::vector<Takers> takenBy_;
@@ -410,7 +423,7 @@ private:
     std::vector<std::string> pathMap_;
     std::vector<std::string> inputs_;
     std::optional<std::string> history_;
-    std::optional<std::string> timeout_, maxSlowdown_;
+    std::optional<std::string> timeout_, maxSlowdown_, keepLimit_;
     std::optional<std::string> schedules_;
     std::optional<std::string> seed_;
     std::optional<std::string> maxInstructions_;

@@ -11,13 +11,25 @@ enum ExitStatus : std::uint8_t { kPassed = 0, kFindings = 1, kUnchecked = 2 };
 
 /// The command line, checked. Paths are as typed.
 struct Arguments {
-    enum class Command : std::uint8_t { Print, Serve, Debug, Oneshot, Merge, Init, ListRules, Explain, TestRules };
+    enum class Command : std::uint8_t {
+        Print,
+        Serve,
+        Debug,
+        Oneshot,
+        Merge,
+        Init,
+        ListRules,
+        Explain,
+        TestRules,
+        Export
+    };
     enum class Format : std::uint8_t { Text, Json, Sarif, Github, Dpugrind, Gitlab, Junit, Html };
 
     Command command = Command::Serve;
     std::string text;                 ///< For `Print`: the help or the version.
     std::string rule;                 ///< For `Explain`.
     std::string folder;               ///< For `TestRules`.
+    std::string exported;             ///< For `Export`.
     std::vector<std::string> reports; ///< For `Merge`.
 
     // For `Serve`; with neither, standard input and output.
@@ -51,7 +63,8 @@ struct Arguments {
     std::vector<std::string> host; ///< The words after `--`.
     std::optional<std::string> launch;
     std::optional<std::string> keepTraces;
-    std::optional<double> timeout; ///< In seconds.
+    std::uint64_t keepLimit = 1'000'000'000; ///< In bytes.
+    std::optional<double> timeout;           ///< In seconds.
     std::optional<std::uint64_t> maxInstructions;
     std::string simulator = "auto";
     unsigned schedules = 0;
@@ -68,6 +81,11 @@ struct Arguments {
     bool printTraceCount = false;
 
     bool runsProgram() const { return !host.empty() || launch; }
+    /// The run is kept, and checked as an editor would check it but for what is left out of its report.
+    bool keepsReport() const {
+        return keepTraces && !config && !thread && !restrictMram && !baseline && programs.empty() && pathMap.empty() &&
+               history == 0;
+    }
     bool wantsProfile() const { return stats || coverage || timeline || compare || format == Format::Html; }
 };
 

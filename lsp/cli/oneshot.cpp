@@ -30,8 +30,8 @@ namespace fs = std::filesystem;
 
 check::CheckOptions optionsOf(const Arguments& arguments, const rules::Config& config) {
     check::CheckOptions options = replayOptionsOf(arguments, config);
-    options.profile = arguments.wantsProfile();
-    options.advises = arguments.advise;
+    options.profile = arguments.wantsProfile() || arguments.keepsReport();
+    options.advises = arguments.advise || arguments.keepsReport();
     options.timeline = arguments.timeline || arguments.format == Arguments::Format::Html;
     options.history = arguments.history;
     options.maxInstructions = arguments.maxInstructions.value_or(0);

@@ -1,6 +1,7 @@
 #include "cli/run_display.h"
 
 #include "adapters/report/phrases.h"
+#include "adapters/report/text/terminal.h"
 #include "adapters/report/text/text_report.h"
 #include "base/text.h"
 #include "cli/console.h"
@@ -46,6 +47,18 @@ void RunDisplay::rerunning(std::optional<std::uint64_t> seed, bool isControl) {
                                seed ? base::concat("with --seed ", *seed) : "in the default order",
                                isControl ? ", to see whether it does the same\n" : "\n"));
     terminal.awaitBriefly(std::chrono::milliseconds(200)); // So that it comes before the host's words.
+}
+
+void RunDisplay::keepingHasStopped(std::uint64_t limit) {
+    Outlet::of(STDERR_FILENO)
+        .post(base::concat("dpucheck: the kept run has reached its limit of ", base::sizeInWords(limit),
+                           " (--keep-limit); the check goes on\n"));
+}
+
+void RunDisplay::hasKept(const std::filesystem::path& folder, std::uint64_t bytes) {
+    Outlet::of(STDERR_FILENO)
+        .post(base::concat("dpucheck: kept ", base::sizeInWords(bytes), " in ", adapters::printable(folder.native()),
+                           '\n'));
 }
 
 bool RunDisplay::wantsNews() const {

@@ -16,6 +16,8 @@ public:
     ~RunDisplay() override;
 
     void rerunning(std::optional<std::uint64_t> seed, bool isControl) override;
+    void keepingHasStopped(std::uint64_t limit) override;
+    void hasKept(const std::filesystem::path& folder, std::uint64_t bytes) override;
     bool wantsNews() const override;
     void update(const live::RunProgress& progress, std::span<const rules::Finding> fresh) override;
 

@@ -24,6 +24,13 @@ void boundOutput(const rules::Report& report, std::optional<Outlet::Clock::time_
         Outlet::of(STDOUT_FILENO).setDeadline(*deadline);
 }
 
+void dropUnasked(const Arguments& arguments, rules::Report& report) {
+    if (!arguments.wantsProfile())
+        report.profile = {};
+    for (std::vector<rules::Finding>* list : {&report.findings, &report.belowMinCount, &report.silenced})
+        std::erase_if(*list, [&](const rules::Finding& finding) { return finding.isAdvice && !arguments.advise; });
+}
+
 } // namespace
 
 rules::Report runHost(const Arguments& arguments, check::Checker& checker) {
@@ -36,6 +43,10 @@ rules::Report runHost(const Arguments& arguments, check::Checker& checker) {
         .ignoreHostStatus = arguments.ignoreHostStatus,
         .allowNoLaunch = arguments.allowNoLaunch,
         .keepTraces = arguments.keepTraces,
+        .keepLimit = arguments.keepLimit,
+        .narrow = arguments.keepsReport()
+                      ? std::function<void(rules::Report&)>(std::bind_front(dropUnasked, std::cref(arguments)))
+                      : nullptr,
         .timeout = arguments.timeout,
         .jobs = arguments.jobs};
     std::optional<Outlet::Clock::time_point> deadline;

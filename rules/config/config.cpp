@@ -1,5 +1,6 @@
 #include "rules/config/config.h"
 
+#include "base/digest.h"
 #include "base/glob.h"
 #include "base/text.h"
 #include "rules/config/builtin.h"
@@ -305,7 +306,14 @@ ConfigResult loadConfig(const std::optional<fs::path>& file, const fs::path& fol
         const fs::path path = resolve(folder, *file);
         config->file = path;
         config->folder = path.parent_path();
-        ConfigReader(*config, reader, mistakes).read(path);
+        std::string texts;
+        const FileReader noting = [&](const fs::path& part) {
+            std::optional<std::string> text = reader(part);
+            texts += text.value_or("") + '\0';
+            return text;
+        };
+        ConfigReader(*config, noting, mistakes).read(path);
+        config->digest = base::checksumOf(std::as_bytes(std::span(texts)));
         config->warnings = mistakes.warnings();
         const fs::path other = config->folder / kConfigFileNames.back();
         if (std::error_code error; path.filename() == kConfigFileName && fs::exists(other, error) &&

@@ -49,6 +49,7 @@ struct Config {
     std::filesystem::path folder;              ///< The project; absolute.
     std::optional<std::filesystem::path> file; ///< Absolute.
     std::vector<std::filesystem::path> files;  ///< `file` and all that it includes.
+    std::uint64_t digest = 0;                  ///< Of their texts.
     /// Files, folders or globs, made absolute; `expandGlob` of base/glob.h lists what they name.
     std::vector<std::filesystem::path> traces;
     std::vector<std::filesystem::path> programs;

@@ -55,6 +55,7 @@ struct Problem {
         DamagedDebugInfo,
         LostTrace,
         QueuedCalls,
+        KeptInPart,
     };
 
     Kind kind = Kind::Unchecked;
@@ -120,8 +121,9 @@ constexpr auto kProblemCauseNames = std::to_array<std::string_view>({"other",
                                                                      "unreadable-folder",
                                                                      "damaged-debug-info",
                                                                      "lost-trace",
-                                                                     "queued-calls"});
-static_assert(kProblemCauseNames.size() == static_cast<std::size_t>(Problem::Cause::QueuedCalls) + 1);
+                                                                     "queued-calls",
+                                                                     "kept-in-part"});
+static_assert(kProblemCauseNames.size() == static_cast<std::size_t>(Problem::Cause::KeptInPart) + 1);
 
 /// Ends the message with what to do, on the command line and in an editor.
 Problem advised(Problem problem, std::string_view advice, std::string_view adviceInEditor);

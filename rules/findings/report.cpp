@@ -137,16 +137,19 @@ bool Report::showsEndlessRun() const {
                                [](const Finding& one) { return one.completesRun && one.severity == Severity::Error; });
 }
 
+void Report::forEachFinding(const std::function<void(Finding&)>& visit) {
+    for (std::vector<Finding>* list : {&findings, &belowMinCount, &silenced})
+        std::ranges::for_each(*list, visit);
+    for (Silencer& silencer : silencers)
+        visit(silencer.hint);
+}
+
 void Report::rename(const std::function<std::string(const std::string&)>& nameOf) {
     const auto change = [&](std::string& name) { name = name.empty() ? name : nameOf(name); };
-    const auto changeIn = [&](Finding& finding) {
+    forEachFinding([&](Finding& finding) {
         finding.forEachLocation([&](Location& location) { change(location.file); });
         change(finding.program);
-    };
-    for (std::vector<Finding>* list : {&findings, &belowMinCount, &silenced})
-        std::ranges::for_each(*list, changeIn);
-    for (Silencer& silencer : silencers)
-        changeIn(silencer.hint);
+    });
     for (Problem& problem : problems)
         if (!problem.isAboutHost())
             change(problem.file);

@@ -40,6 +40,8 @@ struct Report {
     bool needsLeads() const;
     /// One whose rule `completes-run`.
     bool showsEndlessRun() const;
+    /// Also those that are not shown, and the hints of the silencers.
+    void forEachFinding(const std::function<void(Finding&)>& visit);
     /// Gives each file another name.
     void rename(const std::function<std::string(const std::string&)>& nameOf);
 

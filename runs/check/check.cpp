@@ -1,7 +1,7 @@
 #include "check/check.h"
 
+#include "adapters/script/record_stream.h"
 #include "adapters/trace/host_calls.h"
-#include "adapters/trace/trace_file.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "base/thread_pool.h"
@@ -66,8 +66,8 @@ public:
         const std::unique_ptr<TraceReplay> replay = start(trace);
         std::uint64_t metered = 0;
         try {
-            adapters::readHostNotes(trace, [&](adapters::HostNote note, auto) { replay->note(std::move(note)); });
-            adapters::readTraceFile(trace, spareCore, [&](std::span<const std::byte> bytes, std::uint64_t stored) {
+            adapters::RecordStream records(trace, [&](adapters::HostNote note) { replay->note(std::move(note)); });
+            records.readAll(spareCore, [&](std::span<const std::byte> bytes, std::uint64_t stored) {
                 if (stop.stop_requested())
                     replay->stop();
                 replay->feed(bytes);
@@ -85,7 +85,7 @@ public:
         return report;
     }
 
-    const rules::Report& reportOfHost(const KeptRun& run, const adapters::RunRecord::Calls& calls) {
+    const rules::Report& reportOfHost(const KeptRun& run, const adapters::RunRecord::HostFile& calls) {
         const std::lock_guard lock(hostMutex);
         const fs::path file = adapters::keptFileIn(run.folder(), calls.kept);
         const auto [known, isNew] = hostReports.try_emplace(file);
@@ -179,18 +179,29 @@ std::vector<rules::Problem> Checker::problemsOfInputs() const {
     return impl_->finder.problems();
 }
 
-rules::Report Checker::reportOf(const KeptRun& run) const {
+rules::Report Checker::reportOf(const KeptRun& run, bool hasKeptReport) const {
     rules::Report report = run.ownReport(impl_->finder.sources(), *impl_->config);
     impl_->options.baseline.silence(report.findings);
-    if (run.isUnderWay() && run.record().pending.found)
+    for (rules::Problem& problem : report.problems)
+        if (hasKeptReport && problem.cause == rules::Problem::Cause::KeptInPart)
+            problem = problem::keptInPart(problem.file, run.record().contents.reachedLimit, true);
+    if (hasKeptReport || (run.isUnderWay() && run.record().pending.found))
         return report;
-    for (const adapters::RunRecord::Calls& calls : run.record().contents.calls) {
+    for (const adapters::RunRecord::HostFile& calls : run.record().contents.calls) {
         rules::Report ofHost = impl_->reportOfHost(run, calls);
         if (run.isOutdated())
             ofHost.markAsOfEarlierRun();
         report.absorb(std::move(ofHost));
     }
     return report;
+}
+
+std::optional<rules::Report> Checker::keptReportOf(const KeptRun& run) const {
+    return run.keptReport(impl_->finder.sources(), impl_->finder.configs());
+}
+
+const rules::Config* Checker::onlyConfig() const {
+    return impl_->finder.configs().hasFoundOthers() ? nullptr : impl_->config.get();
 }
 
 std::map<std::string, std::shared_ptr<const std::string>> Checker::sourceTexts(const KeptRun* run) const try {

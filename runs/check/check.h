@@ -101,8 +101,12 @@ public:
     void conclude(rules::Report& report);
     /// About the executables and sources that were used.
     std::vector<rules::Problem> problemsOfInputs() const;
-    /// KeptRun::ownReport, with the findings on its host.
-    rules::Report reportOf(const KeptRun& run) const;
+    /// KeptRun::ownReport, with the findings on its host unless its kept report stands for those.
+    rules::Report reportOf(const KeptRun& run, bool hasKeptReport = false) const;
+    /// As on KeptRun.
+    std::optional<rules::Report> keptReportOf(const KeptRun& run) const;
+    /// The project's, if no other has judged anything; else null.
+    const rules::Config* onlyConfig() const;
 
     const adapters::ProjectFiles& project() const;
     /// `keeper` may be null.

@@ -1,5 +1,6 @@
 #include "check/kept_run.h"
 
+#include "adapters/kept_report.h"
 #include "adapters/source/syntax/source_file.h"
 #include "adapters/trace/host_notes.h"
 #include "base/error.h"
@@ -56,8 +57,10 @@ std::set<std::string> filesListedBy(const adapters::RunRecord& record) {
         if (trace.hostBytes != 0U)
             files.insert(adapters::hostNotesOf(trace.file));
     }
-    for (const adapters::RunRecord::Calls& calls : record.contents.calls)
-        files.insert(adapters::keptFileIn("", calls.kept));
+    for (const auto* list : {&record.contents.calls, &record.contents.data})
+        for (const adapters::RunRecord::HostFile& file : *list)
+            files.insert(adapters::keptFileIn("", file.kept));
+    files.insert(adapters::keptFileIn("", record.contents.report));
     for (const auto* list :
          {&record.contents.programs, &record.contents.sources, &record.pending.programs, &record.pending.sources})
         for (const adapters::RunRecord::File& file : *list)
@@ -149,7 +152,8 @@ void KeptRun::amend(const fs::path& trace, rules::Report& report) const {
     if (!entry)
         return;
     // One cause stands for all the traces that it cut.
-    if (record_.state == adapters::RunRecord::State::Running || !rules::Report{.problems = record_.problems}.complete())
+    if (record_.state == adapters::RunRecord::State::Running || record_.contents.reachedLimit != 0 ||
+        !rules::Report{.problems = record_.problems}.complete())
         std::erase_if(report.problems,
                       [](const rules::Problem& problem) { return problem.kind == rules::Problem::Kind::Unfinished; });
     report.setSeed(entry->seed);
@@ -161,26 +165,75 @@ void KeptRun::amend(const fs::path& trace, rules::Report& report) const {
         report.countAsFurtherSchedule();
 }
 
-rules::Report KeptRun::foundSoFar(const adapters::SourceTree& tree, const rules::Config& config) const {
+void KeptRun::revive(rules::Report& report, const adapters::RunRecord::Inputs& inputs,
+                     const adapters::KeptSources& kept, const adapters::SourceTree& tree,
+                     const rules::Config& config) const {
     std::map<std::string, adapters::SourceTree::Recalled> byName;
-    const adapters::KeptSources kept = sourcesAmong(record_.pending);
     for (const auto& [recorded, source] : kept)
-        byName[source.name] = *tree.recall(recorded, &kept);
-    rules::Report found = *record_.pending.found;
-    for (rules::Finding& finding : found.findings) {
-        finding.forEachLocation([&](rules::Location& location) {
-            if (const auto source = byName.find(location.file); source != byName.end())
-                location.text = source->second.file->text();
-        });
-        if (const rules::Rule* rule = config.findRule(finding.rule))
+        byName[source.name] = {tree.recall(recorded, &kept).value().name, source.file};
+    const auto textOf = [&](const std::string& name) {
+        return byName.contains(name) ? byName[name].file->text() : nullptr;
+    };
+    report.forEachFinding([&](rules::Finding& finding) {
+        finding.forEachLocation([&](rules::Location& location) { location.text = textOf(location.file); });
+        if (const rules::Rule* rule = config.findRule(finding.rule)) {
             finding.fix = rule->fix;
-    }
-    found.rename([&](const std::string& name) {
-        return byName.contains(name) ? byName[name].name : tree.project().display(placeAmong(record_.pending, name));
+            finding.completesRun = rule->completesRun;
+        }
     });
+    for (auto& [name, file] : report.profile.files)
+        file.text = textOf(name);
+    for (rules::RunTime::Launch& launch : report.profile.time.launches)
+        launch.location.text = textOf(launch.location.file);
+    report.rename([&](const std::string& name) {
+        return byName.contains(name) ? byName[name].name : tree.project().display(placeAmong(inputs, name));
+    });
+}
+
+rules::Report KeptRun::foundSoFar(const adapters::SourceTree& tree, const rules::Config& config) const {
+    rules::Report found = *record_.pending.found;
+    revive(found, record_.pending, sourcesAmong(record_.pending), tree, config);
     if (isMarkedOutdated_)
         found.markAsOfEarlierRun();
     return found;
+}
+
+bool KeptRun::isJudgedAsThen(const adapters::SourceTree& tree, NearestConfigs& configs) const {
+    const std::shared_ptr<const rules::Config>& config = configs.ofProject();
+    if (std::error_code ignored; config->file && !fs::equivalent(placeOf("."), config->folder, ignored))
+        return false;
+    for (const auto* list : {&record_.contents.programs, &record_.contents.sources})
+        for (const adapters::RunRecord::File& file : *list)
+            if (configs.of(placeOf(file.name)) != config)
+                return false;
+    // A comment that silences counts as it is now.
+    const std::shared_ptr<const adapters::KeptSources> kept = sources();
+    return std::ranges::all_of(*kept, [&](const auto& entry) {
+        const std::string &then = *entry.second.file->text(),
+                          &now = *tree.recall(entry.first, kept.get()).value().file->text();
+        return then == now || (then + now).find("dpucheck:") == std::string::npos;
+    });
+}
+
+std::optional<rules::Report> KeptRun::keptReport(const adapters::SourceTree& tree, NearestConfigs& configs) const try {
+    if (record_.contents.report.empty() || !isJudgedAsThen(tree, configs))
+        return std::nullopt;
+    const std::shared_ptr<const rules::Config>& config = configs.ofProject();
+    std::optional<rules::Report> report =
+        adapters::readKeptReport(adapters::readKeptFile(folder_, record_.contents.report), *config);
+    if (!report)
+        return std::nullopt;
+    revive(*report, record_.contents, *sources(), tree, *config);
+    std::map<std::pair<std::string, std::optional<std::uint64_t>>, fs::path> traces;
+    for (const auto& [trace, entry] : entries_)
+        traces[{dpuNameOf(trace), entry->seed}] = trace;
+    report->forEachFinding([&](rules::Finding& finding) {
+        finding.first.trace = traces[{finding.first.dpu, finding.first.seed}];
+        finding.config = finding.isUnusedSuppression ? nullptr : config;
+    });
+    return report;
+} catch (const base::Error&) {
+    return std::nullopt; // A check finds it all again, or says what is missing.
 }
 
 std::vector<rules::Problem> KeptRun::problems(const adapters::ProjectFiles& project) const {
@@ -210,8 +263,11 @@ std::vector<rules::Problem> KeptRun::problems(const adapters::ProjectFiles& proj
             problems.push_back(problem::fileNotAsKept(project.display(adapters::hostNotesOf(trace)),
                                                       base::stampOf(adapters::hostNotesOf(trace)).has_value()));
     }
-    for (const adapters::RunRecord::Calls& calls : record_.contents.calls)
-        require(adapters::keptFileIn(folder_, calls.kept), calls.bytes);
+    for (const auto* list : {&record_.contents.calls, &record_.contents.data})
+        for (const adapters::RunRecord::HostFile& file : *list)
+            require(adapters::keptFileIn(folder_, file.kept), file.bytes);
+    if (record_.contents.reachedLimit != 0 && !isUnderWay_)
+        problems.push_back(problem::keptInPart(name, record_.contents.reachedLimit, false));
     for (const auto* list : {&record_.contents.programs, &record_.contents.sources})
         for (const adapters::RunRecord::File& file : *list)
             require(adapters::keptFileIn(folder_, file.kept), std::nullopt);

@@ -2,6 +2,7 @@
 
 #include "adapters/run_record.h"
 #include "adapters/source/files/source_tree.h"
+#include "check/nearest_configs.h"
 
 #include <mutex>
 
@@ -56,8 +57,14 @@ public:
     std::vector<rules::Problem> problems(const adapters::ProjectFiles& project) const;
     /// Those, and what it found if it has left no traces.
     rules::Report ownReport(const adapters::SourceTree& tree, const rules::Config& config) const;
+    /// What checking its traces and its host for an editor would give, if the run has kept that and it still holds.
+    std::optional<rules::Report> keptReport(const adapters::SourceTree& tree, NearestConfigs& configs) const;
 
 private:
+    /// Gives a report that was stored what it has lost, and the names that its files have here.
+    void revive(rules::Report& report, const adapters::RunRecord::Inputs& inputs, const adapters::KeptSources& kept,
+                const adapters::SourceTree& tree, const rules::Config& config) const;
+    bool isJudgedAsThen(const adapters::SourceTree& tree, NearestConfigs& configs) const;
     std::filesystem::path placeAmong(const adapters::RunRecord::Inputs& inputs, const std::string& name) const;
     adapters::KeptSources sourcesAmong(const adapters::RunRecord::Inputs& inputs) const;
     rules::Report foundSoFar(const adapters::SourceTree& tree, const rules::Config& config) const;

@@ -31,6 +31,11 @@ std::shared_ptr<const rules::Config> NearestConfigs::of(const fs::path& source) 
     return loaded_[*file].config;
 }
 
+bool NearestConfigs::hasFoundOthers() const {
+    const std::lock_guard lock(mutex_);
+    return !loaded_.empty();
+}
+
 std::vector<rules::Problem> NearestConfigs::problems(const adapters::ProjectFiles& files) const {
     const std::lock_guard lock(mutex_);
     std::vector<rules::Problem> problems;

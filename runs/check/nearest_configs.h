@@ -20,6 +20,7 @@ public:
     bool searches() const { return searches_; }
     /// `source` is absolute. A config with a mistake gives the built-in rules, and is among the problems.
     std::shared_ptr<const rules::Config> of(const std::filesystem::path& source);
+    bool hasFoundOthers() const;
     std::vector<rules::Problem> problems(const adapters::ProjectFiles& files) const;
     /// Whether the files on disk would still give the same answers.
     bool areCurrent() const;

@@ -148,6 +148,15 @@ Problem tracesOfEarlierRun(std::string host) {
             Problem::Cause::LostTrace};
 }
 
+Problem keptInPart(std::string record, std::uint64_t limit, bool wasChecked) {
+    return {wasChecked ? Problem::Kind::Note : Problem::Kind::Unchecked, std::move(record),
+            base::concat("keeping the run stopped at the limit of ", base::sizeInWords(limit),
+                         wasChecked ? "; the check went on, but the debugger has only the part before"
+                                    : ", so the rest of it cannot be looked at again",
+                         "; raise --keep-limit, or run on less input"),
+            Problem::Cause::KeptInPart};
+}
+
 Problem laterRunLeftNoRecord(std::string record) {
     return {Problem::Kind::Unchecked, std::move(record),
             "the last run could not start or write its record, so this is of an earlier one; see that run's output, "

@@ -43,6 +43,8 @@ Problem runUnderWay(std::string host);
 Problem runDied(std::string host);
 Problem fileNotAsKept(std::string file, bool exists);
 Problem tracesOfEarlierRun(std::string host);
+/// It `wasChecked` whole as it ran.
+Problem keptInPart(std::string record, std::uint64_t limit, bool wasChecked);
 Problem laterRunLeftNoRecord(std::string record);
 
 // Why a trace has no program. The caller fills in the trace.

@@ -72,8 +72,8 @@ void TraceFollower::restart() {
     failure_.clear();
     isCompressed_ = isTooShortToTell_ = false;
     check_ = checker_.start(file_.path());
-    adapters::readHostNotes(file_.path(), [&](adapters::HostNote note, auto) { check_->note(std::move(note)); });
-    isCompressed_ = stream_.emplace(file_.path()).isCompressed();
+    stream_.emplace(file_.path(), [this](adapters::HostNote note) { check_->note(std::move(note)); });
+    isCompressed_ = stream_->isCompressed();
     if (!isCompressed_)
         stream_.reset();
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "adapters/trace/trace_stream.h"
+#include "adapters/script/record_stream.h"
 #include "base/file_state.h"
 #include "base/growing_file.h"
 #include "check/check.h"
@@ -35,7 +35,7 @@ private:
     base::GrowingFile file_;
     std::unique_ptr<TraceCheck> check_;
     std::optional<base::FileStamp> stamp_;
-    std::optional<adapters::TraceStream> stream_; ///< Of a compressed file, until its end.
+    std::optional<adapters::RecordStream> stream_; ///< Of a compressed file, until its end.
     bool isCompressed_ = false, isTooShortToTell_ = false;
     std::string failure_;
 };

@@ -26,7 +26,7 @@ public:
                    Programs(checker), RunWatch(listener.wantsNews() || options.keepTraces, options.stopOnError)} {
         if (options.keepTraces)
             setting_.keeper = std::make_unique<RunKeeper>(
-                *options.keepTraces, checker,
+                *options.keepTraces, options.keepLimit, checker,
                 adapters::RunRecord{
                     command.isLauncher ? std::vector<std::string>{"--launch", command.name} : command.words,
                     command.name, std::string(kSimulatorNames.at(static_cast<std::size_t>(options.simulator))),
@@ -41,11 +41,20 @@ public:
         }
         setting_.checker.conclude(sum_);
         if (setting_.keeper)
-            setting_.keeper->finish(sum_, setting_.watch.progress());
+            finishKeeping();
         return std::move(sum_);
     }
 
 private:
+    void finishKeeping() {
+        if (setting_.options.narrow) {
+            setting_.keeper->offerReport(sum_);
+            setting_.options.narrow(sum_);
+        }
+        if (const std::optional<std::uint64_t> bytes = setting_.keeper->finish(sum_, setting_.watch.progress()))
+            setting_.listener.hasKept(setting_.options.keepTraces.value(), *bytes);
+    }
+
     void runAll() {
         const LiveOptions& options = setting_.options;
         RunResult first = runOnce(setting_, {options.seed, options.schedules != 0 ? &inDefaultOrder_ : nullptr});

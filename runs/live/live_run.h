@@ -19,6 +19,10 @@ struct LiveOptions {
     bool ignoreHostStatus = false;
     bool allowNoLaunch = false;
     std::optional<std::filesystem::path> keepTraces;
+    std::uint64_t keepLimit = UINT64_MAX; ///< In bytes.
+    /// If it is given, the checker's options are an editor's, and this takes out of the report what the caller did not
+    /// ask for, once a copy is kept.
+    std::function<void(rules::Report&)> narrow;
     std::optional<double> timeout; ///< Seconds, for each run.
     unsigned jobs = 1;
 };

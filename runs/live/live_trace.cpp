@@ -10,8 +10,8 @@ void LiveTrace::start() {
     if (check_)
         return;
     if (kept_) {
-        copy_ = &kept_->add(name_);
-        name_ = copy_->name;
+        copy_ = &kept_->add(name_, isScript_);
+        name_ = copy_->name();
     }
     // Named as if it were in the working folder: the private one is gone by the time anyone reads the report.
     check_ = checker_.start(std::filesystem::absolute(name_));
@@ -26,20 +26,32 @@ void LiveTrace::feed(std::span<const std::byte> bytes) {
     spun_ |= check_->standing() == Standing::Spinning;
     lost_ |= check_->standing() == Standing::Lost;
     tellWatch();
-    if (copy_)
-        copy_->trace.writer().write(bytes);
+    if (copy_ && !isScript_)
+        copy_->write(bytes);
 }
 
-void LiveTrace::note(adapters::HostNote note, std::span<const std::byte> data) {
+void LiveTrace::note(adapters::HostNote note, const simulator::Parcel* data) {
     start();
     note.record = bytes_ / sizeof(dpu::Step);
     if (copy_) {
         if (note.stack)
             kept_->keepHostSources(*note.stack);
-        noteWriter_.write(copy_->notes.writer(), note, data);
+        copy_->write(adapters::script::Note{note, data ? kept_->store(*data) : adapters::StoredPieces()});
     }
     check_->note(std::move(note));
     tellWatch();
+}
+
+void LiveTrace::keep(const adapters::script::Entry& entry) {
+    start();
+    if (copy_)
+        copy_->write(entry);
+}
+
+void LiveTrace::keepProgram(const simulator::Delivery& program) {
+    if (isKept())
+        keep(adapters::script::Program{program.path,
+                                       kept_->store({dpu::Space::Iram, 0, std::as_bytes(std::span(program.words))})});
 }
 
 void LiveTrace::tellWatch() {

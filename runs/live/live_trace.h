@@ -3,6 +3,7 @@
 #include "check/check.h"
 #include "live/keeping/kept_traces.h"
 #include "live/run_watch.h"
+#include "simulator/host/recorded_dpu.h"
 
 namespace dpucheck::live {
 
@@ -28,10 +29,16 @@ public:
     LiveTrace(check::Checker& checker, KeptTraces* kept, RunWatch* watch, std::string name)
         : checker_(checker), kept_(kept), watch_(watch), name_(std::move(name)) {}
 
-    /// These two throw Error if the copy cannot be written.
+    /// From now on it keeps no records, but notes and entries that make them again.
+    void keepAsScript() { isScript_ = true; }
+    bool isKept() const { return kept_ != nullptr && !kept_->isCut(); }
+
+    /// These four throw Error if the copy cannot be written.
     void feed(std::span<const std::byte> bytes);
-    /// Of what comes next; it fills in the record.
-    void note(adapters::HostNote note, std::span<const std::byte> data = {});
+    /// Of what comes next; it fills in the record. `data` is what that sends, and may be null.
+    void note(adapters::HostNote note, const simulator::Parcel* data = nullptr);
+    void keep(const adapters::script::Entry& entry);
+    void keepProgram(const simulator::Delivery& program);
 
     bool hasRun() const { return seen_.instructions != 0; }
     /// Whether there is no point in letting the host go on.
@@ -50,10 +57,9 @@ private:
     std::string name_;
     std::unique_ptr<check::TraceCheck> check_;
     KeptTraces::Copy* copy_ = nullptr;
-    adapters::HostNoteWriter noteWriter_;
     std::uint64_t bytes_ = 0;
     check::TraceCheck::Progress seen_;
-    bool spun_ = false, lost_ = false;
+    bool isScript_ = false, spun_ = false, lost_ = false;
 };
 
 } // namespace dpucheck::live

@@ -21,7 +21,7 @@ void RunWatch::addFindings(std::span<const rules::Finding> findings) {
     const std::lock_guard lock(mutex_);
     for (const rules::Finding& finding : findings) {
         // That a schedule is to blame is known only once it has been repeated.
-        if (finding.count < finding.minCount || finding.event == engine::EventKind::Rerun)
+        if (finding.isAdvice || finding.count < finding.minCount || finding.event == engine::EventKind::Rerun)
             continue;
         if (stopsOnError_ && finding.severity == rules::Severity::Error)
             stopped_ = true;

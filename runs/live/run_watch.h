@@ -18,6 +18,9 @@ public:
 
     /// The host is run again; without a seed, in the default order. A control only confirms a failure.
     virtual void rerunning(std::optional<std::uint64_t> seed, bool isControl) = 0;
+    /// The check goes on.
+    virtual void keepingHasStopped(std::uint64_t limit) = 0;
+    virtual void hasKept(const std::filesystem::path& folder, std::uint64_t bytes) = 0;
     virtual bool wantsNews() const = 0;
     /// Several times a second. `fresh` are the findings that have first occurred since.
     virtual void update(const RunProgress& progress, std::span<const rules::Finding> fresh) = 0;

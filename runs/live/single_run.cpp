@@ -46,6 +46,8 @@ private:
                 return;
             if (setting_.keeper && setting_.keeper->isAskedToStop())
                 raise(SIGTERM);
+            if (setting_.keeper && setting_.keeper->hasJustFilledUp())
+                setting_.listener.keepingHasStopped(setting_.options.keepLimit);
             tell();
             tellLater();
         });

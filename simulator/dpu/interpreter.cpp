@@ -1,9 +1,15 @@
-// The loops that every simulated instruction goes through: one for turns, and one for slices.
+// The loops that every simulated instruction goes through: one for turns, one for slices, and one that repeats.
 
 #include "simulator/dpu/perform.h"
 
 namespace dpucheck::simulator {
 namespace {
+
+Counter::Moment noted(Course* course, Counter::Moment moment) {
+    if (course != nullptr)
+        course->moments.push_back(moment);
+    return moment;
+}
 
 /// Gives `perform` an order in which tasklets take single turns.
 template <typename Order>
@@ -24,13 +30,14 @@ struct TurnTaker {
     Counter::Moment moment(const Step* step) const {
         const std::uint64_t turns = processor.turns + (step - first);
         if constexpr (std::is_same_v<Order, TurnClock>)
-            return {order.cycles(), turns - processor.repeatedTurns};
-        return {turns, turns - processor.repeatedTurns};
+            return noted(course, {order.cycles(), turns - processor.repeatedTurns});
+        return noted(course, {turns, turns - processor.repeatedTurns});
     }
 
     Order& order;
     const Processor& processor;
     const Step* first;
+    Course* course;
 };
 
 Turn turnOf(const Tasklet& tasklet, std::uint64_t result, Step* step) {
@@ -43,22 +50,28 @@ void putBack(Tasklet& tasklet, const Turn& turn) {
     tasklet.justWritten = turn.justWritten;
 }
 
+void repeatTurn(Processor& processor, unsigned id, Turn& turn) {
+    turn.justWritten = 0;
+    ++processor.repeatedTurns;
+    record(*turn.step++, turn.result, id | Step::kRepeated);
+}
+
 template <typename Order>
-std::size_t interpret(Processor& processor, Order& order, std::span<Step> steps) {
-    TurnTaker<Order> taker{order, processor, steps.data()};
+std::size_t interpret(Processor& processor, Order& order, std::span<Step> steps, Course* course) {
+    TurnTaker<Order> taker{order, processor, steps.data(), course};
     Turn turn{.result = processor.lastResult, .step = steps.data()};
     while (turn.step != steps.data() + steps.size() && !order.isEmpty() && !processor.hasFaulted) {
         const unsigned id = order.next();
         Tasklet& tasklet = processor.tasklets[id];
         const Operation& operation = processor.code->operations()[tasklet.pc];
         turn = turnOf(tasklet, turn.result, turn.step);
-        if (Order::kRepeatsTurns && (turn.justWritten & operation.stalledBy) != 0) {
-            turn.justWritten = 0;
-            ++processor.repeatedTurns;
-            record(*turn.step++, turn.result, id | Step::kRepeated);
-        } else {
+        const bool isRepeat = Order::kRepeatsTurns && (turn.justWritten & operation.stalledBy) != 0;
+        if (course != nullptr)
+            course->addTurn(id, isRepeat);
+        if (isRepeat)
+            repeatTurn(processor, id, turn);
+        else
             perform<kGeneralHandler>(processor, taker, tasklet, id, operation, turn);
-        }
         putBack(tasklet, turn);
     }
     processor.lastResult = turn.result;
@@ -82,7 +95,7 @@ struct SliceTaker {
     void transfer(unsigned tasklet, const Operation& operation, dpu::Address mram, std::uint32_t size) {
         order.transfer(tasklet, wait(operation), mram, size);
     }
-    Counter::Moment moment(const Step* /*step*/) const { return {order.cycles(), order.instructions()}; }
+    Counter::Moment moment(const Step* /*step*/) const { return noted(course, {order.cycles(), order.instructions()}); }
     unsigned accountOf(const Operation& operation) const {
         return operation.account == Operation::kOfCaller ? own.callAccount : operation.account;
     }
@@ -94,13 +107,32 @@ struct SliceTaker {
     TimedOrder& order;
     const Tasklet& own;
     unsigned id;
+    Course* course;
     bool isWaiting = false;
 };
 
+/// Gives `perform` no order, since a course has decided all that one would.
+struct CourseTaker {
+    void add(unsigned /*tasklet*/) {}
+    void dismiss(unsigned /*tasklet*/) {}
+    void mayYield() {}
+    void resumedAnother() {}
+    void released(unsigned /*lock*/) {}
+    void spin(unsigned /*tasklet*/, const Operation& /*operation*/, unsigned /*lock*/) {}
+    void stop(unsigned /*tasklet*/, const Operation& /*operation*/) {}
+    void transfer(unsigned /*tasklet*/, const Operation& /*operation*/, dpu::Address /*mram*/, std::uint32_t /*size*/) {
+    }
+    Counter::Moment moment(const Step* /*step*/) { return used < moments.size() ? moments[used++] : Counter::Moment(); }
+
+    std::span<const Counter::Moment> moments;
+    std::size_t used = 0;
+};
+
 /// Out of line, so that the loop stays small.
-[[gnu::noinline]] Turn performAny(Processor& processor, SliceTaker& taker, Tasklet& tasklet, const Operation& operation,
-                                  Turn turn) {
-    perform<kGeneralHandler>(processor, taker, tasklet, taker.id, operation, turn);
+template <typename Taker>
+[[gnu::noinline]] Turn performAny(Processor& processor, Taker& taker, Tasklet& tasklet, unsigned id,
+                                  const Operation& operation, Turn turn) {
+    perform<kGeneralHandler>(processor, taker, tasklet, id, operation, turn);
     return turn;
 }
 
@@ -114,9 +146,18 @@ struct SliceTaker {
     TWO_HANDLERS((first) + 2)                                                                                          \
     TWO_HANDLERS((first) + 4)                                                                                          \
     TWO_HANDLERS((first) + 6)
+#define ALL_HANDLERS                                                                                                   \
+    TWO_HANDLERS(2)                                                                                                    \
+    TWO_HANDLERS(4)                                                                                                    \
+    TWO_HANDLERS(6)                                                                                                    \
+    EIGHT_HANDLERS(8)                                                                                                  \
+    EIGHT_HANDLERS(16)                                                                                                 \
+    EIGHT_HANDLERS(24)                                                                                                 \
+    EIGHT_HANDLERS(32)                                                                                                 \
+    EIGHT_HANDLERS(40)
 static_assert(kHandlers.size() == 48);
 
-std::size_t interpret(Processor& processor, TimedOrder& order, std::span<Step> steps) {
+std::size_t interpret(Processor& processor, TimedOrder& order, std::span<Step> steps, Course* course) {
     order.accounts().resize(processor.code->size());
     Ticks* const running = order.accounts().running.data();
     Turn turn{.result = processor.lastResult, .step = steps.data()};
@@ -124,7 +165,7 @@ std::size_t interpret(Processor& processor, TimedOrder& order, std::span<Step> s
     while (turn.step + room <= steps.data() + steps.size() && !order.isEmpty() && !processor.hasFaulted) {
         const unsigned id = order.next();
         Tasklet& tasklet = processor.tasklets[id];
-        SliceTaker taker{order, tasklet, id};
+        SliceTaker taker{order, tasklet, id, course};
         const Operation* const operations = processor.code->operations();
         const Step *const first = turn.step, *end = first + room;
         const Ticks weight = order.weight();
@@ -138,20 +179,15 @@ std::size_t interpret(Processor& processor, TimedOrder& order, std::span<Step> s
             replays += isReplayed ? 1 : 0;
             running[taker.accountOf(operation)] += isReplayed ? 2 * weight : weight;
             switch (operation.handler) {
-                TWO_HANDLERS(2)
-                TWO_HANDLERS(4)
-                TWO_HANDLERS(6)
-                EIGHT_HANDLERS(8)
-                EIGHT_HANDLERS(16)
-                EIGHT_HANDLERS(24)
-                EIGHT_HANDLERS(32)
-                EIGHT_HANDLERS(40)
+                ALL_HANDLERS
             default:
-                turn = performAny(processor, taker, tasklet, operation, turn);
+                turn = performAny(processor, taker, tasklet, id, operation, turn);
                 end = taker.isWaiting ? turn.step : end;
             }
         } while (turn.step != end && !processor.hasFaulted);
         putBack(tasklet, turn);
+        if (course != nullptr)
+            course->slices.push_back({static_cast<std::uint8_t>(id), static_cast<std::uint8_t>(turn.step - first)});
         if (!taker.isWaiting)
             order.goOn(id, turn.step - first + replays, replays);
     }
@@ -161,11 +197,37 @@ std::size_t interpret(Processor& processor, TimedOrder& order, std::span<Step> s
 
 } // namespace
 
-std::size_t execute(Processor& processor, std::span<Step> steps) {
+std::size_t execute(Processor& processor, std::span<Step> steps, Course* course) {
     const std::size_t done =
-        std::visit([&](auto& order) { return interpret(processor, order, steps); }, processor.schedule);
+        std::visit([&](auto& order) { return interpret(processor, order, steps, course); }, processor.schedule);
     processor.turns += done;
     return done;
+}
+
+std::size_t repeat(Processor& processor, std::span<Step> steps, const Course& course) {
+    CourseTaker taker{course.moments};
+    Turn turn{.result = processor.lastResult, .step = steps.data()};
+    for (const auto [id, turns] : course.slices) {
+        if (id >= processor.chip.threads || steps.data() + steps.size() - turn.step < std::max<int>(turns, 1))
+            break;
+        Tasklet& tasklet = processor.tasklets[id];
+        turn = turnOf(tasklet, turn.result, turn.step);
+        const Step* const end = turn.step + turns;
+        if (turns == 0)
+            repeatTurn(processor, id, turn);
+        for (const Operation* operations = processor.code->operations(); turn.step < end;) {
+            const Operation& operation = operations[turn.pc];
+            switch (operation.handler) {
+                ALL_HANDLERS
+            default:
+                turn = performAny(processor, taker, tasklet, id, operation, turn);
+                operations = processor.code->operations(); // It may have replaced them.
+            }
+        }
+        putBack(tasklet, turn);
+    }
+    processor.lastResult = turn.result;
+    return turn.step - steps.data();
 }
 
 } // namespace dpucheck::simulator

@@ -4,30 +4,51 @@
 
 namespace dpucheck::simulator {
 
+std::span<const std::byte> Mram::view(dpu::Address address, std::size_t size) const {
+    static const Page kZeros{};
+    const std::size_t index = address / kPageBytes, offset = address % kPageBytes;
+    const Page& page = index < slots_.size() && slots_[index].page ? *slots_[index].page : kZeros;
+    return {page.data() + offset, std::min(size, kPageBytes - offset)};
+}
+
 void Mram::read(dpu::Address address, std::span<std::byte> into) const {
-    while (!into.empty()) {
-        const std::size_t page = address / kPageBytes, offset = address % kPageBytes;
-        const std::size_t size = std::min(into.size(), kPageBytes - offset);
-        if (page < pages_.size() && pages_[page])
-            std::memcpy(into.data(), pages_[page]->data() + offset, size);
-        else
-            std::memset(into.data(), 0, size);
-        into = into.subspan(size);
-        address += size;
+    for (std::size_t done = 0; done < into.size();) {
+        const std::span<const std::byte> part = view(address + done, into.size() - done);
+        std::memcpy(&into[done], part.data(), part.size());
+        done += part.size();
     }
+}
+
+Mram::Slot& Mram::slotAt(dpu::Address address) {
+    if (address / kPageBytes >= slots_.size())
+        slots_.resize(address / kPageBytes + 1);
+    return slots_[address / kPageBytes];
 }
 
 void Mram::write(dpu::Address address, std::span<const std::byte> bytes) {
     while (!bytes.empty()) {
-        const std::size_t page = address / kPageBytes, offset = address % kPageBytes;
-        const std::size_t size = std::min(bytes.size(), kPageBytes - offset);
-        pages_.resize(std::max(pages_.size(), page + 1));
-        if (!pages_[page])
-            pages_[page] = std::make_unique<Page>();
-        std::memcpy(pages_[page]->data() + offset, bytes.data(), size);
+        const std::size_t offset = address % kPageBytes, size = std::min(bytes.size(), kPageBytes - offset);
+        Slot& slot = slotAt(address);
+        if (slot.own == nullptr || slot.page.use_count() != 1) {
+            const auto page = slot.page ? std::make_shared<Page>(*slot.page) : std::make_shared<Page>();
+            slot = {page, page.get()};
+        }
+        std::memcpy(slot.own->data() + offset, bytes.data(), size);
         bytes = bytes.subspan(size);
         address += size;
     }
+}
+
+void Mram::share(dpu::Address address, std::shared_ptr<const Page> page) {
+    slotAt(address) = {std::move(page)};
+}
+
+std::size_t Mram::footprintBeside(const Mram* earlier) const {
+    std::size_t bytes = slots_.size() * sizeof(Slot);
+    for (std::size_t index = 0; earlier != nullptr && index < std::min(slots_.size(), earlier->slots_.size()); ++index)
+        if (earlier->slots_[index].page && earlier->slots_[index].page != slots_[index].page)
+            bytes += kPageBytes;
+    return bytes;
 }
 
 } // namespace dpucheck::simulator

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "simulator/dpu/course.h"
 #include "simulator/dpu/mram.h"
 #include "simulator/dpu/operation.h"
 #include "simulator/dpu/schedules.h"
@@ -23,10 +24,7 @@ struct Tasklet {
 /// The performance counter.
 class Counter {
 public:
-    /// How far the DPU has come, by both of the things that it can count.
-    struct Moment {
-        std::uint64_t cycles = 0, instructions = 0;
-    };
+    using Moment = Course::Moment;
 
     explicit Counter(std::uint64_t value = 0) : value_(value) {}
 
@@ -69,6 +67,9 @@ struct Processor {
 };
 
 /// Runs until `steps` is nearly full, all tasklets have stopped or one faults. Returns how many steps it filled in.
-std::size_t execute(Processor& processor, std::span<dpu::Step> steps);
+/// It adds to `course`, which may be null.
+std::size_t execute(Processor& processor, std::span<dpu::Step> steps, Course* course = nullptr);
+/// Takes the tasklets through a course, whatever the processor's own order. One that does not fit ends early.
+std::size_t repeat(Processor& processor, std::span<dpu::Step> steps, const Course& course);
 
 } // namespace dpucheck::simulator

@@ -100,14 +100,15 @@ std::string textOfLog(std::string_view bytes) {
     return text;
 }
 
-std::string readLog(RecordedDpu& dpu, const Image& image) {
+std::string readLog(const dpu::Chip& chip, const Image& image,
+                    const std::function<std::string(const dpu::Span&)>& read) {
     const auto fetch = [&](std::string_view name, std::span<std::byte> into) {
         const auto hidden = image.hiddenSymbols.find(name);
         const Symbol* symbol = hidden == image.hiddenSymbols.end() ? image.find(name) : &hidden->second;
         if (!symbol)
             throw Refusal(wire::kNoLog, "a read of the log of a program that never calls printf");
-        const dpu::Span span = spanOfCopy(dpu.processor().chip, *symbol, name, 0, into.size(), false);
-        dpu.read(span.space, span.begin, into);
+        read(spanOfCopy(chip, *symbol, name, 0, into.size(), false))
+            .copy(reinterpret_cast<char*>(into.data()), into.size());
     };
     struct {
         std::uint32_t used = 0, wrapped = 0;

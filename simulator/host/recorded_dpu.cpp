@@ -9,9 +9,10 @@ using dpu::Record, dpu::RecordKind, dpu::recordOf;
 /// So many records stay in the processor's cache until the checker has read them.
 constexpr std::size_t kStepsAtOnce = 2048;
 
-Record transferRecord(dpu::Space space, dpu::Address address, std::size_t size, bool toDpu) {
-    const unsigned bits = (toDpu ? dpu::kToDpu : 0) | (space == dpu::Space::Wram ? dpu::kInWram : 0);
-    return recordOf(RecordKind::Transfer, {{kTransferAddress, address}, {kTransferSize, size}, {kTransferFlags, bits}});
+Record transferRecord(const dpu::Span& span, bool toDpu) {
+    const unsigned bits = (toDpu ? dpu::kToDpu : 0) | (span.space == dpu::Space::Wram ? dpu::kInWram : 0);
+    return recordOf(RecordKind::Transfer,
+                    {{kTransferAddress, span.begin}, {kTransferSize, span.end - span.begin}, {kTransferFlags, bits}});
 }
 
 Record iramRecord(const dpu::Chip& chip, std::size_t slot, std::uint64_t word) {
@@ -19,6 +20,13 @@ Record iramRecord(const dpu::Chip& chip, std::size_t slot, std::uint64_t word) {
 }
 
 } // namespace
+
+Delivery Delivery::of(const Image& image, std::string path, PagePool* pool) {
+    Delivery program{std::move(path), image.words, image.code};
+    for (const Image::Segment& segment : image.segments)
+        program.segments.emplace_back(segment.space, segment.address, segment.bytes, pool);
+    return program;
+}
 
 RecordedDpu::RecordedDpu(const dpu::Chip& chip, const Schedule& schedule, Sink sink)
     : sink_(std::move(sink)), processor_(chip, schedule) {
@@ -30,37 +38,47 @@ RecordedDpu::RecordedDpu(const dpu::Chip& chip, const Schedule& schedule, Sink s
     mark(dpu::Activity::Reset, false);
 }
 
-void RecordedDpu::load(const Image& image, std::string_view path) {
+void RecordedDpu::load(const Delivery& program) {
+    const std::string& path = program.path;
     for (std::size_t done = 0; !path.empty() && done <= path.size(); done += 8) {
         std::uint64_t chunk = 0;
         path.copy(reinterpret_cast<char*>(&chunk), sizeof chunk, done);
         sink_(recordOf(RecordKind::Path, {{kPathBytes, chunk}}));
     }
     mark(dpu::Activity::LoadProgram, true);
-    processor_.code = image.code;
-    std::vector<Record> writes(image.words.size());
+    processor_.code = program.code;
+    std::vector<Record> writes(program.words.size());
     for (std::size_t slot = 0; slot < writes.size(); ++slot)
-        writes[slot] = iramRecord(processor_.chip, slot, image.words[slot]);
+        writes[slot] = iramRecord(processor_.chip, slot, program.words[slot]);
     sink_(std::as_bytes(std::span(writes)));
-    for (const Image::Segment& segment : image.segments)
-        write(segment.space, segment.address, segment.bytes);
+    for (const Parcel& segment : program.segments)
+        write(segment);
     mark(dpu::Activity::LoadProgram, false);
 }
 
-void RecordedDpu::write(dpu::Space space, dpu::Address address, std::span<const std::byte> bytes) {
-    if (space == dpu::Space::Wram)
-        std::ranges::copy(bytes, processor_.wram.begin() + address);
-    else
-        processor_.mram.write(address, bytes);
-    sink_(transferRecord(space, address, bytes.size(), true));
+void RecordedDpu::write(const Parcel& parcel) {
+    auto address = static_cast<dpu::Address>(parcel.span.begin);
+    for (const Parcel::Piece& piece : parcel.pieces) {
+        if (parcel.span.space == dpu::Space::Wram)
+            std::ranges::copy(piece.bytes(), processor_.wram.begin() + address);
+        else if (piece.size == Mram::kPageBytes)
+            processor_.mram.share(address, piece.page);
+        else
+            processor_.mram.write(address, piece.bytes());
+        address += piece.size;
+    }
+    sink_(transferRecord(parcel.span, true));
 }
 
-void RecordedDpu::read(dpu::Space space, dpu::Address address, std::span<std::byte> into) {
-    if (space == dpu::Space::Wram)
-        std::copy_n(processor_.wram.begin() + address, into.size(), into.begin());
-    else
-        processor_.mram.read(address, into);
-    sink_(transferRecord(space, address, into.size(), false));
+void RecordedDpu::read(const dpu::Span& span, const Sink& take) {
+    for (std::int64_t at = span.begin; at < span.end;) {
+        const std::span<const std::byte> part = span.space == dpu::Space::Wram
+                                                    ? std::span(processor_.wram).subspan(at, span.end - at)
+                                                    : processor_.mram.view(at, span.end - at);
+        take(part);
+        at += std::ssize(part);
+    }
+    sink_(transferRecord(span, false));
 }
 
 void RecordedDpu::start(unsigned tasklet, dpu::Pc pc) {
@@ -68,11 +86,17 @@ void RecordedDpu::start(unsigned tasklet, dpu::Pc pc) {
     sink_(recordOf(RecordKind::SetPc, {{kThread, tasklet}, {kNewPc, pc}}));
 }
 
-std::size_t RecordedDpu::run(std::uint64_t turns) {
+std::size_t RecordedDpu::run(std::uint64_t turns, Course* course) {
     std::array<dpu::Step, kStepsAtOnce> steps;
-    const std::size_t done = execute(processor_, std::span(steps).first(std::min<std::uint64_t>(turns, steps.size())));
+    const std::size_t done =
+        execute(processor_, std::span(steps).first(std::min<std::uint64_t>(turns, steps.size())), course);
     sink_(std::as_bytes(std::span(steps).first(done)));
     return done;
+}
+
+void RecordedDpu::repeat(const Course& course) {
+    std::array<dpu::Step, kStepsAtOnce> steps;
+    sink_(std::as_bytes(std::span(steps).first(simulator::repeat(processor_, steps, course))));
 }
 
 void RecordedDpu::mark(dpu::Activity activity, bool begins) {

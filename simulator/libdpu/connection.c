@@ -112,18 +112,21 @@ static void get(Connection* from, void* bytes, size_t size) {
     }
 }
 
-static void putRequest(Connection* to, Job* job) {
+static void putRequest(Connection* to, Job* job, bool copies) {
     Piece callers = {0};
     job->request.callerBytes = appendCallers(&callers, &job->stack);
     job->request.functionBytes = strlen(job->function);
     job->request.thread = (uintptr_t)pthread_self();
     job->request.bufferBytes = job->buffers.size;
+    job->request.extents = copies && job->pieceCount <= kMostExtents ? job->pieceCount : 0;
     put(to, &job->request, sizeof job->request);
     put(to, job->ids, job->request.dpus * sizeof *job->ids);
     put(to, job->function, job->request.functionBytes);
     put(to, job->name, job->request.nameBytes);
     put(to, callers.bytes, callers.size);
     put(to, job->buffers.bytes, job->buffers.size);
+    for (uint32_t index = 0; index < job->request.extents; ++index)
+        put(to, &(struct Extent){(uintptr_t)job->pieces[index].bytes, job->pieces[index].size}, sizeof(struct Extent));
     free(callers.bytes);
 }
 
@@ -148,7 +151,7 @@ DpuStatus exchange(Job* job) {
         (call == kCopyTo || call == kCopyFrom || call == kBroadcast) && (job->request.flags & kOnlyCheck) == 0;
     Connection* connection = takeConnection();
     struct Reply reply = {kNoSimulator, {0}, 0};
-    putRequest(connection, job);
+    putRequest(connection, job, copies);
     if (call == kLoad)
         putPieces(connection, job);
     flush(connection);

@@ -83,6 +83,7 @@ DpuStatus announce(Job* job, struct Reply* reply) {
     check.reply = reply ? reply : &own;
     const DpuStatus status = exchange(&check);
     job->request.number = check.reply->values[0];
+    job->request.ordinal = check.reply->values[2];
     return status;
 }
 

@@ -104,18 +104,24 @@ enum {
     kBySymbol = 1,
     kAtOnce = 2,
     kGathers = 4,
-    kOnlyCheck = 8, ///< Nothing is carried out. Gives the call's number, and whether any buffer is too small.
+    kOnlyCheck = 8, ///< Nothing is carried out. Gives `number`, whether any buffer is too small, and `ordinal`.
     kLater = 16,    ///< The host does not wait for it.
     kPart = 32,     ///< One rank's share of the call `number`, which has been checked, or a wait of the library's own.
     kSameBytes = 64 ///< Its buffers are those of each DPU.
 };
 enum { kAllDpus = -1, kFirstSdkWithQueues = 20210 };
-enum { kFullRank = 64, kMostDpus = 4096, kMostTextBytes = 1 << 16, kMostProgramBytes = 1 << 28 };
+enum {
+    kFullRank = 64,
+    kMostDpus = 4096,
+    kMostTextBytes = 1 << 16,
+    kMostProgramBytes = 1 << 28,
+    kMostExtents = 1 << 18
+};
 /// Starts the path of a caller that is a line of a script. The file, this mark again and the function follow.
 enum { kScriptMark = 1 };
 
-/// It is followed by the ids of the DPUs, the function, the name, the callers and the buffers. Each caller is an
-/// address or line of 8 bytes, a path and a NUL.
+/// It is followed by the ids of the DPUs, the function, the name, the callers, the buffers and the extents. Each caller
+/// is an address or line of 8 bytes, a path and a NUL.
 struct Request {
     uint32_t call;
     uint32_t sdk; ///< The host's version of the SDK, such as 20213.
@@ -124,8 +130,15 @@ struct Request {
     uint32_t symbolAddress, symbolSize;
     uint64_t offset, size;
     uint32_t functionBytes, bufferBytes;
-    uint32_t ranks, number;
+    uint32_t ranks;
+    uint32_t number, ordinal; ///< Of a part: its process's launches so far, and its call's place among all calls.
+    uint32_t extents;
     uint64_t thread; ///< Tells the threads of one process apart.
+};
+
+/// Where the next bytes of a copy are in the host's memory; address 0 for padding. A copy has all of them or none.
+struct Extent {
+    uint64_t address, size;
 };
 
 enum BufferKind { kUnknownBuffer, kHeapBuffer, kFreedBuffer, kStaticBuffer };
@@ -143,7 +156,7 @@ struct Buffer {
 
 struct Reply {
     uint32_t status;
-    uint32_t values[2];
+    uint32_t values[3];
     uint32_t bytes; ///< So many follow.
 };
 

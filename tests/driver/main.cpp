@@ -29,7 +29,7 @@ public:
         std::uint64_t first = 0, second = 0, third = 0;
         std::getline(words >> command >> first >> second >> third >> std::ws, text);
         if (command == "load")
-            dpu_.load(adapters::readImage(text), text);
+            dpu_.load(simulator::Delivery::of(adapters::readImage(text), text));
         else if (command == "write")
             write(first, second, text);
         else if (command == "read" || command == "peek")
@@ -56,16 +56,16 @@ private:
         std::vector<std::byte> bytes;
         for (std::size_t at = 0; at < digits.size(); at += 2)
             bytes.push_back(static_cast<std::byte>(std::stoi(digits.substr(at, 2), nullptr, 16)));
-        dpu_.write(spaceOf(isWram), address, bytes);
+        dpu_.write({spaceOf(isWram), address, bytes});
     }
 
     std::string read(bool isWram, dpu::Address address, std::size_t size, bool isRecorded) {
         const std::size_t before = trace_.size();
-        std::vector<std::byte> bytes(size);
-        dpu_.read(spaceOf(isWram), address, bytes);
+        std::string text;
+        dpu_.read(dpu::spanOf(spaceOf(isWram), address, size), [&](auto bytes) { text += inHex(bytes); });
         if (!isRecorded)
             trace_.resize(before);
-        return inHex(bytes);
+        return text;
     }
 
     std::string run(std::uint64_t turns) {

@@ -3,7 +3,9 @@
 #include "adapters/elf/image_reader.h"
 #include "adapters/elf/program_reader.h"
 #include "base/memory_file.h"
+#include "base/text.h"
 #include "simulator/host/log.h"
+#include "simulator/host/recorded_dpu.h"
 
 using namespace dpucheck;
 
@@ -13,11 +15,15 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     try {
         const simulator::Image image = adapters::readImage(file.path());
         const auto dpu = std::make_unique<simulator::RecordedDpu>(image.chip, simulator::QueueOrder(), [](auto) {});
-        dpu->load(image, "program");
+        dpu->load(simulator::Delivery::of(image, "program"));
         dpu->start(0, 0);
         dpu->run();
         adapters::readProgram(file.path());
-        simulator::readLog(*dpu, image);
+        simulator::readLog(image.chip, image, [&](const dpu::Span& span) {
+            std::string bytes;
+            dpu->read(span, [&](auto part) { bytes += base::textOfBytes(part); });
+            return bytes;
+        });
     } catch (const base::Error&) { // A refusal is the right answer to most inputs.
     }
     return 0;

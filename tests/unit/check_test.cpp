@@ -19,7 +19,7 @@ check::Checker ringChecker() {
 
 std::vector<std::byte> ringBytes() {
     std::vector<std::byte> all;
-    adapters::readTraceFile(kTrace, false, [&](std::span<const std::byte> bytes, std::uint64_t) {
+    adapters::readTraceFile(kTrace, [&](std::span<const std::byte> bytes, std::uint64_t) {
         all.insert(all.end(), bytes.begin(), bytes.end());
         return true;
     });

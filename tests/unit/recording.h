@@ -13,7 +13,7 @@ public:
     Recording(const std::filesystem::path& project, const std::string& trace, engine::ReplayOptions options = {})
         : trace_(project / trace), files_(std::make_shared<adapters::ProjectFiles>(project)),
           finder_(std::make_shared<rules::Config>(), {.project = files_}), options_(options) {
-        adapters::readTraceFile(trace_, false, [&](std::span<const std::byte> bytes, std::uint64_t) {
+        adapters::readTraceFile(trace_, [&](std::span<const std::byte> bytes, std::uint64_t) {
             bytes_.insert(bytes_.end(), bytes.begin(), bytes.end());
             return true;
         });

@@ -125,7 +125,7 @@ private:
 
 TEST_CASE("every instruction does what it did on the vendor's simulator") {
     std::string text;
-    adapters::readTraceFile(TEST_DATA "/isa-semantics.tsv.xz", false, [&](std::span<const std::byte> bytes, auto) {
+    adapters::readTraceFile(TEST_DATA "/isa-semantics.tsv.xz", [&](std::span<const std::byte> bytes, auto) {
         text.append(reinterpret_cast<const char*>(bytes.data()), bytes.size());
         return true;
     });

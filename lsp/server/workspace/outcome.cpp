@@ -56,15 +56,13 @@ OutcomeBuilder::OutcomeBuilder(std::filesystem::path project, std::shared_ptr<co
     addProblems(check::problemsOfWarnings(*outcome_.config));
 }
 
-void OutcomeBuilder::addTrace(const std::filesystem::path& trace, rules::Report report, bool isBeingWritten) {
+void OutcomeBuilder::addTrace(rules::Report report, bool isBeingWritten) {
     const auto stale = std::ranges::find(report.problems, rules::Problem::Kind::StaleProgram, &rules::Problem::kind);
     if (stale != report.problems.end())
         return stale_.push_back(*stale);
     ++(isBeingWritten ? growing_ : settled_);
     if (isBeingWritten)
         std::erase_if(report.problems, isFailure);
-    for (rules::Finding& finding : report.findings)
-        finding.first.trace = trace;
     outcome_.report.absorb(std::move(report));
 }
 

@@ -58,7 +58,7 @@ public:
     OutcomeBuilder(std::filesystem::path project, std::shared_ptr<const rules::Config> config,
                    std::vector<rules::Mistake> mistakes);
 
-    void addTrace(const std::filesystem::path& trace, rules::Report report, bool isBeingWritten);
+    void addTrace(rules::Report report, bool isBeingWritten);
     void addRecord(const check::KeptRun& run, rules::Report report);
     void addProblems(std::vector<rules::Problem> problems);
     void addProfile(std::filesystem::file_time_type written, rules::Profile profile);

@@ -46,6 +46,9 @@ void RunCheck::plan(const Setting& setting, const Paths& files, const Changes& c
                                                                              .usesNearestConfig = true,
                                                                              .profile = true,
                                                                              .advises = true});
+    const auto isListed = [&](const adapters::RunRecord::Trace& trace) { return files.contains(folder_ / trace.file); };
+    keptReport_ = run_ && std::ranges::all_of(run_->record().contents.traces, isListed) ? checker_->keptReportOf(*run_)
+                                                                                        : std::nullopt;
 }
 
 bool RunCheck::readRecord(const Paths& files, const Changes& changes) {
@@ -110,12 +113,13 @@ bool RunCheck::sourcesAreInDoubt() const {
 }
 
 bool RunCheck::takesPart(const fs::path& file, const Trace& trace) const {
-    return !trace.isCleared && !(run_ && (run_->supersedes(file) || (trace.isDue && run_->isUnderWay())));
+    return !trace.isCleared &&
+           !(run_ && (run_->supersedes(file) || (trace.isDue && run_->isUnderWay() && !isCovered(file))));
 }
 
 void RunCheck::addJobs(std::vector<ReplayJob>& jobs) {
     for (auto& entry : traces_)
-        if (entry.second.isDue && takesPart(entry.first, entry.second))
+        if (entry.second.isDue && !isCovered(entry.first) && takesPart(entry.first, entry.second))
             jobs.push_back(
                 {entry.first, std::bind_front(&RunCheck::advance, this, entry.first, std::ref(entry.second))});
 }
@@ -172,23 +176,27 @@ void RunCheck::addTo(OutcomeBuilder& builder) {
     if (!isUnderWay)
         profile_ = {};
     fs::file_time_type newest = fs::file_time_type::min();
-    bool isShown = false;
+    bool isShown = false, hasKeptReport = false;
     for (const auto& [file, trace] : traces_) {
         std::error_code ignored;
         newest = std::max(newest, fs::last_write_time(file, ignored));
         if (!takesPart(file, trace))
             continue;
-        rules::Report report = trace.report;
-        if (run_)
+        if (isCovered(file) && std::exchange(hasKeptReport, true))
+            continue;
+        rules::Report report = isCovered(file) ? keptReport_.value() : trace.report;
+        if (run_ && !isCovered(file))
             run_->amend(file, report);
+        else if (run_ && run_->isOutdated())
+            report.markAsOfEarlierRun();
         if (!isUnderWay && !hasProblem(report, Problem::Kind::StaleProgram))
             profile_.absorb(report.profile);
         report.profile = {};
-        builder.addTrace(file, std::move(report), trace.isBeingWritten);
+        builder.addTrace(std::move(report), trace.isBeingWritten);
         isShown = true;
     }
     if (run_ && (!isRecordCleared_ || isUnderWay)) {
-        rules::Report report = checker_->reportOf(*run_);
+        rules::Report report = checker_->reportOf(*run_, keptReport_.has_value());
         if (!isUnderWay)
             profile_.absorb(report.profile);
         report.profile = {};

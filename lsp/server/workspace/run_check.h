@@ -57,6 +57,7 @@ private:
     bool programChanged(const Changes& changes) const;
     bool sourcesAreInDoubt() const;
     bool isLatestOf(const std::vector<RunCheck*>& others) const;
+    bool isCovered(const std::filesystem::path& file) const { return keptReport_ && run_->entryOf(file); }
     bool takesPart(const std::filesystem::path& file, const Trace& trace) const;
     void advance(const std::filesystem::path& file, Trace& trace, const std::stop_token& stop,
                  const check::TraceFollower::Progress& progress);
@@ -67,6 +68,7 @@ private:
     std::shared_ptr<adapters::SourceCache> sources_;
     std::unique_ptr<check::Checker> checker_;
     std::shared_ptr<const check::KeptRun> run_;
+    std::optional<rules::Report> keptReport_; ///< It stands for the traces that `run_` lists.
     std::optional<BuildOfRun> build_;
     Paths companions_; ///< Of a run that has ended.
     std::map<std::filesystem::path, Trace> traces_;

@@ -1,15 +1,26 @@
 #include "debug/time/tape.h"
 
+#include "adapters/script/record_stream.h"
+
 namespace dpucheck::debug {
 
-Tape::Tape(const std::filesystem::path& trace) : trace_(trace) {
-    adapters::readHostNotes(trace, [&](adapters::HostNote note, adapters::StoredData data) {
-        notes_.push_back({std::move(note), data});
-    });
+Tape::Tape(const std::filesystem::path& trace) {
+    if (adapters::isScript(trace)) {
+        repeat_ = std::make_unique<adapters::SeekableRepeat>(trace);
+        script_ = std::make_unique<adapters::ScriptReader>(trace);
+        for (std::uint64_t offset = script_->start(); std::optional entry = script_->read(offset);)
+            if (auto* note = std::get_if<adapters::script::Note>(&*entry))
+                notes_.push_back({std::move(*note)});
+    } else {
+        trace_ = std::make_unique<adapters::SeekableTrace>(trace);
+        adapters::readHostNotes(trace, [&](adapters::HostNote note, adapters::StoredData data) {
+            notes_.push_back({{std::move(note)}, data});
+        });
+        if (!notes_.empty())
+            data_ = std::make_unique<adapters::SeekableTrace>(adapters::hostNotesOf(trace));
+    }
     if (!std::ranges::is_sorted(notes_, {}, &Note::record))
-        throw base::Error("the notes on the host beside it are damaged");
-    if (!notes_.empty())
-        data_.emplace(adapters::hostNotesOf(trace));
+        throw base::Error("the notes on its host are damaged");
 }
 
 rules::HostLine Tape::hostLineAt(std::uint64_t record) const {
@@ -31,7 +42,7 @@ bool Tape::play(std::uint64_t from, std::uint64_t to, Player& player) {
 
 bool Tape::playBytes(std::uint64_t offset, std::uint64_t end, Player& player) {
     while (offset < end) {
-        std::span<const std::byte> bytes = trace_.at(offset);
+        std::span<const std::byte> bytes = repeat_ ? repeat_->at(offset) : trace_->at(offset);
         bytes = bytes.first(std::min<std::uint64_t>(bytes.size(), end - offset));
         if (bytes.empty() || !player.feed(bytes))
             return false;
@@ -40,15 +51,29 @@ bool Tape::playBytes(std::uint64_t offset, std::uint64_t end, Player& player) {
     return true;
 }
 
-void Tape::supply(const Note& note, engine::Machine& machine) {
-    for (std::uint32_t done = 0; data_ && done < note.data.size;) {
-        std::span<const std::byte> bytes = data_->at(note.data.offset + done);
+void Tape::readData(const Note& note, const std::function<void(std::span<const std::byte>)>& take) {
+    std::int64_t room = note.span.end - note.span.begin;
+    for (const adapters::StoredPiece& piece : note.data) {
+        if ((room -= piece.size) < 0)
+            throw base::Error("the notes on its host are damaged");
+        take(script_->data().read(piece));
+    }
+    for (std::uint32_t done = 0; done < note.beside.size;) {
+        std::span<const std::byte> bytes = data_->at(note.beside.offset + done);
         if (bytes.empty())
             throw base::Error("the notes on the host beside it have changed");
-        bytes = bytes.first(std::min<std::size_t>(bytes.size(), note.data.size - done));
-        machine.supply(note.span.space, note.span.begin + done, bytes);
+        bytes = bytes.first(std::min<std::size_t>(bytes.size(), note.beside.size - done));
+        take(bytes);
         done += bytes.size();
     }
+}
+
+void Tape::supply(const Note& note, engine::Machine& machine) {
+    auto address = static_cast<dpu::Address>(note.span.begin);
+    readData(note, [&](std::span<const std::byte> bytes) {
+        machine.supply(note.span.space, address, bytes);
+        address += bytes.size();
+    });
 }
 
 } // namespace dpucheck::debug

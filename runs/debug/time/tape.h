@@ -1,12 +1,11 @@
 #pragma once
 
-#include "adapters/trace/host_notes.h"
-#include "adapters/trace/seekable_trace.h"
+#include "adapters/script/seekable_repeat.h"
 #include "engine/machine.h"
 
 namespace dpucheck::debug {
 
-/// A trace with the data that the host sent, to be played from any record. Throws Error.
+/// A trace or a script, with the data that the host sent, to be played from any record. Throws Error.
 class Tape {
 public:
     class Player {
@@ -17,8 +16,8 @@ public:
         /// Null before the trace's header has ended.
         virtual engine::Machine* machine() = 0;
     };
-    struct Note : adapters::HostNote {
-        adapters::StoredData data;
+    struct Note : adapters::script::Note {
+        adapters::StoredData beside; ///< In the place of `data`, for a trace.
     };
 
     explicit Tape(const std::filesystem::path& trace);
@@ -29,13 +28,17 @@ public:
     rules::HostLine hostLineAt(std::uint64_t record) const;
     /// Plays the records [from, to). Returns false if the trace or the player has ended before.
     bool play(std::uint64_t from, std::uint64_t to, Player& player);
+    /// Gives `take` what the copy or load has sent, a part at a time.
+    void readData(const Note& note, const std::function<void(std::span<const std::byte>)>& take);
 
 private:
     bool playBytes(std::uint64_t offset, std::uint64_t end, Player& player);
     void supply(const Note& note, engine::Machine& machine);
 
-    adapters::SeekableTrace trace_;
-    std::optional<adapters::SeekableTrace> data_;
+    // The first two, or the other two.
+    std::unique_ptr<adapters::SeekableRepeat> repeat_;
+    std::unique_ptr<adapters::ScriptReader> script_;
+    std::unique_ptr<adapters::SeekableTrace> trace_, data_;
     std::vector<Note> notes_;
 };
 

@@ -44,10 +44,9 @@ struct Matcher final : engine::Watcher {
     Found found;
 };
 
-check::CheckOptions withContents(check::CheckOptions options, const std::filesystem::path& trace) {
-    std::error_code ignored;
-    options.contents = exists(adapters::hostNotesOf(trace), ignored) ? engine::ReplayOptions::Contents::Complete
-                                                                     : engine::ReplayOptions::Contents::Seen;
+check::CheckOptions withContents(check::CheckOptions options, const Tape& tape) {
+    options.contents =
+        tape.notes().empty() ? engine::ReplayOptions::Contents::Seen : engine::ReplayOptions::Contents::Complete;
     return options;
 }
 
@@ -55,8 +54,8 @@ check::CheckOptions withContents(check::CheckOptions options, const std::filesys
 
 Timeline::Timeline(std::shared_ptr<const rules::Config> config, check::CheckOptions options,
                    const std::filesystem::path& trace, const std::stop_token& stop, CheckpointLimits limits)
-    : config_(std::move(config)), options_(withContents(std::move(options), trace)), limits_(limits),
-      finder_(config_, options_), tape_(trace),
+    : config_(std::move(config)), tape_(trace), options_(withContents(std::move(options), tape_)), limits_(limits),
+      finder_(config_, options_),
       cursor_(finder_, trace, {.contents = options_.contents}), checkpoints_{cursor_.save()} {
     scout(trace, stop);
 }

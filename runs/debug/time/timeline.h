@@ -74,10 +74,10 @@ private:
     void playTo(std::uint64_t record);
 
     std::shared_ptr<const rules::Config> config_;
+    Tape tape_;
     check::CheckOptions options_;
     CheckpointLimits limits_;
     check::ProgramFinder finder_;
-    Tape tape_;
     Cursor cursor_;
     rules::Report report_;
     std::vector<const check::Executable*> executables_;

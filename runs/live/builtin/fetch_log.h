@@ -2,7 +2,6 @@
 
 #include <cstdint>
 #include <map>
-#include <span>
 #include <vector>
 
 namespace dpucheck::live {
@@ -10,9 +9,12 @@ namespace dpucheck::live {
 /// Digests of what a host fetched from one DPU, each with that of all that it had sent before.
 class FetchLog {
 public:
-    void noteSent(std::uint64_t where, std::span<const std::byte> bytes);
+    /// That of some bytes, and then a further part of them.
+    static std::uint64_t chained(std::uint64_t digest, std::uint64_t part);
+
+    void noteSent(std::uint64_t where, std::uint64_t digest);
     /// Returns whether `reference` has the same fetch after the same input, with other bytes. It may be null.
-    bool noteFetched(std::uint64_t where, std::span<const std::byte> bytes, const FetchLog* reference);
+    bool noteFetched(std::uint64_t where, std::uint64_t size, std::uint64_t digest, const FetchLog* reference);
 
     /// Whether any fetch came after other input than in the reference, and whether any may have had other bytes after
     /// the same.

@@ -15,6 +15,10 @@ std::uint64_t whereOf(const dpu::Span& span) {
     return span.begin + (span.space == dpu::Space::Mram ? dpu::kMramBase : 0);
 }
 
+adapters::HostNote noteOf(NoteKind kind, const CallOnDpu& call, const dpu::Span& span) {
+    return {.kind = kind, .stack = call.stack, .span = span, .call = call.number, .extents = call.extents};
+}
+
 /// The tests hold the simulator to the vendor's records in the vendor's order, and the clock to its plain model.
 simulator::Schedule defaultOrder() {
     const std::string oracle = environmentValue("DPUCHECK_TEST_ORDER");
@@ -50,6 +54,7 @@ LiveDpu::LiveDpu(LiveTrace trace, std::uint32_t place, const ScheduleOfRun& sche
       name_(
           check::dpuNameOf(check::traceNameOf(place / simulator::wire::kFullRank, place % simulator::wire::kFullRank))),
       timekeeper_(timekeeper) {
+    trace_.keepAsScript();
     if (schedule.fetches)
         fetches_ = &(*schedule.fetches)[place];
     if (schedule.reference && schedule.reference->contains(place))
@@ -74,11 +79,21 @@ void LiveDpu::retire() {
 }
 
 simulator::RecordedDpu& LiveDpu::dpu(const dpu::Chip& chip) {
-    if (!dpu_)
+    if (!dpu_) {
+        trace_.keep(adapters::script::Allocation{chip});
         dpu_ = std::make_unique<simulator::RecordedDpu>(
             chip, seed_ ? simulator::Schedule(simulator::SeededOrder(*seed_, place_)) : defaultOrder(),
-            [this](std::span<const std::byte> bytes) { trace_.feed(bytes); });
+            std::bind_front(&LiveDpu::takeRecords, this));
+    }
     return *dpu_;
+}
+
+void LiveDpu::takeRecords(std::span<const std::byte> bytes) {
+    if (adapters::script::Entry* entry = std::exchange(stretch_, nullptr)) {
+        std::get<adapters::script::Stretch>(*entry).checksum = base::checksumOf(bytes);
+        trace_.keep(*entry);
+    }
+    trace_.feed(bytes);
 }
 
 dpu::Chip LiveDpu::chip(const simulator::Image* image) {
@@ -86,28 +101,27 @@ dpu::Chip LiveDpu::chip(const simulator::Image* image) {
     return dpu_ ? dpu_->processor().chip : image ? image->chip : dpu::Chip();
 }
 
-void LiveDpu::load(const LoadedProgram& program, const engine::SharedStack& call) {
+void LiveDpu::load(const LoadedProgram& program, const simulator::Delivery& delivery, const CallOnDpu& call) {
     const Turn turn(*this);
     settleTime();
     simulator::RecordedDpu& target = dpu(program.image.chip);
-    for (const simulator::Image::Segment& segment : program.image.segments)
-        trace_.note({.kind = NoteKind::Load,
-                     .stack = call,
-                     .span = dpu::spanOf(segment.space, segment.address, segment.bytes.size())},
-                    segment.bytes);
-    target.load(program.image, program.path);
+    for (const simulator::Parcel& segment : delivery.segments)
+        trace_.note(noteOf(NoteKind::Load, call, segment.span), &segment);
+    trace_.keepProgram(delivery);
+    target.load(delivery);
     program_ = &program;
     if (fetches_)
-        fetches_->noteSent(~std::uint64_t{program.number}, {});
+        fetches_->noteSent(~std::uint64_t{program.number}, 0);
 }
 
-void LiveDpu::write(const dpu::Span& span, std::span<const std::byte> bytes, const engine::SharedStack& call) {
+void LiveDpu::write(const simulator::Parcel& parcel, const CallOnDpu& call) {
     const Turn turn(*this);
     simulator::RecordedDpu& target = dpu();
-    trace_.note({.kind = NoteKind::CopyTo, .stack = call, .span = span}, bytes);
-    target.write(span.space, span.begin, bytes);
+    trace_.note(noteOf(NoteKind::CopyTo, call, parcel.span), &parcel);
+    target.write(parcel);
     if (fetches_)
-        fetches_->noteSent(whereOf(span), bytes);
+        for (const simulator::Parcel::Piece& piece : parcel.pieces)
+            fetches_->noteSent(whereOf(parcel.span), piece.digest.low);
 }
 
 void LiveDpu::noteStray(const engine::StrayBytes& stray) {
@@ -125,6 +139,7 @@ void LiveDpu::copyIram(dpu::Pc slot, std::span<std::byte> bytes, bool toDpu) {
         std::uint64_t word = dpu().processor().code->operations()[slot].encoding;
         if (toDpu) {
             std::memcpy(&word, bytes.data(), sizeof word);
+            trace_.keep(adapters::script::IramWrite{slot, word & dpu::kWordMask});
             dpu().writeIram(slot, word & dpu::kWordMask);
         } else {
             std::memcpy(bytes.data(), &word, sizeof word);
@@ -132,23 +147,37 @@ void LiveDpu::copyIram(dpu::Pc slot, std::span<std::byte> bytes, bool toDpu) {
     }
 }
 
-void LiveDpu::read(const dpu::Span& span, std::span<std::byte> into, const engine::SharedStack& call) {
-    const Turn turn(*this);
+std::uint64_t LiveDpu::fetch(const dpu::Span& span, const simulator::RecordedDpu::Sink& take, const CallOnDpu& call) {
     simulator::RecordedDpu& source = dpu();
-    trace_.note({.kind = NoteKind::CopyFrom, .stack = call, .span = span});
-    source.read(span.space, span.begin, into);
+    trace_.note(noteOf(NoteKind::CopyFrom, call, span));
+    std::uint64_t digest = 0;
+    source.read(span, [&](std::span<const std::byte> part) {
+        digest = fetches_ ? FetchLog::chained(digest, base::checksumOf(part)) : 0;
+        take(part);
+    });
+    return digest;
+}
+
+void LiveDpu::read(const dpu::Span& span, const simulator::RecordedDpu::Sink& take, const CallOnDpu& call) {
+    const Turn turn(*this);
+    const std::uint64_t digest = fetch(span, take, call);
     // Times differ from schedule to schedule, and may be anywhere in what is fetched.
-    if (fetches_ && fetches_->noteFetched(whereOf(span), into, reference_) && !source.processor().hasReadCounter)
+    if (fetches_ && fetches_->noteFetched(whereOf(span), span.end - span.begin, digest, reference_) &&
+        !dpu_->processor().hasReadCounter)
         trace_.note({.kind = NoteKind::FetchDiffers, .span = span, .seed = seed_.value_or(0)});
 }
 
-std::string LiveDpu::readLog() {
+std::string LiveDpu::readLog(std::uint32_t call) {
     const Turn turn(*this);
     if (!program())
         throw simulator::Refusal(simulator::wire::kNoLog, "a read of the log before any program is loaded");
-    std::string text = simulator::readLog(dpu(), program()->image);
+    std::string text = simulator::readLog(dpu().processor().chip, program()->image, [&](const dpu::Span& span) {
+        std::string bytes;
+        fetch(span, [&](std::span<const std::byte> part) { bytes += base::textOfBytes(part); }, {.number = call});
+        return bytes;
+    });
     if (fetches_)
-        fetches_->noteFetched(UINT32_MAX, std::as_bytes(std::span(text)), reference_);
+        fetches_->noteFetched(UINT32_MAX, text.size(), base::checksumOf(std::as_bytes(std::span(text))), reference_);
     return text;
 }
 
@@ -180,13 +209,13 @@ void LiveDpu::settleTime() {
                          .count = accounts.skippedSpins[lock]});
 }
 
-bool LiveDpu::start(const engine::SharedStack& call, Timekeeper::LaunchId launch) {
+bool LiveDpu::start(const CallOnDpu& call, Timekeeper::LaunchId launch) {
     const Turn turn(*this);
     if (hasFaulted_ || !program() || state_ != State::Idle) {
         timekeeper_.endOnDpu(launch, name_, nullptr, {});
         return false;
     }
-    trace_.note({.kind = NoteKind::Launch, .stack = call, .launch = launch.second});
+    trace_.note({.kind = NoteKind::Launch, .stack = call.stack, .launch = launch.second, .call = call.number});
     timed_ = launch;
     if (clock()) {
         clock()->logTo(log_);
@@ -202,8 +231,12 @@ LiveDpu::State LiveDpu::runSlice() {
         waitingCalls_.wait(calls);
     const std::lock_guard lock(mutex_);
     std::size_t turns = 0;
+    thread_local adapters::script::Entry stretch = adapters::script::Stretch();
+    simulator::Course& course = std::get<adapters::script::Stretch>(stretch).course;
     while (turns < kTurnsInSlice && dpu_->processor().isRunning() && !endsRun_ && waitingCalls_ == 0) {
-        turns += dpu_->run();
+        course.clear();
+        stretch_ = trace_.isKept() ? &stretch : nullptr;
+        turns += dpu_->run(UINT64_MAX, stretch_ ? &course : nullptr);
         endsRun_ = trace_.endsRun();
     }
     hasFaulted_ = dpu_->processor().hasFaulted;

@@ -22,6 +22,13 @@ struct ScheduleOfRun {
     bool isControl = false;             ///< It only shows whether the host does again what it did.
 };
 
+/// The host's call that something is done for.
+struct CallOnDpu {
+    engine::SharedStack stack; ///< Null for the copies that read a log.
+    std::uint32_t number = 0;
+    std::vector<engine::HostExtent> extents; ///< Of this DPU's bytes.
+};
+
 /// One place in a rank, whose trace goes on from one allocation to the next. Thread-safe.
 class LiveDpu {
 public:
@@ -42,18 +49,18 @@ public:
     const LoadedProgram* program() const { return program_; }
     /// That of the first program, else of `image`.
     dpu::Chip chip(const simulator::Image* image = nullptr);
-    void load(const LoadedProgram& program, const engine::SharedStack& call);
-    void write(const dpu::Span& span, std::span<const std::byte> bytes, const engine::SharedStack& call);
+    void load(const LoadedProgram& program, const simulator::Delivery& delivery, const CallOnDpu& call);
+    void write(const simulator::Parcel& parcel, const CallOnDpu& call);
     /// Of the `write` that follows.
     void noteStray(const engine::StrayBytes& stray);
     /// From the slot on, 8 bytes each.
     void copyIram(dpu::Pc slot, std::span<std::byte> bytes, bool toDpu);
-    void read(const dpu::Span& span, std::span<std::byte> into, const engine::SharedStack& call);
+    void read(const dpu::Span& span, const simulator::RecordedDpu::Sink& take, const CallOnDpu& call);
     /// Throws simulator::Refusal.
-    std::string readLog();
+    std::string readLog(std::uint32_t call);
 
     /// Returns whether `runSlice` is now due. A DPU that has faulted does not start.
-    bool start(const engine::SharedStack& call, Timekeeper::LaunchId launch);
+    bool start(const CallOnDpu& call, Timekeeper::LaunchId launch);
     /// Returns how the launch stands, which is for `endLaunch` to make known.
     State runSlice();
     void endLaunch(State outcome) noexcept { setState(outcome); }
@@ -80,6 +87,9 @@ private:
     class Turn;
 
     simulator::RecordedDpu& dpu(const dpu::Chip& chip = {});
+    void takeRecords(std::span<const std::byte> bytes);
+    /// Returns a digest of the bytes, if any run is compared.
+    std::uint64_t fetch(const dpu::Span& span, const simulator::RecordedDpu::Sink& take, const CallOnDpu& call);
     simulator::TimedOrder* clock();
     void endTimedLaunch();
     void setState(State state) noexcept;
@@ -99,6 +109,7 @@ private:
     FetchLog* fetches_ = nullptr;
     const FetchLog* reference_ = nullptr;
     std::unique_ptr<simulator::RecordedDpu> dpu_;
+    adapters::script::Entry* stretch_ = nullptr; ///< While one that is kept runs.
 
     std::atomic<const LoadedProgram*> program_ = nullptr;
     std::atomic<bool> hasFaulted_ = false, endsRun_ = false;

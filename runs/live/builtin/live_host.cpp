@@ -58,19 +58,13 @@ void LiveHost::noteCost(const engine::HostStack& stack, const engine::CostEvent&
 
 void LiveHost::setTime(rules::RunTime time) {
     if (context_.kept)
-        adapters::HostCallWriter::write(context_.kept->calls().writer(), time);
+        context_.kept->keepTime(time);
     check_->setTime(std::move(time));
 }
 
 void LiveHost::keepAndJudge(const engine::HostStack& stack, const engine::Event& event) {
-    if (KeptTraces* kept = context_.kept) {
-        kept->keepHostSources(stack);
-        if (event.kind == engine::EventKind::HostBuffer)
-            if (const engine::SharedStack& allocation =
-                    static_cast<const engine::HostBufferEvent&>(event).buffer.allocation)
-                kept->keepHostSources(*allocation);
-        writer_.write(kept->calls().writer(), stack, event);
-    }
+    if (context_.kept)
+        context_.kept->keepCall(stack, event);
     if (check_->judge(stack, event) && event.kind < engine::EventKind::Cost && context_.watch.wantsFindings())
         context_.watch.addFindings(check_->report().findings);
 }

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "adapters/trace/host_calls.h"
 #include "check/host_check.h"
 #include "live/record_source.h"
 
@@ -19,6 +18,7 @@ public:
     /// The same for all connections of a process.
     std::shared_ptr<Process> processOf(pid_t process);
 
+    std::uint32_t numberCall() { return ++calls_; }
     /// Throws Error if the copy cannot be written.
     void note(const engine::HostStack& stack, const engine::HostCallEvent& call);
     void noteCost(const engine::HostStack& stack, const engine::CostEvent& cost);
@@ -39,7 +39,7 @@ private:
     SourceContext context_;
     std::mutex mutex_;
     std::unique_ptr<check::HostCheck> check_;
-    adapters::HostCallWriter writer_;
+    std::atomic<std::uint32_t> calls_ = 0;
     std::map<pid_t, std::weak_ptr<Process>> processes_;
     std::map<Thread, std::pair<engine::SharedStack, engine::HostCallEvent>> pending_;
     std::set<std::string> lacked_;

@@ -69,7 +69,7 @@ Request::Request(const Channel& channel, adapters::HostLines& lines, std::string
     constexpr std::uint32_t kMostBufferBytes = 1 << 23;
     channel.receive(std::as_writable_bytes(std::span(static_cast<wire::Request*>(this), 1)));
     if (call > wire::kRefuse || dpus > wire::kMostDpus || bufferBytes > kMostBufferBytes ||
-        std::max({nameBytes, callerBytes, functionBytes}) > wire::kMostTextBytes ||
+        extents > wire::kMostExtents || std::max({nameBytes, callerBytes, functionBytes}) > wire::kMostTextBytes ||
         (call == wire::kLoad && size > wire::kMostProgramBytes))
         refuseDamage();
     ids.resize(dpus);
@@ -87,6 +87,9 @@ Request::Request(const Channel& channel, adapters::HostLines& lines, std::string
         if (call == wire::kNotice || buffer.excess() != 0)
             buffers.push_back(std::move(buffer));
     }
+    static_assert(sizeof(engine::HostExtent) == sizeof(wire::Extent));
+    places.resize(extents);
+    channel.receive(std::as_writable_bytes(std::span(places)));
     if (call == wire::kLoad)
         executable = channel.receiveText(size);
 }

@@ -22,6 +22,7 @@ struct Request : simulator::wire::Request {
     engine::HostCallEvent event() const;
 
     std::vector<std::uint32_t> ids;
+    std::vector<engine::HostExtent> places; ///< Its extents.
     std::string function, name, executable;
     engine::SharedStack stack;
     std::vector<Buffer> buffers; ///< Those that its copy leaves, by DPU; or the one that a notice is about.

@@ -65,6 +65,8 @@ public:
         event_.launches = !isHosts                         ? request_.number
                           : request_.call == wire::kLaunch ? ++process_.launches
                                                            : process_.launches.load();
+        event_.number = !isHosts ? request_.ordinal : request_.call == wire::kPoll ? 0 : host_.numberCall();
+        reply_.values[2] = event_.number;
         if (isHosts)
             host_.notePending({&process_, request_.thread}, request_.stack, event_);
         try {
@@ -177,7 +179,8 @@ private:
         awaitTurn(wire::kAlreadyRunning, "a load");
         for (LiveDpu* dpu : dpus_)
             requireFit(program.image, dpu->chip(&program.image));
-        simulation_.forEach(dpus_, [&](LiveDpu& dpu) { dpu.load(program, request_.stack); });
+        const auto delivery = simulator::Delivery::of(program.image, program.path, &simulation_.pages());
+        simulation_.forEach(dpus_, [&](LiveDpu& dpu) { dpu.load(program, delivery, {request_.stack, event_.number}); });
         reply_.values[0] = program.number;
     }
 
@@ -207,7 +210,7 @@ private:
         beginLaunch();
         awaitTurn(wire::kAlreadyRunning, "a launch");
         for (LiveDpu* dpu : dpus_)
-            simulation_.launch(*dpu, request_.stack, launchId());
+            simulation_.launch(*dpu, {request_.stack, event_.number}, launchId());
         turn_.end();
         if (!request_.has(wire::kAtOnce))
             awaitOutcome();
@@ -241,7 +244,8 @@ private:
         std::vector<dpu::Span> spans;
         spans.reserve(dpus_.size());
         for (LiveDpu* dpu : dpus_)
-            if (spans.emplace_back(spanOn(*dpu)).begin != spans.front().begin)
+            if (const dpu::Span span = spans.emplace_back(spanOn(*dpu));
+                span.begin != spans.front().begin || span.space != spans.front().space)
                 throw Refusal(
                     wire::kDifferentPrograms,
                     base::concat("a copy of `", request_.name, "` on DPUs whose programs have it at different places"));
@@ -253,7 +257,8 @@ private:
         throw;
     }
 
-    void send(std::size_t index, const dpu::Span& span, std::span<const std::byte> bytes) {
+    void send(std::size_t index, const simulator::Parcel& parcel, const CallOnDpu& call) {
+        const dpu::Span& span = parcel.span;
         const std::size_t dpu = request_.has(wire::kSameBytes) ? 0 : index;
         for (const Request::Buffer& buffer : request_.buffers) {
             if (buffer.dpu != dpu)
@@ -262,7 +267,7 @@ private:
             dpus_[index]->noteStray(
                 {{span.space, end - static_cast<std::int64_t>(buffer.excess()), end}, buffer, request_.stack});
         }
-        dpus_[index]->write(span, bytes, request_.stack);
+        dpus_[index]->write(parcel, call);
     }
 
     void copy() {
@@ -290,26 +295,58 @@ private:
             (spans.front().space != dpu::Space::Wram || (waitsItsTurn() && !request_.has(wire::kAtOnce))))
             awaitTurn(wire::kMramBusy, "a copy of MRAM");
         sendReply();
+        if (!spans.empty() && request_.size != 0)
+            spans.front().space == dpu::Space::Iram ? copyIram(spans.front()) : copyData(spans.front());
+    }
+
+    void copyIram(const dpu::Span& span) {
         const bool toDpu = request_.call != wire::kCopyFrom;
-        std::vector<std::byte> bytes(spans.empty() ? 0 : request_.size);
-        for (std::size_t index = 0; index < dpus_.size() && !bytes.empty(); ++index) {
+        std::vector<std::byte> bytes(request_.size);
+        for (std::size_t index = 0; index < dpus_.size(); ++index) {
             if (toDpu && (index == 0 || request_.call == wire::kCopyTo))
                 channel_.receive(bytes);
-            if (spans[index].space == dpu::Space::Iram)
-                dpus_[index]->copyIram(spans[index].begin / dpu::kSlotBytes, bytes, toDpu);
-            else if (toDpu)
-                send(index, spans[index], bytes);
-            else
-                dpus_[index]->read(spans[index], bytes, request_.stack);
+            dpus_[index]->copyIram(span.begin / dpu::kSlotBytes, bytes, toDpu);
             if (!toDpu)
                 channel_.send(bytes);
         }
     }
 
+    void copyData(const dpu::Span& span) {
+        constexpr std::size_t kBytesAtOnce = 1 << 17;
+        CallOnDpu call{request_.stack, event_.number};
+        std::optional<simulator::Parcel> parcel;
+        std::string fetched;
+        const auto flush = [&] {
+            channel_.send(std::as_bytes(std::span(fetched)));
+            fetched.clear();
+        };
+        const auto take = [&](std::span<const std::byte> part) {
+            if (fetched.append(base::textOfBytes(part)).size() >= kBytesAtOnce)
+                flush();
+        };
+        auto extent = request_.places.begin();
+        for (std::size_t index = 0; index < dpus_.size(); ++index) {
+            const bool hasOwnBytes = index == 0 || request_.call != wire::kBroadcast;
+            if (hasOwnBytes)
+                call.extents.clear();
+            for (std::uint64_t size = 0; hasOwnBytes && size < request_.size && extent != request_.places.end();
+                 ++extent)
+                size += call.extents.emplace_back(*extent).size;
+            if (request_.call == wire::kCopyFrom) {
+                dpus_[index]->read(span, take, call);
+                continue;
+            }
+            if (hasOwnBytes)
+                parcel.emplace(span, std::bind_front(&Channel::receive, &channel_), &simulation_.pages());
+            send(index, parcel.value(), call);
+        }
+        flush();
+    }
+
     void readLog() {
         awaitTurn(wire::kMramBusy, "a read of the log");
         if (!dpus_.empty())
-            text_ = dpus_.front()->readLog();
+            text_ = dpus_.front()->readLog(event_.number);
     }
 
     const Channel& channel_;

@@ -120,7 +120,7 @@ void Simulation::forEach(Dpus dpus, const std::function<void(LiveDpu&)>& work) {
     left->wait();
 }
 
-void Simulation::launch(LiveDpu& dpu, const engine::SharedStack& call, Timekeeper::LaunchId id) {
+void Simulation::launch(LiveDpu& dpu, const CallOnDpu& call, Timekeeper::LaunchId id) {
     if (const LiveDpu* none = nullptr;
         (context_.kept || context_.checker.options().timeline) && logged_.compare_exchange_strong(none, &dpu))
         dpu.logTo(&log_);

@@ -20,6 +20,7 @@ public:
 
     Programs& programs() { return programs_; }
     adapters::HostLines& hostLines() { return hostLines_; }
+    simulator::PagePool& pages() { return pages_; }
     LiveHost& host() { return host_; }
     Timekeeper& timekeeper() { return timekeeper_; }
 
@@ -33,7 +34,7 @@ public:
 
     /// Does `work` for each, on the workers.
     void forEach(Dpus dpus, const std::function<void(LiveDpu&)>& work);
-    void launch(LiveDpu& dpu, const engine::SharedStack& call, Timekeeper::LaunchId id);
+    void launch(LiveDpu& dpu, const CallOnDpu& call, Timekeeper::LaunchId id);
     /// Stops the run if one of them asks for that, and then throws HostGone.
     void heed(Dpus dpus, const Channel& caller);
 
@@ -61,6 +62,7 @@ private:
     Programs& programs_;
     ScheduleOfRun schedule_;
     adapters::HostLines hostLines_;
+    simulator::PagePool pages_;
     LiveHost host_;
     Timekeeper timekeeper_;
     simulator::ActivityLog log_;

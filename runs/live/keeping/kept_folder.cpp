@@ -148,6 +148,18 @@ std::set<std::string> KeptFolder::ownFiles() const {
     return own_;
 }
 
+std::uint64_t KeptFolder::size() const {
+    std::set<std::string> files = ownFiles();
+    files.emplace(adapters::kRunRecordName);
+    std::uint64_t sum = 0;
+    for (const std::string& file : files) {
+        std::error_code error;
+        const std::uintmax_t bytes = fs::file_size(folder_ / file, error);
+        sum += error ? 0 : bytes;
+    }
+    return sum;
+}
+
 bool KeptFolder::isAskedToStop() const {
     return typeOf(adapters::markIn(folder_, token_, adapters::RunMark::Stop)) == fs::file_type::regular;
 }

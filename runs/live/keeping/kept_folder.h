@@ -21,6 +21,8 @@ public:
     /// What the run before has left, unless the command has removed it.
     adapters::RunRecord::Contents earlier() const;
     std::set<std::string> ownFiles() const;
+    /// Of those and the record, in bytes.
+    std::uint64_t size() const;
     bool isAskedToStop() const;
 
     /// Where to write a file until `putInPlace`.

@@ -1,7 +1,9 @@
 #include "live/keeping/run_keeper.h"
 
+#include "adapters/kept_report.h"
 #include "adapters/source/syntax/source_file.h"
 #include "check/kept_run.h"
+#include "check/problems.h"
 #include "live/problems.h"
 
 namespace dpucheck::live {
@@ -43,8 +45,8 @@ void describeEnd(RunRecord& record, const rules::Report& report, bool hasTraces)
 
 } // namespace
 
-RunKeeper::RunKeeper(const fs::path& folder, check::Checker& checker, RunRecord record)
-    : folder_(folder, record.schedules), checker_(checker), earlier_(check::KeptRun::in(folder)),
+RunKeeper::RunKeeper(const fs::path& folder, std::uint64_t limit, check::Checker& checker, RunRecord record)
+    : folder_(folder, record.schedules), allowance_{limit}, checker_(checker), earlier_(check::KeptRun::in(folder)),
       record_(std::move(record)) {
     std::error_code ignored;
     record_.token = folder_.token();
@@ -63,8 +65,9 @@ KeptTraces& RunKeeper::beginSchedule(std::optional<std::uint64_t> seed) {
     const bool isFirst = schedules_.empty();
     if (!isFirst && !schedules_.back().isKept)
         schedules_.back().traces.reset();
-    auto traces = std::make_unique<KeptTraces>(folder_, isFirst ? "" : check::folderOfSeed(seed.value_or(0)),
-                                               [this](const rules::HostLine& line) { keepHostSource(line); });
+    auto traces =
+        std::make_unique<KeptTraces>(folder_, allowance_, isFirst ? "" : check::folderOfSeed(seed.value_or(0)),
+                                     [this](const rules::HostLine& line) { keepHostSource(line); });
     return *schedules_.emplace_back(Schedule{seed, std::move(traces)}).traces;
 }
 
@@ -124,6 +127,22 @@ void RunKeeper::update(const adapters::RunProgress& progress, std::span<const ru
     }
 }
 
+bool RunKeeper::hasJustFilledUp() {
+    return !schedules_.empty() && schedules_.back().traces->isCut() && !std::exchange(wasFull_, true);
+}
+
+void RunKeeper::offerReport(rules::Report report) {
+    // A source that is missing or edited may be mended before the run is looked at.
+    const rules::Config* config = checker_.onlyConfig();
+    if (!config || std::ranges::any_of(report.problems, &rules::Problem::isAboutSource))
+        return;
+    // The record has the others, and the editor knows its own config.
+    std::erase_if(report.problems, [](const rules::Problem& problem) {
+        return !isFoundAgain(problem) || problem.cause == ProblemCause::ConfigWarning;
+    });
+    report_ = adapters::textOfKeptReport(report, *config);
+}
+
 void RunKeeper::saveMeanwhile() {
     if (record_.holdsEarlierRun)
         record_.contents = folder_.earlier();
@@ -141,6 +160,7 @@ void RunKeeper::publishTraces() {
     std::erase_if(schedules_, [](const Schedule& schedule) { return !schedule.isKept; });
     for (const Schedule& schedule : schedules_)
         schedule.traces->claimNames();
+    const std::string report = report_.empty() ? "" : folder_.keepBytes(report_);
     const RunRecord::Contents earlier = std::exchange(record_.contents, {});
     record_.holdsEarlierRun = false;
     try {
@@ -153,11 +173,12 @@ void RunKeeper::publishTraces() {
     RunRecord::Contents contents{static_cast<const RunRecord::Inputs&>(record_.pending)};
     for (const Schedule& schedule : schedules_)
         schedule.traces->publish(contents, schedule.seed, schedule.hostFails);
+    contents.report = report;
     record_.contents = std::move(contents);
     record_.pending = {};
 }
 
-void RunKeeper::finish(rules::Report& report, const adapters::RunProgress& progress) {
+std::optional<std::uint64_t> RunKeeper::finish(rules::Report& report, const adapters::RunProgress& progress) {
     const std::lock_guard lock(mutex_);
     const bool hasTraces = !schedules_.empty() && schedules_.front().isKept && !schedules_.front().traces->empty();
     record_.pending.found = rules::Report{.findings = report.findings};
@@ -190,6 +211,11 @@ void RunKeeper::finish(rules::Report& report, const adapters::RunProgress& progr
             report.problems.push_back({.message = error.what()});
     }
     folder_.removeDrafts();
+    if (!isPublished)
+        return std::nullopt;
+    if (record_.contents.reachedLimit != 0)
+        report.problems.push_back(problem::keptInPart(folder_.path(), allowance_.limit, true));
+    return folder_.size();
 }
 
 } // namespace dpucheck::live

@@ -13,7 +13,8 @@ namespace dpucheck::live {
 class RunKeeper final : public check::InputKeeper {
 public:
     /// `record` has the command and its options. Throws Error, as KeptFolder does.
-    RunKeeper(const std::filesystem::path& folder, check::Checker& checker, adapters::RunRecord record);
+    RunKeeper(const std::filesystem::path& folder, std::uint64_t limit, check::Checker& checker,
+              adapters::RunRecord record);
     ~RunKeeper() override;
 
     /// The first is the run's own. The traces of a further one are dropped unless `keepSchedule` follows.
@@ -22,8 +23,12 @@ public:
     void keepSchedule(bool hostFails);
     void update(const adapters::RunProgress& progress, std::span<const rules::Finding> fresh);
     bool isAskedToStop() const { return folder_.isAskedToStop(); }
-    /// Adds to the report what could not be kept.
-    void finish(rules::Report& report, const adapters::RunProgress& progress);
+    /// Whether the limit has been reached since it was last asked.
+    bool hasJustFilledUp();
+    /// For `finish` to keep. It is the run's report as an editor's check would give it.
+    void offerReport(rules::Report report);
+    /// Adds to the report what could not be kept. Returns the size of the run, if it is in place.
+    std::optional<std::uint64_t> finish(rules::Report& report, const adapters::RunProgress& progress);
 
     std::shared_ptr<const adapters::KeptSources> recall(std::string_view executable) override;
     void keepProgram(const std::string& recorded, const std::string& name, std::string_view bytes,
@@ -43,6 +48,9 @@ private:
     void saveMeanwhile();
 
     KeptFolder folder_;
+    Allowance allowance_;
+    bool wasFull_ = false;
+    std::string report_;
     check::Checker& checker_;
     std::shared_ptr<const check::KeptRun> earlier_;
     std::list<Schedule> schedules_;

@@ -1,0 +1,68 @@
+#include "adapters/script/seekable_repeat.h"
+
+namespace dpucheck::adapters {
+namespace {
+
+constexpr std::size_t kRoomForMarks = std::size_t{24} << 20, kRoomForLatest = std::size_t{4} << 20;
+
+/// Without the pages that it has in common with the mark before.
+std::size_t footprintOf(const RepeatedTrace::Position& mark, const RepeatedTrace::Position& before) {
+    if (!mark.dpu)
+        return sizeof mark;
+    return sizeof mark +
+           mark.dpu->processor().mram.footprintBeside(before.dpu ? &before.dpu->processor().mram : nullptr);
+}
+
+} // namespace
+
+std::span<const std::byte> SeekableRepeat::at(std::uint64_t offset) {
+    goBefore(offset);
+    while (trace_.position().bytes <= offset) {
+        const std::uint64_t begin = trace_.position().bytes;
+        if (begin >= marks_.back().bytes + interval_)
+            mark();
+        isSound_ = false;
+        const std::span<const std::byte> bytes = trace_.next();
+        isSound_ = true;
+        if (bytes.empty())
+            return {};
+        Block block;
+        for (; !latest_.empty() && begin - latest_.front().begin > kRoomForLatest; latest_.pop_front())
+            block = std::move(latest_.front());
+        block.begin = begin;
+        block.bytes.assign(bytes.begin(), bytes.end());
+        latest_.push_back(std::move(block));
+    }
+    const Block& block = *(std::ranges::upper_bound(latest_, offset, {}, &Block::begin) - 1);
+    return std::span(block.bytes).subspan(offset - block.begin);
+}
+
+void SeekableRepeat::goBefore(std::uint64_t offset) {
+    const std::uint64_t here = trace_.position().bytes;
+    const bool isBehind = offset < (latest_.empty() ? here : latest_.front().begin);
+    if (isSound_ && !isBehind && offset <= here)
+        return;
+    const auto nearest = std::ranges::upper_bound(marks_, offset, {}, &RepeatedTrace::Position::bytes) - 1;
+    if (isSound_ && !isBehind && nearest->bytes <= here)
+        return;
+    trace_.moveTo(*nearest);
+    latest_.clear();
+    isSound_ = true;
+}
+
+void SeekableRepeat::mark() {
+    footprint_ += footprintOf(trace_.position(), marks_.back());
+    marks_.push_back(trace_.position());
+    while (footprint_ > kRoomForMarks && marks_.size() > 2) {
+        interval_ *= 2;
+        footprint_ = 0;
+        std::deque<RepeatedTrace::Position> kept;
+        for (std::size_t index = 0; index < marks_.size(); index += 2) {
+            footprint_ += index == 0 ? 0 : footprintOf(marks_[index], kept.back());
+            kept.push_back(std::move(marks_[index]));
+        }
+        marks_ = std::move(kept);
+    }
+}
+
+} // namespace dpucheck::adapters

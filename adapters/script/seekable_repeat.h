@@ -1,0 +1,35 @@
+#pragma once
+
+#include "adapters/script/repeated_trace.h"
+
+#include <deque>
+
+namespace dpucheck::adapters {
+
+/// The records of a script from any offset. It keeps the simulator's state every so often, and goes on from there.
+/// Throws Error.
+class SeekableRepeat {
+public:
+    explicit SeekableRepeat(const std::filesystem::path& script) : trace_(script), marks_{trace_.position()} {}
+
+    /// Some of the bytes from there on, valid until the next call. Empty at the end.
+    std::span<const std::byte> at(std::uint64_t offset);
+
+private:
+    struct Block {
+        std::uint64_t begin = 0;
+        std::vector<std::byte> bytes;
+    };
+
+    void goBefore(std::uint64_t offset);
+    void mark();
+
+    RepeatedTrace trace_;
+    std::deque<RepeatedTrace::Position> marks_;
+    std::uint64_t interval_ = std::uint64_t{1} << 21; ///< Between marks. It doubles whenever they outgrow their room.
+    std::size_t footprint_ = 0;
+    std::deque<Block> latest_; ///< One after the other, up to where the trace is, so that a short step back is free.
+    bool isSound_ = true;
+};
+
+} // namespace dpucheck::adapters
