@@ -35,7 +35,7 @@ void forEachField(Entry& entry, NoteExtras& extras, const auto& field) {
     else if constexpr (std::same_as<Kind, script::IramWrite>)
         field(entry.slot, entry.word);
     else
-        field(entry.checksum, entry.course.slices, entry.course.moments);
+        field(entry.checksum, entry.course.slices, entry.course.inRounds, entry.course.wakes, entry.course.moments);
 }
 
 /// Numbers are little-endian, and a list starts with its length.

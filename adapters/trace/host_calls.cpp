@@ -6,7 +6,9 @@
 #include "adapters/trace/trace_file.h"
 #include "base/error.h"
 
+#include <charconv>
 #include <deque>
+#include <utility>
 
 namespace dpucheck::adapters {
 namespace {
@@ -61,6 +63,36 @@ engine::CostEvent costIn(const HostJson& json) {
     return cost;
 }
 
+// A timeline has tens of thousands of numbers, which would take too long as values of JSON. Each is followed by a
+// space.
+
+std::string textOfStretches(const std::vector<rules::RunTime::Stretch>& stretches) {
+    std::string text;
+    std::uint64_t before = 0;
+    for (const auto& [begin, end, spent] : stretches)
+        for (const std::uint64_t number : {begin - std::exchange(before, end), end - begin, spent.running, spent.dma,
+                                           spent.spinning, spent.sleeping})
+            text.append(std::to_string(number)) += ' ';
+    return text;
+}
+
+std::vector<rules::RunTime::Stretch> stretchesIn(std::string_view text) {
+    const auto take = [&] {
+        std::uint64_t number = 0;
+        const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+        if (error != std::errc() || end == text.data() + text.size())
+            throw base::Error("it is damaged");
+        text.remove_prefix(end - text.data() + 1);
+        return number;
+    };
+    std::vector<rules::RunTime::Stretch> stretches;
+    while (!text.empty()) {
+        const std::uint64_t begin = take() + (stretches.empty() ? 0 : stretches.back().end);
+        stretches.push_back({begin, begin + take(), {take(), take(), take(), take()}});
+    }
+    return stretches;
+}
+
 void writeLine(TraceWriter& file, const HostJson& json) {
     const std::string line = textOf(json) + '\n';
     file.write(std::as_bytes(std::span(line)));
@@ -90,21 +122,15 @@ rules::RunTime timeIn(const HostJson& json) {
     time.timelineDpu = json.at("timeline_dpu");
     for (const HostJson& track : json.at("timeline")) {
         time.timeline.push_back({track.at("name")});
-        for (const HostJson& one : track.at("stretches"))
-            time.timeline.back().stretches.push_back(
-                {one.at(0), one.at(1), {one.at(2), one.at(3), one.at(4), one.at(5)}});
+        time.timeline.back().stretches = stretchesIn(track.at("stretches").get_ref<const std::string&>());
     }
     return time;
 }
 
 HostJson jsonWithTimeline(const rules::RunTime& time) {
     HostJson tracks = HostJson::array();
-    for (const rules::RunTime::Track& track : time.timeline) {
-        HostJson stretches = HostJson::array();
-        for (const auto& [begin, end, spent] : track.stretches)
-            stretches.push_back({begin, end, spent.running, spent.dma, spent.spinning, spent.sleeping});
-        tracks.push_back({{"name", track.name}, {"stretches", stretches}});
-    }
+    for (const rules::RunTime::Track& track : time.timeline)
+        tracks.push_back({{"name", track.name}, {"stretches", textOfStretches(track.stretches)}});
     return {{"time", jsonOfTime(time)}, {"timeline_dpu", time.timelineDpu}, {"timeline", tracks}};
 }
 

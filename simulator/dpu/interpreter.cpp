@@ -111,21 +111,35 @@ struct SliceTaker {
     bool isWaiting = false;
 };
 
-/// Gives `perform` no order, since a course has decided all that one would.
+/// Gives `perform` what a course has decided.
 struct CourseTaker {
     void add(unsigned /*tasklet*/) {}
-    void dismiss(unsigned /*tasklet*/) {}
+    void dismiss(unsigned tasklet) { isWaiting |= tasklet == id; }
     void mayYield() {}
     void resumedAnother() {}
-    void released(unsigned /*lock*/) {}
-    void spin(unsigned /*tasklet*/, const Operation& /*operation*/, unsigned /*lock*/) {}
-    void stop(unsigned /*tasklet*/, const Operation& /*operation*/) {}
-    void transfer(unsigned /*tasklet*/, const Operation& /*operation*/, dpu::Address /*mram*/, std::uint32_t /*size*/) {
+    void released(unsigned lock) { rounds.released(lock); }
+    void spin(unsigned tasklet, const Operation& /*operation*/, unsigned lock) {
+        isWaiting = true;
+        rounds.spin(tasklet, lock);
     }
-    Counter::Moment moment(const Step* /*step*/) { return used < moments.size() ? moments[used++] : Counter::Moment(); }
+    void stop(unsigned /*tasklet*/, const Operation& /*operation*/) { isWaiting = true; }
+    void transfer(unsigned /*tasklet*/, const Operation& /*operation*/, dpu::Address /*mram*/, std::uint32_t /*size*/) {
+        isWaiting = true;
+    }
+    Counter::Moment moment(const Step* /*step*/) {
+        return usedMoments < course.moments.size() ? course.moments[usedMoments++] : Counter::Moment();
+    }
+    /// Those that come before the next move.
+    void takeWakes() {
+        for (; usedWakes < course.wakes.size() && course.wakes[usedWakes].moves == moves; moves = 0)
+            rounds.take(course.wakes[usedWakes++]);
+    }
 
-    std::span<const Counter::Moment> moments;
-    std::size_t used = 0;
+    const Course& course;
+    Rounds& rounds;
+    std::size_t usedMoments = 0, usedWakes = 0;
+    unsigned id = 0, moves = 0;
+    bool isWaiting = false;
 };
 
 /// Out of line, so that the loop stays small.
@@ -187,12 +201,40 @@ std::size_t interpret(Processor& processor, TimedOrder& order, std::span<Step> s
         } while (turn.step != end && !processor.hasFaulted);
         putBack(tasklet, turn);
         if (course != nullptr)
-            course->slices.push_back({static_cast<std::uint8_t>(id), static_cast<std::uint8_t>(turn.step - first)});
+            ++course->inRounds;
         if (!taker.isWaiting)
             order.goOn(id, turn.step - first + replays, replays);
     }
+    order.endStretch(course);
     processor.lastResult = turn.result;
     return turn.step - steps.data();
+}
+
+/// Runs so many instructions of the taker's tasklet, or `inRounds` as many as its slice has. Returns its turns.
+unsigned repeatSlice(Processor& processor, CourseTaker& taker, Turn& outer, unsigned most, bool inRounds) {
+    const unsigned id = taker.id;
+    Tasklet& tasklet = processor.tasklets[id];
+    Turn turn = turnOf(tasklet, outer.result, outer.step);
+    const Step *const first = turn.step, *end = first + most;
+    unsigned replays = 0;
+    taker.isWaiting = false;
+    if (most == 0)
+        repeatTurn(processor, id, turn);
+    for (const Operation* operations = processor.code->operations(); turn.step < end && !processor.hasFaulted;) {
+        const Operation& operation = operations[turn.pc];
+        if (operation.handler == kStartsSlice && turn.step != first && inRounds)
+            break;
+        replays += (turn.justWritten & operation.stalledBy) != 0 ? 1 : 0;
+        switch (operation.handler) {
+            ALL_HANDLERS
+        default:
+            turn = performAny(processor, taker, tasklet, id, operation, turn);
+            operations = processor.code->operations(); // It may have replaced them.
+            end = taker.isWaiting && inRounds ? turn.step : end;
+        }
+    }
+    putBack(tasklet, outer = turn);
+    return turn.step - first + replays;
 }
 
 } // namespace
@@ -205,26 +247,27 @@ std::size_t execute(Processor& processor, std::span<Step> steps, Course* course)
 }
 
 std::size_t repeat(Processor& processor, std::span<Step> steps, const Course& course) {
-    CourseTaker taker{course.moments};
+    CourseTaker taker{course, processor.rounds};
     Turn turn{.result = processor.lastResult, .step = steps.data()};
-    for (const auto [id, turns] : course.slices) {
-        if (id >= processor.chip.threads || steps.data() + steps.size() - turn.step < std::max<int>(turns, 1))
+    const auto hasRoom = [&](int turns) { return steps.data() + steps.size() - turn.step >= std::max(turns, 1); };
+    for (const Course::Slice slice : course.slices) {
+        if (slice.tasklet >= dpu::kMaxTasklets || !hasRoom(slice.turns))
             break;
-        Tasklet& tasklet = processor.tasklets[id];
-        turn = turnOf(tasklet, turn.result, turn.step);
-        const Step* const end = turn.step + turns;
-        if (turns == 0)
-            repeatTurn(processor, id, turn);
-        for (const Operation* operations = processor.code->operations(); turn.step < end;) {
-            const Operation& operation = operations[turn.pc];
-            switch (operation.handler) {
-                ALL_HANDLERS
-            default:
-                turn = performAny(processor, taker, tasklet, id, operation, turn);
-                operations = processor.code->operations(); // It may have replaced them.
-            }
-        }
-        putBack(tasklet, turn);
+        taker.id = slice.tasklet;
+        repeatSlice(processor, taker, turn, slice.turns, false);
+    }
+    taker.takeWakes();
+    for (std::size_t left = std::min<std::size_t>(course.inRounds, steps.size());
+         left != 0 && hasRoom(Rounds::kSliceTurns) && !processor.rounds.isEmpty(); --left) {
+        taker.id = processor.rounds.next();
+        ++taker.moves;
+        const unsigned turns = repeatSlice(processor, taker, turn, Rounds::kSliceTurns, true);
+        taker.takeWakes();
+        if (taker.isWaiting)
+            continue;
+        processor.rounds.goOn(taker.id, turns);
+        ++taker.moves;
+        taker.takeWakes();
     }
     processor.lastResult = turn.result;
     return turn.step - steps.data();

@@ -3,6 +3,7 @@
 #include "simulator/dpu/course.h"
 #include "simulator/dpu/mram.h"
 #include "simulator/dpu/operation.h"
+#include "simulator/dpu/rounds.h"
 #include "simulator/dpu/schedules.h"
 #include "simulator/time/timed_order.h"
 #include "simulator/time/turn_clock.h"
@@ -55,6 +56,7 @@ struct Processor {
     dpu::Chip chip;
     std::array<Tasklet, dpu::kMaxTasklets> tasklets;
     Schedule schedule;
+    Rounds rounds; ///< In its place, while courses are repeated.
     std::bitset<dpu::kLockBits> locks, runBits;
     Counter counter;
     std::uint64_t turns = 0, repeatedTurns = 0; ///< That have records.

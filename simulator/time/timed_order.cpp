@@ -1,5 +1,7 @@
 #include "simulator/time/timed_order.h"
 
+#include <utility>
+
 namespace dpucheck::simulator {
 
 void TimedOrder::recount(int issuing, int awake) {
@@ -9,11 +11,29 @@ void TimedOrder::recount(int issuing, int awake) {
     weight_ = static_cast<unsigned>(period_ * kTicks) / static_cast<unsigned>(std::max(awake_, 1));
 }
 
+void TimedOrder::noteWake(unsigned tasklet, std::int32_t due) {
+    wakes_.push_back({static_cast<std::uint16_t>(std::exchange(moves_, 0)), static_cast<std::uint16_t>(tasklet), due});
+}
+
+void TimedOrder::wake(unsigned tasklet, Ticks round) {
+    queue(tasklet, round);
+    noteWake(tasklet, static_cast<std::int32_t>(round - sliceRound_));
+}
+
+void TimedOrder::endStretch(Course* course) {
+    if (course != nullptr)
+        course->wakes = wakes_;
+    wakes_.clear();
+    moves_ = 0;
+}
+
 void TimedOrder::prepare() {
     // A replay that sees no more tries could not tell that a lock is never released.
     if ((running_ | transferring_) == 0 || (transferring_ == 0 && (slices_ & kSlicesBetweenRetries) == 0))
-        while (spinning_ != 0)
-            endSpin(std::countr_zero(spinning_));
+        while (spinning_ != 0) {
+            const unsigned tasklet = std::countr_zero(spinning_);
+            wake(tasklet, endSpin(tasklet));
+        }
     while (transferring_ != 0) {
         const Ticks wait = work_[transfers_[firstTransfer_ % kRing]].until - now_;
         if (running_ != 0 && (due_[firstDue_ % kRing].round - round_) * period_ < wait)
@@ -66,7 +86,7 @@ void TimedOrder::endTransfer() {
     transferring_ &= ~(1U << tasklet);
     recount(1, 0);
     // In a full pipeline it comes behind those that are ready already.
-    queue(tasklet, round_ + (period_ - dpu::kCyclesBetweenTurns) * kTicks / period_);
+    wake(tasklet, round_ + (period_ - dpu::kCyclesBetweenTurns) * kTicks / period_);
 }
 
 void TimedOrder::spin(unsigned tasklet, unsigned account, unsigned lock) {
@@ -79,7 +99,7 @@ Ticks TimedOrder::nextTurnOf(unsigned spinner) const {
     return since + ((round_ - since) / kTicks + 1) * kTicks;
 }
 
-void TimedOrder::endSpin(unsigned tasklet) {
+Ticks TimedOrder::endSpin(unsigned tasklet) {
     const Work& work = work_[tasklet];
     const Ticks turn = nextTurnOf(tasklet), share = (share_ - work.sinceShare + (turn - round_) * weight_) / kTicks;
     accounts_.waits[work.account].spinning += share;
@@ -87,7 +107,7 @@ void TimedOrder::endSpin(unsigned tasklet) {
     spun_ += share;
     note(tasklet, ActivityLog::kSpinning, now_);
     spinning_ &= ~(1U << tasklet);
-    queue(tasklet, turn);
+    return turn;
 }
 
 void TimedOrder::wakeNextFor(unsigned lock) {
@@ -101,7 +121,7 @@ void TimedOrder::wakeNextFor(unsigned lock) {
         }
     }
     if (first != dpu::kMaxTasklets)
-        endSpin(first);
+        queue(first, endSpin(first));
 }
 
 void TimedOrder::stop(unsigned tasklet, unsigned account) {
@@ -122,12 +142,12 @@ void TimedOrder::add(unsigned tasklet) {
     work.isAsleep = false;
     recount(1, 1);
     // Just behind the one that has woken it.
-    queue(tasklet, round_ + (awake_ == 1 ? 0 : kTicks + kTicks / period_));
+    wake(tasklet, round_ + (awake_ == 1 ? 0 : kTicks + kTicks / period_));
 }
 
 void TimedOrder::dismiss(unsigned tasklet) {
     if ((spinning_ >> tasklet & 1) != 0)
-        endSpin(tasklet);
+        wake(tasklet, endSpin(tasklet));
     while ((transferring_ >> tasklet & 1) != 0)
         endTransfer();
     if ((running_ >> tasklet & 1) == 0)
@@ -137,6 +157,7 @@ void TimedOrder::dismiss(unsigned tasklet) {
         if (due_[place % kRing].tasklet != tasklet)
             due_[kept++ % kRing] = due_[place % kRing];
     endOfDue_ = kept;
+    noteWake(tasklet, Course::Wake::kLeaves);
     running_ &= ~(1U << tasklet);
     stop(tasklet, 0);
 }

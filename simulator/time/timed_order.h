@@ -1,6 +1,7 @@
 #pragma once
 
 #include "dpu/costs.h"
+#include "simulator/dpu/course.h"
 #include "simulator/time/activity_log.h"
 
 namespace dpucheck::simulator {
@@ -23,6 +24,8 @@ public:
         const Due first = due_[firstDue_++ % kRing];
         running_ &= ~(1U << first.tasklet);
         advance(first.round - round_);
+        sliceRound_ = round_;
+        ++moves_;
         return first.tasklet;
     }
     /// What one turn of the present round counts for in Accounts::running.
@@ -33,6 +36,7 @@ public:
         work_[tasklet].turns += turns;
         replays_ += replays;
         queue(tasklet, round_ + turns * kTicks);
+        ++moves_;
     }
     void transfer(unsigned tasklet, unsigned account, dpu::Address mram, std::uint32_t size);
     void spin(unsigned tasklet, unsigned account, unsigned lock);
@@ -54,6 +58,8 @@ public:
     void beginLaunch();
     LaunchTime endLaunch();
     Accounts& accounts() { return accounts_; }
+    /// Gives `course`, which may be null, all that it has decided since the last call and Rounds would not.
+    void endStretch(Course* course);
     /// `log` may be null.
     void logTo(ActivityLog* log) { log_ = log; }
 
@@ -87,12 +93,16 @@ private:
         due_[place % kRing] = {round, tasklet};
         running_ |= 1U << tasklet;
     }
+    /// For all that Rounds does not foresee.
+    void wake(unsigned tasklet, Ticks round);
+    void noteWake(unsigned tasklet, std::int32_t due);
     /// Ends the waits that are over before the next slice.
     void prepare();
     void recount(int issuing, int awake);
     Work& beginWait(unsigned tasklet, unsigned account);
     void endTransfer();
-    void endSpin(unsigned tasklet);
+    /// Returns when it is due.
+    Ticks endSpin(unsigned tasklet);
     void wakeNextFor(unsigned lock);
     Ticks nextTurnOf(unsigned spinner) const;
     void note(unsigned track, ActivityLog::State state, Ticks end) {
@@ -112,6 +122,9 @@ private:
     Ticks engineFree_ = 0, launchStart_ = 0;
     Ticks engine_ = 0, dma_ = 0, spun_ = 0; ///< As in a LaunchTime.
     std::array<Work, dpu::kMaxTasklets> work_{};
+    Ticks sliceRound_ = 0;
+    unsigned moves_ = 0; ///< As in a Wake.
+    std::vector<Course::Wake> wakes_;
     Accounts accounts_;
     ActivityLog* log_ = nullptr;
 };
