@@ -13,6 +13,7 @@ import idle_rules
 import large_inputs
 import live
 import memory
+import real_hosts
 import simulator
 import speed
 from sdk import take_from_environment
@@ -20,7 +21,8 @@ from workbench import Workbench
 
 SECTIONS = {"speed": speed.ratios, "memory": memory.peaks, "growth": growth.ratios, "cores": cores.ratios,
             "simulator": simulator.figures, "live": live.overhead, "large": large_inputs.costs,
-            "rules": idle_rules.cost, "editor": editor.latencies, "debugger": debugger.figures}
+            "rules": idle_rules.cost, "editor": editor.latencies, "debugger": debugger.figures,
+            "hosts": real_hosts.against_other_build}
 
 
 def main() -> None:

@@ -19,13 +19,14 @@ SECONDS_BETWEEN_HOVERS = 0.01
 
 
 @contextlib.contextmanager
-def editing(bench: Workbench, folder: Path) -> Iterator[Client]:
+def editing(bench: Workbench, folder: Path) -> Iterator[tuple[Client, int]]:
+    """Also gives the server's process."""
     with subprocess.Popen([bench.binary, "--stdio"], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as server:
         try:
             client = Client(cast(BinaryIO, server.stdout), cast(BinaryIO, server.stdin))
             client.initialize(folder)
             client.open(folder / "main.c")
-            yield client
+            yield client, server.pid
         finally:
             server.kill()
 
@@ -44,7 +45,7 @@ def time_to_diagnostics(bench: Workbench) -> list[float]:
     records = trace.read_bytes()
     trace.unlink()
     seconds = []
-    with editing(bench, folder) as client:
+    with editing(bench, folder) as (client, _):
         for _ in range(ROUNDS):
             if client.diagnostics(folder / "main.c"):
                 raise RuntimeError("the findings of a deleted trace are still shown")
@@ -69,7 +70,7 @@ def hover_times(bench: Workbench) -> list[float]:
     folder = bench.case(SMALL_CASE, "long-trace")
     source = folder / "main.c"
     seconds = []
-    with editing(bench, folder) as client:
+    with editing(bench, folder) as (client, _):
         [finding] = client.diagnostics(source)
         where = {"textDocument": {"uri": source.as_uri()}, "position": finding["range"]["start"]}
         client.received.clear()

@@ -1,7 +1,6 @@
 """The simulator, given each case's `// host:` commands, writes the records that the vendor's wrote."""
 import lzma
 import os
-import subprocess
 
 import pytest
 import tracetool
@@ -49,7 +48,7 @@ def test_trace_is_reproduced(dpucheck, corpus, recorder, tmp_path, case, build):
     # The vendor's simulator had one DPU in each rank.
     for trace, ours in zip(theirs, sorted(tmp_path.glob("trace-*.zst"))):
         expected = list(in_words(essence((lzma.decompress if trace.suffix else bytes)(trace.read_bytes()))))
-        own = subprocess.run(["zstd", "-dc", ours], capture_output=True, check=True).stdout
+        own = dpucheck("--export-trace", ours, text=False).stdout
         found = list(in_words(essence(own[:2 * SIZE * len(expected)] if endless else own)))
         if endless:
             expected = expected[:max(at for at, record in enumerate(expected) if isinstance(record, bytes))]

@@ -21,13 +21,14 @@ EXPRESSIONS = [
 SYMBOLS = ".host word 8; .mram block 16; "
 PROGRAM = SYMBOLS + ".wram buffer 16; .func main 8; call mram_read, block, buffer, 16; ret"
 # As in simulator/libdpu/wire.h.
-ALLOCATE, _, FREE, LOAD, FIND_SYMBOL, LAUNCH, AWAIT, POLL, COPY_TO, COPY_FROM, BROADCAST, READ_LOG, REFUSE = range(13)
+ALLOCATE, _, FREE, LOAD, FIND_SYMBOL, _, LAUNCH, AWAIT, _, POLL, COPY_TO, COPY_FROM, BROADCAST, READ_LOG = range(14)
+REFUSE = 17
 
 
 def request(call, name=b"", size=0, data=b"", dpus=(0,)):
     callers = struct.pack("<Q", 0x1000) + b"host\0"
-    head = struct.pack("<8I2Q4I", call, 20251, len(dpus), len(name), len(callers), 0, 0, 0, 0,
-                       size or len(data), 0, 0, 1, 0)
+    head = struct.pack("<8I2Q6IQ", call, 20251, len(dpus), len(name), len(callers), 0, 0, 0, 0,
+                       size or len(data), 0, 0, 1, 0, 0, 0, 0)
     return head + struct.pack(f"<{len(dpus)}I", *dpus) + name + callers + data
 
 

@@ -31,6 +31,10 @@ def record_in(folder):
     return json.loads((folder / "kept" / "run.json").read_text())
 
 
+def run_files_of(record):
+    return {record["report"], *(file["kept"] for key in ("programs", "sources", "calls", "data") for file in record[key])}
+
+
 @pytest.fixture
 def seed(project):
     return project("seed-array")
@@ -98,9 +102,9 @@ def test_a_run_replaces_all_of_the_one_before(run, host):
     run(folder, 0, *KEEP, "--", "./host")
     run(folder, 0, *KEEP, "--", "env", "FEW=1", "./host")
     record = record_in(folder)
-    listed = {f"run-files/{entry['kept']}" for key in ("programs", "sources", "calls") for entry in record[key]}
+    listed = {f"run-files/{name}" for name in run_files_of(record)}
     assert {str(path.relative_to(folder / "kept")) for path in contents(folder / "kept")} == listed | {
-        "run.json", "run-files/lock", "trace-0000-00.zst", "trace-0000-00.zst.host"}
+        "run.json", "run-files/lock", "trace-0000-00.zst"}
 
 
 def test_a_command_may_remove_the_folder(run, seed, recorder):
@@ -122,8 +126,7 @@ def test_a_run_that_is_killed_leaves_the_one_before(binary, run, seed):
     run(seed, 2, *KEEP, "--", "false")
     assert rules(run(seed, 2, "kept")[0]) == ["out-of-bounds"]
     assert not list((seed / "kept").rglob("*.part"))
-    named = {file["kept"] for part in ("programs", "sources", "calls") for file in record_in(seed)[part]}
-    assert {path.name for path in (seed / "kept/run-files").glob("*.zst")} == named
+    assert {path.name for path in (seed / "kept/run-files").glob("*.zst")} == run_files_of(record_in(seed))
 
 
 def test_a_run_that_cannot_write_its_record_outdates_the_one_before(run, seed):
@@ -135,16 +138,18 @@ def test_a_run_that_cannot_write_its_record_outdates_the_one_before(run, seed):
     run(seed, 1, "kept")
 
 
-@pytest.mark.parametrize("damage", [lambda notes: notes.write_bytes(b""), lambda notes: notes.unlink()])
-def test_the_notes_on_the_host_are_part_of_the_run(dpucheck, run, host, damage):
+@pytest.mark.parametrize("damage", [lambda data: data.write_bytes(b""), lambda data: data.unlink(),
+                                    lambda data: data.write_bytes(data.read_bytes()[:-1] + b"?")])
+def test_the_hosts_data_is_part_of_the_run(dpucheck, run, host, damage):
     folder = host('start(1); in[0][0] = 33; OK(dpu_copy_to(set, "input", 0, in, 8));'
                   "OK(dpu_launch(set, DPU_SYNCHRONOUS));")
     run(folder, 0, *KEEP, "--", "./host")
     assert dpucheck("--oneshot", "kept", "--why", "input", cwd=folder).stdout.startswith("input = 33")
-    damage(folder / "kept" / "trace-0000-00.zst.host")
-    assert "trace-0000-00.zst.host" in run(folder, 2, "kept")[1]
+    name = record_in(folder)["data"][0]["kept"]
+    damage(folder / "kept" / "run-files" / name)
+    assert name in run(folder, 2, "kept")[1]
     answer = dpucheck("--oneshot", "kept", "--why", "input", cwd=folder)
-    assert (answer.returncode, answer.stdout) == (2, "") and "trace-0000-00.zst.host" in answer.stderr
+    assert answer.returncode == 2 and "input = 33" not in answer.stdout and name in answer.stderr
 
 
 @pytest.mark.parametrize("commands, words", [(["./host; exit 3"], "status 3"), (["./host; sleep 60"], "timed out"),

@@ -105,3 +105,56 @@ def test_a_rebuild_leaves_the_run_and_the_next_replaces_it(client, project, run,
     shutil.copy(repaired / "main.c", folder)
     assert run(folder) == 0
     assert (client.diagnostics(folder / "main.c"), client.status()["state"]) == ([], "clean")
+
+
+def spoil_scripts(folder):
+    """They keep their sizes, so only a check of them can tell."""
+    for script in (folder / ".dpucheck/traces").glob("trace-*"):
+        script.write_bytes(bytes(script.stat().st_size))
+
+
+def all_shown(client, folder):
+    source = folder / "main.c"
+    found = client.diagnostics(source)
+    hovers = [client.about("hover", source, position=one["range"]["start"]) for one in found]
+    fixes = [client.about("codeAction", source, range=one["range"], context={"diagnostics": [one]}) for one in found]
+    return found, hovers, fixes, client.about("codeLens", source), client.request("dpucheck/findings"), client.status()
+
+
+@pytest.mark.parametrize("case", ["race-missing-barrier", "deadlock-lock-order", "dma-alignment-wram-after-header"])
+def test_the_runs_own_report_is_shown_as_a_check_would_give_it(client, project, run, case):
+    folder = project(case)
+    (folder / ".dpucheck.yaml").write_text("version: 1\n")
+    assert run(folder) == 1
+    scripts = {path: path.read_bytes() for path in (folder / ".dpucheck/traces").glob("trace-*")}
+    spoil_scripts(folder)
+    client.initialize(folder)
+    own = all_shown(client, folder)
+    assert own[0] and own[-1]["state"] == "findings"
+    (folder / ".dpucheck.yaml").write_text("version: 1 # Other rules, for all that the run knows.\n")
+    assert client.status()["state"] == "could-not-check"
+    for path, content in scripts.items():
+        path.write_bytes(content)
+    assert all_shown(client, folder) == own
+
+
+def test_a_comment_added_since_the_run_silences_its_finding(client, seed, run):
+    run(seed)
+    lines = (seed / "main.c").read_text().split("\n")
+    lines[10] += " // dpucheck: ignore out-of-bounds"
+    (seed / "main.c").write_text("\n".join(lines))
+    client.initialize(seed)
+    assert places(client, seed) == []
+
+
+def test_a_run_with_other_rules_is_checked_again(client, seed, run):
+    (seed / "lax.yaml").write_text("version: 1\nrules: {out-of-bounds: off}\n")
+    assert run(seed, "HOST", "--config", "lax.yaml") == 0
+    client.initialize(seed)
+    assert places(client, seed) == [(10, False)]
+
+
+def test_a_run_beyond_the_limit_is_shown_whole(client, seed, run):
+    assert run(seed, "HOST", "--keep-limit", "0.000001") == 1
+    client.initialize(seed)
+    assert (places(client, seed), client.status()["state"]) == ([(10, False)], "findings")

@@ -74,7 +74,8 @@ TEST_CASE("seeking to any record, in any order, gives the state of a straight re
     std::mt19937_64 random(7);
     for (const char* project : {"ring", "gating/histogram", "gating/pool", "gating/heap-dma", "gating/overflow"})
         checkSeeks(project, "trace-0000-00.xz", {.interval = 64, .budget = 16 << 20}, random);
-    checkSeeks("formats/run-1", "trace-0000-00.zst", {.interval = 8}, random);
+    for (const char* project : {"formats/run-1", "formats/run-2", "formats/run-2-locks"})
+        checkSeeks(project, "trace-0000-00.zst", {.interval = 8, .budget = 16 << 20}, random);
 }
 
 TEST_CASE("checkpoints are thinned out to stay within their budget") {

@@ -1,5 +1,8 @@
 #include "live/process/host_supervisor.h"
 
+#include <sys/wait.h>
+#include <thread>
+
 namespace dpucheck::live {
 namespace {
 
@@ -8,12 +11,20 @@ constexpr std::chrono::milliseconds kTimeToTidyUp{500};
 } // namespace
 
 HostSupervisor::HostSupervisor(RunLoop& loop)
-    : loop_(loop), childEnded_(loop.context(), {SIGCHLD}, [this](int) { hostEnded_ = host_ && host_->ended(); }),
-      timeout_(loop.context()), grace_(loop.context()) {}
+    : loop_(loop), childEnded_(loop.context(), {SIGCHLD}, [this](int) { reap(); }), timeout_(loop.context()),
+      grace_(loop.context()) {}
 
 RunEnding HostSupervisor::run(const HostCommand& command, std::optional<double> timeout) {
     host_.emplace(command, fileLimit_);
+    std::jthread watcher;
     try {
+        // The wait for the host has no limit, so it must not hang on one signal, which a sanitizer's runtime can lose.
+        watcher = std::jthread([this, pid = host_->pid()] {
+            siginfo_t end{};
+            TEMP_FAILURE_RETRY(waitid(P_PID, pid, &end, WEXITED | WNOWAIT));
+            hostEnded_ = true;
+            loop_.wake();
+        });
         RunEnding ending{.cause = awaitEnd(timeout), .pid = host_->pid()};
         if (ending.cause == RunEnding::Cause::HostEnded) {
             ending.hostFailure = host_->failure();
@@ -51,9 +62,14 @@ RunEnding::Cause HostSupervisor::awaitEnd(std::optional<double> timeout) {
     return host_->ended() ? RunEnding::Cause::HostEnded : cause_.load();
 }
 
+void HostSupervisor::reap() {
+    if (host_)
+        host_->ended();
+}
+
 void HostSupervisor::letTidyUp() {
     host_->askToEnd();
-    waitBriefly([this] { return hostEnded_; });
+    waitBriefly([this] { return hostEnded_.load(); });
 }
 
 /// Such as a filter of its output, which ends a moment later.

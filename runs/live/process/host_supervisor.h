@@ -36,6 +36,8 @@ public:
 
 private:
     RunEnding::Cause awaitEnd(std::optional<double> timeout);
+    /// Of the orphans that have ended.
+    void reap();
     void letTidyUp();
     void awaitStragglers();
     void waitBriefly(const std::function<bool()>& done);
@@ -46,7 +48,7 @@ private:
     asio::steady_timer timeout_;
     asio::steady_timer grace_;
     std::optional<HostProcess> host_;
-    bool hostEnded_ = false;
+    std::atomic<bool> hostEnded_ = false;
     bool graceIsOver_ = false;
     std::atomic<RunEnding::Cause> cause_ = RunEnding::Cause::HostEnded; ///< Until there is another.
 };
