@@ -1,7 +1,9 @@
 #pragma once
 
 // A script is what a kept run has in the place of one DPU's records: what the host did to it, and the course of each
-// launch. The simulator makes the records from that. docs/kept-runs.md has the layout.
+// launch. The simulator makes the records from that.
+//
+// The file has the mark, where its data is, and then entries: each its index in `Entry`, its size and its fields.
 
 #include "adapters/script/sent_data.h"
 #include "adapters/trace/host_notes.h"

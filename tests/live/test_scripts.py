@@ -55,7 +55,7 @@ def test_keeping_changes_nothing_in_the_report(run, project, recorder):
 
 def test_what_the_counter_gave_is_repeated(dpucheck, run, host):
     folder = host('start(1); OK(dpu_launch(set, DPU_SYNCHRONOUS));'
-                  'DPU_FOREACH(set, dpu) OK(dpu_copy_from(dpu, "output", 0, out, 4)); SHOW(out[0][0]);',
+                  'DPU_FOREACH(set, dpu, at) OK(dpu_copy_from(dpu, "output", 0, out, 4)); SHOW(out[0][0]);',
                   program=""".host output 4; .wram buffer 2048; .mram block 2048; .func main 8; move r1, 3
                   time_cfg zero, r1; call mram_read, block, buffer, 2048; time r0; sw zero, output, r0; ret""")
     _, errors = run(folder, 0, *KEEP, "--", "./host")
@@ -63,8 +63,8 @@ def test_what_the_counter_gave_is_repeated(dpucheck, run, host):
     assert f"<{json.loads(answer.stdout)['value']}>" in errors and "<0>" not in errors
 
 
-@pytest.mark.parametrize("copy", [f'OK(dpu_broadcast_to(set, {HEAP}, 8, block, sizeof block, DPU_XFER_ASYNC));',
-                                  f"DPU_FOREACH(set, dpu) OK(dpu_copy_to(dpu, {HEAP}, 8, block, sizeof block));"])
+@pytest.mark.parametrize("copy", [f'OK(dpu_broadcast_to(set, {HEAP}, 8, block, sizeof block, kCopyLater));',
+                                  f"DPU_FOREACH(set, dpu, at) OK(dpu_copy_to(dpu, {HEAP}, 8, block, sizeof block));"])
 def test_data_for_many_dpus_is_stored_once(run, host, copy):
     folder = host(f"start(70); {RANDOM_BLOCK} {copy} OK(dpu_launch(set, DPU_SYNCHRONOUS));")
     run(folder, 0, *KEEP, "--", "./host")
@@ -76,7 +76,7 @@ def test_a_write_to_shared_data_stays_on_its_dpu(run, host):
     folder = host(f"""start(3); {RANDOM_BLOCK} OK(dpu_copy_to(set, {HEAP}, 0, block, sizeof block));
         DPU_FOREACH(set, dpu, at) if (at == 1) OK(dpu_copy_to(dpu, {HEAP}, 40000, in, 8));
         OK(dpu_launch(set, DPU_SYNCHRONOUS)); static int back[1 << 18];
-        DPU_FOREACH(set, dpu) {{ OK(dpu_copy_from(dpu, {HEAP}, 0, back, sizeof back)); int differing = 0;
+        DPU_FOREACH(set, dpu, at) {{ OK(dpu_copy_from(dpu, {HEAP}, 0, back, sizeof back)); int differing = 0;
             for (int i = 0; i < 1 << 18; ++i) differing += back[i] != block[i];
             SHOW(differing); }}""")
     assert "<0><2><0>" in run(folder, 0, "--", "./host")[1]

@@ -118,7 +118,8 @@ def all_shown(client, folder):
     found = client.diagnostics(source)
     hovers = [client.about("hover", source, position=one["range"]["start"]) for one in found]
     fixes = [client.about("codeAction", source, range=one["range"], context={"diagnostics": [one]}) for one in found]
-    return found, hovers, fixes, client.about("codeLens", source), client.request("dpucheck/findings"), client.status()
+    lenses = client.about("codeLens", source)
+    return found, hovers, fixes, lenses, client.request("dpucheck/findings"), client.status()["state"]
 
 
 @pytest.mark.parametrize("case", ["race-missing-barrier", "deadlock-lock-order", "dma-alignment-wram-after-header"])
@@ -130,7 +131,7 @@ def test_the_runs_own_report_is_shown_as_a_check_would_give_it(client, project, 
     spoil_scripts(folder)
     client.initialize(folder)
     own = all_shown(client, folder)
-    assert own[0] and own[-1]["state"] == "findings"
+    assert own[0] and own[-1] == "findings"
     (folder / ".dpucheck.yaml").write_text("version: 1 # Other rules, for all that the run knows.\n")
     assert client.status()["state"] == "could-not-check"
     for path, content in scripts.items():
