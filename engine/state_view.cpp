@@ -35,6 +35,12 @@ std::optional<Waiter> StateView::waiterOf(const Tasklet& tasklet) const {
     return waits ? std::optional(engine::waiterOf(*state_, tasklet)) : std::nullopt;
 }
 
+std::vector<const Lock*> StateView::locks() const {
+    std::vector<const Lock*> locks;
+    state_->locks.forEach([&](const Lock& lock) { locks.push_back(&lock); });
+    return locks;
+}
+
 std::span<const CallFrame> StateView::callsOf(const Tasklet& tasklet) const {
     return state_->stacks.of(tasklet);
 }

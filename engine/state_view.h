@@ -5,6 +5,7 @@
 
 namespace dpucheck::engine {
 
+struct Lock;
 struct MachineState;
 
 /// What a debugger may ask of a machine between two records. It follows the machine, and must not outlive it.
@@ -33,6 +34,8 @@ public:
     std::optional<Pc> sleepsAt(const Tasklet& tasklet) const;
     /// What it sleeps or spins for, if anything.
     std::optional<Waiter> waiterOf(const Tasklet& tasklet) const;
+    /// The atomic bits by their number, then the virtual mutexes that have been used.
+    std::vector<const Lock*> locks() const;
     /// Outermost first.
     std::span<const CallFrame> callsOf(const Tasklet& tasklet) const;
     /// The innermost pc of the call stack that has a user scope; the site's own pc if none has.

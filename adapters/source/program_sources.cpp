@@ -6,6 +6,7 @@
 #include "adapters/source/files/fit.h"
 #include "adapters/source/placing/nearby_lines.h"
 #include "adapters/source/problems.h"
+#include "adapters/source/syntax/directives.h"
 #include "base/text.h"
 
 #include <algorithm>
@@ -197,11 +198,46 @@ std::string ProgramSources::nameOf(const engine::HostLine& line) const {
     return base::concat(tree_.locate(line, kept_.get()).file, ':', line.line);
 }
 
-std::string_view ProgramSources::macroNamed(std::string_view name) const {
-    for (const std::uint32_t file : userFilesOf(program_))
-        if (const Source& from = source(file, false); from.file && !from.file->fixedMacro(name).empty())
-            return from.file->fixedMacro(name);
-    return "";
+std::string_view ProgramSources::lineAt(const engine::SourcePoint& point) const {
+    const SourceFile* file = textAt(point);
+    return file ? file->code(file->line(point.line)) : "";
+}
+
+std::map<std::string, ProgramSources::Unit> ProgramSources::units() const {
+    std::map<std::string, Unit> units;
+    std::set<std::uint32_t> used = userFilesOf(program_);
+    used.merge(filesOfRecords(program_));
+    std::vector<std::string> pending;
+    for (const std::uint32_t file : used)
+        if (Source found = find(file); found.file)
+            units[pending.emplace_back(program_.files[file])] = {std::move(found.name), std::move(found.file)};
+    while (!pending.empty()) {
+        const fs::path recorded = pending.back();
+        const Unit& includer = units.at(recorded);
+        pending.pop_back();
+        for (const Definitions::Include& include : definitionsIn(*includer.file).includes) {
+            const std::string key = (recorded.parent_path() / include.name).lexically_normal();
+            Unit header = units.contains(key) ? Unit() : headerOf(key, includer, include.name);
+            header.isConditional = includer.isConditional || include.isConditional;
+            const auto isIt = [&](const auto& known) { return known.second.name == header.name; };
+            if (header.file && std::ranges::none_of(units, isIt))
+                units[pending.emplace_back(key)] = std::move(header);
+        }
+    }
+    return units;
+}
+
+ProgramSources::Unit ProgramSources::headerOf(const std::string& recorded, const Unit& includer,
+                                              const fs::path& name) const {
+    if (const std::optional<SourceTree::Recalled> kept = tree_.recall(recorded, kept_.get()))
+        return {kept->name, kept->file};
+    fs::path path = (tree_.project().root() / fs::path(includer.name).parent_path() / name).lexically_normal();
+    if (!tree_.open(path))
+        if (const std::vector<fs::path> similar = tree_.bySuffix(name); similar.size() == 1)
+            path = similar.front();
+    // A source may be a stranger's, and what it names is kept with the run.
+    const bool isOwn = base::isInside(path, tree_.project().root()) || path.extension() == ".h";
+    return {tree_.project().display(path), isOwn ? tree_.open(path) : nullptr};
 }
 
 rules::Profile::OfFile ProgramSources::profileOf(std::uint32_t file) const {
@@ -211,11 +247,8 @@ rules::Profile::OfFile ProgramSources::profileOf(std::uint32_t file) const {
 
 KeptSources ProgramSources::userFiles() const {
     KeptSources files;
-    std::set<std::uint32_t> used = userFilesOf(program_);
-    used.merge(filesOfRecords(program_));
-    for (const std::uint32_t file : used)
-        if (Source found = find(file); found.file)
-            files[program_.files[file]] = {std::move(found.name), {}, std::move(found.file)};
+    for (auto& [recorded, unit] : units())
+        files[recorded] = {std::move(unit.name), {}, std::move(unit.file)};
     return files;
 }
 

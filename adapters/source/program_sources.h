@@ -28,8 +28,16 @@ public:
     bool isDeclaredWith(const engine::SourcePoint& declared, std::string_view name, std::string_view qualifier) const;
     /// As in "host.c:12".
     std::string nameOf(const engine::HostLine& line) const;
-    /// As SourceFile::fixedMacro, in the first of the user's files that has it.
-    std::string_view macroNamed(std::string_view name) const;
+    /// A file of the user's that went into the program.
+    struct Unit {
+        std::string name;
+        std::shared_ptr<const SourceFile> file;
+        bool isConditional = false; ///< It may not have been included after all.
+    };
+    /// Those with code, variables or structures, and the headers that they include in quotes; by their recorded paths.
+    std::map<std::string, Unit> units() const;
+    /// The code on the line of a declaration. Empty if the source is missing, or does not fit.
+    std::string_view lineAt(const engine::SourcePoint& point) const;
     /// The text and the fit that a profile has of it.
     rules::Profile::OfFile profileOf(std::uint32_t file) const;
     /// All of the user's files that can be found.
@@ -59,6 +67,8 @@ private:
     const Source& source(std::uint32_t file, bool isShown = true) const;
     std::vector<std::filesystem::path> candidatesFor(std::uint32_t file) const;
     Source find(std::uint32_t file) const;
+    /// Its file is null if it is not found.
+    Unit headerOf(const std::string& recorded, const Unit& includer, const std::filesystem::path& name) const;
     /// Null if the file is missing, or is not what was compiled there.
     const SourceFile* textAt(const engine::SourcePoint& point) const;
     bool isAbsentAt(dpu::Pc pc) const;

@@ -23,6 +23,7 @@ constexpr std::string_view kUnalignedBuffer = "__mram_unaligned_access_buffer";
 constexpr std::string_view kLog = "__stdout_buffer";
 constexpr std::string_view kLogState = "__stdout_buffer_state";
 constexpr std::string_view kLogCache = "__stdout_cache_buffer";
+constexpr std::string_view kLogLock = "__stdout_buffer_lock";
 constexpr std::string_view kClockRate = "CLOCKS_PER_SEC";
 constexpr std::string_view kProfiler = "mcount";
 constexpr std::string_view kTasklets = "NR_TASKLETS";
@@ -38,6 +39,8 @@ constexpr std::string_view kLogPrefix = "__stdout_";
 constexpr std::string_view kVirtualPrefix = "vmutex_";
 constexpr std::string_view kGuardPrefix = "hw_mutexes_";
 constexpr std::string_view kMutexPrefix = "mutex_";
+constexpr std::string_view kBarrierPrefix = "barrier_";
+constexpr std::string_view kSemaphorePrefix = "semaphore_";
 
 constexpr std::string_view kHostSection = ".data.__sys_host";
 constexpr std::string_view kCacheSection = ".data.sw_cache";
@@ -45,7 +48,7 @@ constexpr std::string_view kCacheSection = ".data.sw_cache";
 /// Whether a lock, named without `kLockPrefix`, is that of a barrier, a semaphore or the handshakes. `rest` is then
 /// what the user calls it.
 constexpr bool isWaitingLock(std::string_view name, std::string_view& rest) {
-    for (const std::string_view prefix : {"barrier_", "semaphore_"})
+    for (const std::string_view prefix : {kBarrierPrefix, kSemaphorePrefix})
         if (name.starts_with(prefix)) {
             rest = name.substr(prefix.size());
             return true;
@@ -54,12 +57,13 @@ constexpr bool isWaitingLock(std::string_view name, std::string_view& rest) {
 }
 /// Whether it is that of printf or an allocator.
 constexpr bool isPrivateLock(std::string_view name) {
-    return name == "__stdout_buffer_lock" || name == "__heap_pointer" || name == "__buddy_lock" || name == "__fsb_lock";
+    return name == kLogLock || name == "__heap_pointer" || name == "__buddy_lock" || name == "__fsb_lock";
 }
 
 // Macros of the SDK's headers.
 constexpr std::string_view kMramHeap = "DPU_MRAM_HEAP_POINTER";
 constexpr std::string_view kMramPointer = "__mram_ptr";
+constexpr std::string_view kMutexType = "mutex_id_t";
 constexpr std::string_view kDmaAligned = "__dma_aligned";
 /// What may stand in a declaration, and means nothing to a C parser.
 constexpr auto kQualifiers = std::to_array<std::string_view>(

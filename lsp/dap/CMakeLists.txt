@@ -1,2 +1,2 @@
 dpucheck_layer(dap)
-target_link_libraries(dpucheck_dap PUBLIC dpucheck_debug dpucheck_framing)
+target_link_libraries(dpucheck_dap PUBLIC dpucheck_debug dpucheck_framing PRIVATE deps::diff)

@@ -32,17 +32,36 @@ private:
             leave_.request_stop();
         const std::lock_guard lock(mutex_);
         pending_.emplace_back(std::move(request), interrupt_.get_token());
+        answerThreads();
         arrived_.notify_one();
     }
 
+    void send(Json message) {
+        transport_.post([this, message = std::move(message)]() mutable {
+            message["seq"] = ++sequence_;
+            transport_.send(message.dump(-1, ' ', false, Json::error_handler_t::replace));
+        });
+    }
+
+    /// A client asks for the threads before it pauses one, so that cannot wait for the move. Needs the mutex.
+    void answerThreads() {
+        std::erase_if(pending_, [this](const auto& entry) {
+            if (threadsWhileMoving_.is_null() || framing::member(entry.first, {"command"}) != "threads")
+                return false;
+            Json response = responseTo(entry.first);
+            response["body"] = threadsWhileMoving_;
+            send(std::move(response));
+            return true;
+        });
+    }
+
     void work(const std::stop_token& ending) {
-        Session session(
-            [this](const Json& message) {
-                transport_.post([this, body = message.dump(-1, ' ', false, Json::error_handler_t::replace)] {
-                    transport_.send(body);
-                });
-            },
-            leave_.get_token());
+        const auto whileMoving = [this](const Json& threads) {
+            const std::lock_guard lock(mutex_);
+            threadsWhileMoving_ = threads;
+            answerThreads();
+        };
+        Session session({[this](Json message) { send(std::move(message)); }, whileMoving}, leave_.get_token());
         for (std::unique_lock lock(mutex_);
              arrived_.wait(lock, ending, [this] { return !pending_.empty(); }) && !ending.stop_requested();
              lock.lock()) {
@@ -59,6 +78,8 @@ private:
     std::mutex mutex_;
     std::condition_variable_any arrived_;
     std::deque<std::pair<Json, std::stop_token>> pending_;
+    Json threadsWhileMoving_;
+    int sequence_ = 0; ///< Of the transport's thread.
 };
 
 } // namespace

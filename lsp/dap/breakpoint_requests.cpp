@@ -1,8 +1,31 @@
 #include "dap/breakpoint_requests.h"
 
 #include "base/text.h"
+#include "dap/disassembly.h"
 
 namespace dpucheck::dap {
+namespace {
+
+void addOptions(debug::Breakpoint& breakpoint, const Json& wish) {
+    const auto option = [&](const char* key) {
+        const Json& value = framing::member(wish, {key});
+        return value.is_string() ? value.get<std::string>() : "";
+    };
+    if (const std::string text = option("condition"); !text.empty())
+        breakpoint.condition.emplace(text);
+    if (const std::string text = option("hitCondition"); !text.empty())
+        breakpoint.hitCount.emplace(text);
+    if (const std::string text = option("logMessage"); !text.empty() && !breakpoint.watch)
+        breakpoint.log.emplace(text);
+    if (breakpoint.hitCount && breakpoint.watch && (breakpoint.condition || breakpoint.watch->isByValue()))
+        throw base::Error("a data breakpoint can count its hits only if it is in memory, and has no condition");
+}
+
+} // namespace
+
+std::string groupOf(const Json& source) {
+    return base::concat("in ", source.value("path", ""), source.value("sourceReference", 0));
+}
 
 Json BreakpointRequests::replace(const std::string& group, const Json& wishes,
                                  const std::function<debug::Breakpoint(const Json&, Json&)>& make) {
@@ -13,8 +36,7 @@ Json BreakpointRequests::replace(const std::string& group, const Json& wishes,
         try {
             debug::Breakpoint breakpoint = make(wish, answer);
             breakpoint.id = lastId_;
-            if (const Json& condition = framing::member(wish, {"condition"}); condition.is_string() && condition != "")
-                breakpoint.condition.emplace(condition.get<std::string>());
+            addOptions(breakpoint, wish);
             breakpoints.push_back(std::move(breakpoint));
         } catch (const base::Error& error) {
             answer.update({{"verified", false}, {"message", error.what()}});
@@ -27,14 +49,13 @@ Json BreakpointRequests::replace(const std::string& group, const Json& wishes,
 
 Json BreakpointRequests::setLines(const Json& arguments) {
     const Json& source = arguments.at("source");
-    return replace("in " + source.value("path", "") + std::to_string(source.value("sourceReference", 0)),
-                   framing::member(arguments, {"breakpoints"}), [&](const Json& wish, Json& answer) {
-                       std::uint32_t line = wish.at("line").get<std::uint32_t>() + 1 - lineOrigin_;
-                       debug::Breakpoint breakpoint =
-                           target_.debugger().breakpoints().atLine(target_.fileOf(source), line);
-                       answer["line"] = line - 1 + lineOrigin_;
-                       return breakpoint;
-                   });
+    return replace(groupOf(source), framing::member(arguments, {"breakpoints"}), [&](const Json& wish, Json& answer) {
+        const std::uint32_t asked = wish.at("line").get<std::uint32_t>() + 1 - lineOrigin_;
+        Sources::Line line = target_.sources().lineInRun(source, asked);
+        debug::Breakpoint breakpoint = target_.debugger().breakpoints().atLine(line.file, line.number);
+        answer["line"] = target_.sources().lineInEditor(source, line.number).value_or(asked) - 1 + lineOrigin_;
+        return breakpoint;
+    });
 }
 
 Json BreakpointRequests::setFunctions(const Json& arguments) {
@@ -43,14 +64,25 @@ Json BreakpointRequests::setFunctions(const Json& arguments) {
     });
 }
 
+Json BreakpointRequests::setInstructions(const Json& arguments) {
+    return replace("instructions", arguments.at("breakpoints"), [&](const Json& wish, Json& /*answer*/) {
+        return debug::Breakpoints::atInstruction(shownExecutable(target_),
+                                                 slotAt(wish.at("instructionReference"), wish.value("offset", 0)));
+    });
+}
+
 Json BreakpointRequests::describeData(const Json& arguments, Inspection& inspection) try {
     const Inspection::Named named = inspection.lookUp(arguments, arguments.at("name"));
-    const debug::Watch watch = debug::Watch::of(inspection.view(), named.name, named.datum);
-    const std::string id = base::concat(named.name, '@', base::hex(named.datum.home.address));
+    const debug::Watch watch =
+        debug::Watch::of(inspection.view(), named.name, named.datum, named.frame ? &*named.frame : nullptr);
+    const std::string id = base::concat(
+        named.name, '@',
+        watch.isByValue() ? base::concat(watch.tasklet, '/', watch.depth, '/', named.datum.local->declared.line)
+                          : base::hex(named.datum.home.address));
     watches_.insert_or_assign(id, watch);
     return {{"dataId", id},
             {"description", named.name},
-            {"accessTypes", {"write", "read", "readWrite"}},
+            {"accessTypes", watch.isByValue() ? Json::array({"write"}) : Json::array({"write", "read", "readWrite"})},
             {"canPersist", false}};
 } catch (const base::Error& error) {
     return {{"dataId", nullptr}, {"description", error.what()}};
@@ -62,6 +94,8 @@ Json BreakpointRequests::setData(const Json& arguments) {
         if (watch == watches_.end())
             throw base::Error("this data breakpoint is of another run");
         const std::string access = wish.value("accessType", "write");
+        if (access != "write" && watch->second.isByValue())
+            throw base::Error("a variable that is not in memory can be watched only for changes");
         return debug::Breakpoint{.kind = debug::Stop::Reason::Data,
                                  .watch = watch->second,
                                  .onRead = access != "write",

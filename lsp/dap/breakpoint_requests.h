@@ -7,12 +7,15 @@ namespace dpucheck::dap {
 /// Answers the requests that set breakpoints. One that cannot be set is returned unverified, with the reason.
 class BreakpointRequests {
 public:
-    BreakpointRequests(Target& target, int lineOrigin) : target_(target), lineOrigin_(lineOrigin) {}
+    /// Each breakpoint takes the number after `lastId`.
+    BreakpointRequests(Target& target, int lineOrigin, int& lastId)
+        : target_(target), lineOrigin_(lineOrigin), lastId_(lastId) {}
 
     Json setLines(const Json& arguments);
     Json setFunctions(const Json& arguments);
     Json describeData(const Json& arguments, Inspection& inspection);
     Json setData(const Json& arguments);
+    Json setInstructions(const Json& arguments);
 
 private:
     /// `make` may add to the answer, and throws Error.
@@ -21,8 +24,11 @@ private:
 
     Target& target_;
     int lineOrigin_;
-    int lastId_ = 0;
+    int& lastId_;
     std::map<std::string, debug::Watch> watches_;
 };
+
+/// A name for the breakpoints of a source.
+std::string groupOf(const Json& source);
 
 } // namespace dpucheck::dap

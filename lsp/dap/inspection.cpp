@@ -21,6 +21,15 @@ std::string pathTo(const debug::NamedDatum& whole, const std::string& part) {
                : base::concat(base, whole.datum.type->kind == engine::Type::Kind::Pointer ? "->" : ".", part);
 }
 
+/// What it waits for comes early, as editors cut a name short.
+std::string threadNameOf(int tasklet, std::optional<engine::Waiter> waiter) {
+    if (!waiter)
+        return base::concat("tasklet ", tasklet);
+    const std::string object = rules::inWords(std::exchange(waiter->name, {}));
+    return object.empty() ? base::concat("tasklet ", tasklet, ": waiting ", rules::inWords(*waiter))
+                          : base::concat("tasklet ", tasklet, ": ", object, " (waiting ", rules::inWords(*waiter), ')');
+}
+
 std::string base64Of(std::span<const std::uint8_t> bytes) {
     constexpr std::string_view kDigits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
     std::string text;
@@ -55,10 +64,8 @@ Json Inspection::threads() {
         for (const engine::Tasklet& tasklet : now->state.tasklets()) {
             if (!now->state.isAlive(tasklet) && tasklet.id != stopped)
                 continue;
-            const std::optional<engine::Waiter> waiter = now->state.waiterOf(tasklet);
             threads.push_back(
-                {{"id", threadOf(tasklet.id)},
-                 {"name", base::concat("tasklet ", tasklet.id, waiter ? ", waiting " + rules::inWords(*waiter) : "")}});
+                {{"id", threadOf(tasklet.id)}, {"name", threadNameOf(tasklet.id, now->state.waiterOf(tasklet))}});
         }
     if (stopped == engine::kNoTasklet)
         threads.push_back({{"id", kHostThread}, {"name", "host"}});
@@ -69,7 +76,7 @@ void Inspection::place(Json& frame, const rules::Location& location) {
     frame["line"] = frame["column"] = 0;
     if (location.line == 0)
         return;
-    frame["source"] = target_.sourceOf(location.file, location.text);
+    frame["source"] = target_.sources().jsonOf(location.file, location.text);
     frame["line"] = location.line - 1 + lineOrigin_;
     frame["column"] = std::max(location.column, 1U) - 1 + columnOrigin_;
 }
@@ -77,16 +84,9 @@ void Inspection::place(Json& frame, const rules::Location& location) {
 Json Inspection::jsonOfFrame(const debug::Frame& frame, bool isTop) {
     frames_.emplace_back(frame);
     Json json{{"id", frames_.size()},
-              {"name", frame.scope ? std::string(frame.scope->function) : base::hex(dpu::elfAddressOf(frame.pc))}};
-    rules::Location location;
-    if (const engine::SourcePoint at = frame.scope && !frame.scope->runtime ? frame.scope->at : engine::SourcePoint();
-        at.line != 0) {
-        const adapters::ProgramSources& sources = view().executable.sources;
-        location = {.file = sources.displayPath(at.file),
-                    .line = at.line,
-                    .column = at.column,
-                    .text = sources.profileOf(at.file).text};
-    }
+              {"name", frame.scope ? std::string(frame.scope->function) : base::hex(dpu::elfAddressOf(frame.pc))},
+              {"instructionPointerReference", base::hex(dpu::elfAddressOf(frame.pc))}};
+    rules::Location location = locationOf(view().executable, frame.scope);
     // A finding knows its expression even where the optimiser has moved the instruction.
     if (const debug::Stop& stop = target_.debugger().stop(); isTop && frame.tasklet == stop.tasklet)
         for (const rules::Finding* finding : stop.findings)
@@ -101,8 +101,12 @@ Json Inspection::hostFrame() {
     const debug::Stop& stop = target_.debugger().stop();
     const bool hasEnded = stop.reason == debug::Stop::Reason::End;
     Json json{{"id", 1}, {"name", hasEnded ? "the end of the run" : "the host"}};
-    const rules::Location line =
-        hasEnded ? rules::Location() : target_.timeline().hostLineAt(stop.record - (stop.isAhead ? 1 : 0));
+    rules::Location line;
+    // An editor shows no variables for a frame without a source.
+    if (!hasEnded)
+        line = target_.timeline().hostLineAt(stop.record - (stop.isAhead ? 1 : 0));
+    else if (const auto last = target_.debugger().lastOnLine())
+        line = locationOf(*last->first, last->first->program->code[last->second].userScope());
     place(json, line.line != 0 || stop.findings.empty() ? line : stop.findings.front()->location);
     return json;
 }
@@ -120,11 +124,11 @@ Json Inspection::stackTrace(const Json& arguments) {
     return {{"stackFrames", list}, {"totalFrames", frames.size()}};
 }
 
-const std::optional<debug::Frame>& Inspection::frameOf(const Json& arguments) const {
+std::size_t Inspection::frameIdIn(const Json& arguments) const {
     const std::size_t id = arguments.value("frameId", 1U);
     if (id == 0 || id > frames_.size())
         throw base::Error("that frame is gone, since the run has moved");
-    return frames_[id - 1];
+    return id;
 }
 
 const Inspection::Container& Inspection::containerOf(const Json& arguments) const {
@@ -140,14 +144,14 @@ std::size_t Inspection::add(Container container) {
 }
 
 Json Inspection::scopes(const Json& arguments) {
-    const std::optional<debug::Frame>& frame = frameOf(arguments);
+    const std::size_t id = frameIdIn(arguments);
+    const std::optional<debug::Frame>& frame = frames_[id - 1];
     Json scopes = Json::array();
     const auto offer = [&](const char* name, const char* hint, std::vector<debug::NamedDatum> variables) {
         scopes.push_back({{"name", name},
                           {"presentationHint", hint},
                           {"expensive", false},
-                          {"variablesReference", add({.listed = std::move(variables),
-                                                      .tasklet = frame ? frame->tasklet : engine::kNoTasklet})}});
+                          {"variablesReference", add({.listed = std::move(variables), .frame = id})}});
     };
     if (frame)
         offer("Locals", "locals", debug::localsOf(view(), *frame));
@@ -157,16 +161,17 @@ Json Inspection::scopes(const Json& arguments) {
     return {{"scopes", scopes}};
 }
 
-Json Inspection::describe(const debug::NamedDatum& variable, int tasklet, const char* valueKey) {
+Json Inspection::describe(const debug::NamedDatum& variable, std::size_t frame, const char* valueKey) {
     const debug::Datum& datum = variable.datum;
-    const bool isArray = datum.type->kind == engine::Type::Kind::Array;
+    const std::optional<debug::Datum> elements = debug::elementsOf(view(), datum);
     Json json{{valueKey, debug::textOf(view(), datum)},
               {"type", debug::typeNameOf(datum)},
-              {"variablesReference", isArray || !debug::childrenOf(view(), datum).empty()
-                                         ? add({.whole = variable, .tasklet = tasklet})
-                                         : 0}};
-    if (isArray)
-        json["indexedVariables"] = datum.type->length();
+              {"variablesReference",
+               elements || !debug::childrenOf(view(), datum).empty() ? add({.whole = variable, .frame = frame}) : 0}};
+    if (elements)
+        json["indexedVariables"] = elements->type->length();
+    if (elements && datum.type->kind == engine::Type::Kind::Pointer && !elements->type->element->members.empty())
+        json["namedVariables"] = debug::childrenOf(view(), datum).size();
     const std::optional<std::uint64_t> address =
         datum.type->kind == engine::Type::Kind::Pointer ? debug::bitsOf(view(), datum) : std::nullopt;
     if (const debug::Home home = address ? debug::targetOf(datum, *address).home : datum.home;
@@ -179,20 +184,22 @@ Json Inspection::variables(const Json& arguments) {
     const Container& container = containerOf(arguments);
     const std::string filter = arguments.value("filter", "");
     std::vector<debug::NamedDatum> parts;
-    if (container.whole && container.whole->datum.type->kind == engine::Type::Kind::Array) {
-        const std::int64_t first = arguments.value("start", 0U), count = arguments.value("count", 0U);
-        const std::int64_t end =
-            std::min<std::int64_t>(container.whole->datum.type->length(),
-                                   first + (count != 0 ? std::min(count, kMostElements) : kMostElements));
-        for (std::int64_t index = first; index < end && filter != "named"; ++index)
-            parts.push_back({base::concat('[', index, ']'), debug::elementOf(container.whole->datum, index)});
-    } else if (filter != "indexed") {
+    const std::optional<debug::Datum> elements =
+        container.whole ? debug::elementsOf(view(), container.whole->datum) : std::nullopt;
+    // A pointer to a structure has its members beside the elements, since it mostly means just one.
+    if (filter != "indexed" && !(elements && elements->type->element->members.empty()))
         parts = container.whole ? debug::childrenOf(view(), container.whole->datum) : container.listed;
+    if (elements && filter != "named") {
+        const std::int64_t first = arguments.value("start", 0U), count = arguments.value("count", 0U);
+        const std::int64_t end = std::min<std::int64_t>(
+            elements->type->length(), first + (count != 0 ? std::min(count, kMostElements) : kMostElements));
+        for (std::int64_t index = first; index < end; ++index)
+            parts.push_back({base::concat('[', index, ']'), debug::elementOf(*elements, index)});
     }
     Json list = Json::array();
     for (const debug::NamedDatum& part : parts) {
         const std::string path = container.whole ? pathTo(*container.whole, part.name) : part.name;
-        list.push_back(describe({path, part.datum}, container.tasklet, "value"));
+        list.push_back(describe({path, part.datum}, container.frame, "value"));
         list.back().update({{"name", part.name}, {"evaluateName", path}});
     }
     return {{"variables", list}};
@@ -200,27 +207,28 @@ Json Inspection::variables(const Json& arguments) {
 
 Inspection::Named Inspection::lookUp(const Json& arguments, const std::string& name) {
     if (arguments.value("variablesReference", 0) == 0) {
-        const std::optional<debug::Frame>& frame = frameOf(arguments);
-        return {{name, debug::Expression(name).evaluate(view(), frame ? &*frame : nullptr)},
-                frame ? frame->tasklet : engine::kNoTasklet};
+        const std::optional<debug::Frame>& frame = frames_[frameIdIn(arguments) - 1];
+        return {{name, debug::Expression(name).evaluate(view(), frame ? &*frame : nullptr)}, frame};
     }
     const Container& container = containerOf(arguments);
-    if (container.whole && container.whole->datum.type->kind == engine::Type::Kind::Array && name.starts_with('['))
-        return {{pathTo(*container.whole, name),
-                 debug::elementOf(container.whole->datum, std::strtol(name.c_str() + 1, nullptr, 10))},
-                container.tasklet};
+    const std::optional<debug::Frame>& frame = frames_[container.frame - 1];
+    if (const auto elements = container.whole ? debug::elementsOf(view(), container.whole->datum) : std::nullopt;
+        elements && name.starts_with('['))
+        return {
+            {pathTo(*container.whole, name), debug::elementOf(*elements, std::strtol(name.c_str() + 1, nullptr, 10))},
+            frame};
     const std::vector<debug::NamedDatum> parts =
         container.whole ? debug::childrenOf(view(), container.whole->datum) : container.listed;
     const auto part =
         std::find_if(parts.rbegin(), parts.rend(), [&](const debug::NamedDatum& one) { return one.name == name; });
     if (part == parts.rend())
         throw base::Error(base::concat("there is no `", name, "` there"));
-    return {{container.whole ? pathTo(*container.whole, name) : name, part->datum}, container.tasklet};
+    return {{container.whole ? pathTo(*container.whole, name) : name, part->datum}, frame};
 }
 
 Json Inspection::evaluate(const Json& arguments) {
     const Named named = lookUp(arguments, arguments.at("expression"));
-    return describe(named, named.tasklet, "result");
+    return describe(named, frameIdIn(arguments), "result");
 }
 
 Json Inspection::readMemory(const Json& arguments) {

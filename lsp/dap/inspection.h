@@ -24,7 +24,7 @@ public:
     Json readMemory(const Json& arguments);
 
     struct Named : debug::NamedDatum {
-        int tasklet = engine::kNoTasklet;
+        std::optional<debug::Frame> frame; ///< In which it was found.
     };
     /// `name` is a variable under `variablesReference`, or else an expression in `frameId`.
     Named lookUp(const Json& arguments, const std::string& name);
@@ -35,21 +35,20 @@ private:
     struct Container {
         std::vector<debug::NamedDatum> listed;
         std::optional<debug::NamedDatum> whole;
-        int tasklet = engine::kNoTasklet;
+        std::size_t frame = 1; ///< Its id.
     };
 
-    /// Nothing for the host's.
-    const std::optional<debug::Frame>& frameOf(const Json& arguments) const;
+    std::size_t frameIdIn(const Json& arguments) const;
     const Container& containerOf(const Json& arguments) const;
     std::size_t add(Container container);
     Json jsonOfFrame(const debug::Frame& frame, bool isTop);
     Json hostFrame();
     void place(Json& frame, const rules::Location& location);
-    Json describe(const debug::NamedDatum& variable, int tasklet, const char* valueKey);
+    Json describe(const debug::NamedDatum& variable, std::size_t frame, const char* valueKey);
 
     Target& target_;
     int lineOrigin_, columnOrigin_;
-    std::deque<std::optional<debug::Frame>> frames_{1};
+    std::deque<std::optional<debug::Frame>> frames_{1}; ///< The first stands for the host's.
     std::deque<Container> containers_;
 };
 

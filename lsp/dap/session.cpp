@@ -1,33 +1,36 @@
 #include "dap/session.h"
 
 #include "adapters/report/phrases.h"
-#include "adapters/report/text/terminal.h"
 #include "base/text.h"
+#include "dap/disassembly.h"
 #include "debug/why/why.h"
-
-#include <sstream>
 
 namespace dpucheck::dap {
 namespace {
 
 /// In the order of Stop::Reason.
-constexpr std::array kReasons{"entry",           "step",      "breakpoint", "function breakpoint",
-                              "data breakpoint", "exception", "pause",      "end of the run"};
+constexpr std::array kReasons{
+    "entry",           "step",      "breakpoint", "function breakpoint", "instruction breakpoint",
+    "data breakpoint", "exception", "pause",      "end of the run"};
 constexpr const char* kFindingsFilter = "findings";
 
 } // namespace
 
+Json responseTo(const Json& request) {
+    return {{"type", "response"},
+            {"request_seq", framing::member(request, {"seq"})},
+            {"command", framing::member(request, {"command"})},
+            {"success", true}};
+}
+
 bool Session::serve(const Json& request, const std::stop_token& interrupt) {
     const Json &command = framing::member(request, {"command"}), &arguments = framing::member(request, {"arguments"});
     if (!command.is_string()) {
-        print("a message was no request\n");
+        console_.say("a message was no request\n");
         return true;
     }
     interrupt_ = interrupt;
-    Json response{{"type", "response"},
-                  {"request_seq", framing::member(request, {"seq"})},
-                  {"command", command},
-                  {"success", true}};
+    Json response = responseTo(request);
     const auto refuse = [&](const std::string& why) {
         // Braces would be read as variables in `format`.
         response.update({{"success", false},
@@ -37,7 +40,8 @@ bool Session::serve(const Json& request, const std::stop_token& interrupt) {
                             {{"id", 1},
                              {"format", "{_why}"},
                              {"variables", {{"_why", why}}},
-                             {"showUser", command == "launch" || command == "dpucheck/otherSide"}}}}}});
+                             {"showUser", command == "launch" || command == "restart" || command == "dpucheck/goTo" ||
+                                              command == "dpucheck/otherSide"}}}}}});
     };
     try {
         response["body"] = answer(command, arguments.is_object() ? arguments : Json::object());
@@ -46,13 +50,15 @@ bool Session::serve(const Json& request, const std::stop_token& interrupt) {
     } catch (const std::exception& error) {
         refuse(base::messageOf(error));
     }
-    response["seq"] = ++sequence_;
-    send_(response);
+    editor_.send(response);
     try {
+        if (command != "disconnect")
+            noticeNewRun();
         if (const std::function<void()> next = std::exchange(afterAnswer_, nullptr))
             next();
     } catch (const std::exception& error) {
-        emit("output", {{"category", "important"}, {"output", base::messageOf(error) + '\n'}});
+        editor_.whileMoving(nullptr);
+        console_.warn(base::messageOf(error) + '\n');
         emit("terminated");
     }
     return command != "disconnect";
@@ -72,10 +78,6 @@ Json Session::answer(const std::string& command, const Json& arguments) {
         {"variables", &Inspection::variables},
         {"evaluate", &Inspection::evaluate},
         {"readMemory", &Inspection::readMemory}};
-    static const std::map<std::string, Json (BreakpointRequests::*)(const Json&)> kSettings{
-        {"setBreakpoints", &BreakpointRequests::setLines},
-        {"setFunctionBreakpoints", &BreakpointRequests::setFunctions},
-        {"setDataBreakpoints", &BreakpointRequests::setData}};
 
     if (command == "initialize")
         return initialize(arguments);
@@ -85,8 +87,16 @@ Json Session::answer(const std::string& command, const Json& arguments) {
         return Json::object();
     if (command == "threads")
         return inspection_ ? inspection_->threads() : Json{{"threads", Json::array()}};
+    if (command.starts_with("set") && command.ends_with("Breakpoints"))
+        return set(command, arguments);
+    if (command == "configurationDone") {
+        isConfigured_ = true;
+        if (target_)
+            afterAnswer_ = [this] { start(); };
+        return Json::object();
+    }
     if (!inspection_ || !breakpoints_)
-        return postpone(command, arguments);
+        throw base::Error(base::concat('`', command, "` needs a run; send `launch` first"));
 
     if (const auto found = kMoves.find(command); found != kMoves.end())
         return move(found->second.first, found->second.second, arguments);
@@ -95,21 +105,23 @@ Json Session::answer(const std::string& command, const Json& arguments) {
         return {{"result", why(arguments, text.substr(4))["text"]}, {"variablesReference", 0}};
     if (const auto found = kLooks.find(command); found != kLooks.end())
         return std::invoke(found->second, *inspection_, arguments);
-    if (const auto found = kSettings.find(command); found != kSettings.end())
-        return std::invoke(found->second, *breakpoints_, arguments);
+    if (command == "restart")
+        return restart(arguments);
+    if (command == "disassemble")
+        return disassemble(*target_, arguments, lineOrigin_);
     if (command == "dataBreakpointInfo")
         return breakpoints_->describeData(arguments, *inspection_);
     if (command == "exceptionInfo")
         return exceptionInfo();
     if (command == "source")
-        return {{"content", target_->contentOf(arguments.at("sourceReference"))}, {"mimeType", "text/x-c"}};
+        return {{"content", target_->sources().contentOf(arguments.at("sourceReference"))}, {"mimeType", "text/x-c"}};
     if (command == "dpucheck/why")
         return why(arguments, arguments.at("name"));
+    if (command == "dpucheck/goTo")
+        return goTo(arguments.at("record"));
 
-    if (command == "setExceptionBreakpoints") {
-        target_->debugger().stopAtFindings(std::ranges::count(arguments.at("filters"), Json(kFindingsFilter)) != 0);
-    } else if (command == "configurationDone") {
-        afterAnswer_ = [this] { start(); };
+    if (command == "dpucheck/unsaved") {
+        target_->sources().setUnsaved(arguments.at("unsaved"));
     } else if (command == "dpucheck/otherSide") {
         target_->debugger().crossRace(interrupt_);
         afterAnswer_ = [this] { announceStop(); };
@@ -124,75 +136,150 @@ Json Session::initialize(const Json& arguments) {
     columnOrigin_ = arguments.value("columnsStartAt1", true) ? 1 : 0;
     Json capabilities{{"exceptionBreakpointFilters",
                        Json::array({{{"filter", kFindingsFilter}, {"label", "Findings"}, {"default", true}}})}};
-    for (const char* name : {"ConfigurationDoneRequest", "FunctionBreakpoints", "ConditionalBreakpoints",
-                             "DataBreakpoints", "EvaluateForHovers", "StepBack", "ExceptionInfoRequest",
-                             "ReadMemoryRequest", "SteppingGranularity", "DelayedStackTraceLoading"})
+    for (const char* name :
+         {"ConfigurationDoneRequest", "FunctionBreakpoints", "ConditionalBreakpoints", "DataBreakpoints",
+          "EvaluateForHovers", "StepBack", "ExceptionInfoRequest", "ReadMemoryRequest", "SteppingGranularity",
+          "DelayedStackTraceLoading", "HitConditionalBreakpoints", "LogPoints", "DisassembleRequest",
+          "InstructionBreakpoints", "RestartRequest"})
         capabilities[base::concat("supports", name)] = true;
     afterAnswer_ = [this] { emit("initialized"); };
     return capabilities;
 }
 
-Json Session::postpone(const std::string& command, const Json& arguments) {
-    if (command != "configurationDone" && !command.ends_with("Breakpoints"))
-        throw base::Error(base::concat('`', command, "` needs a run; send `launch` first"));
-    postponed_.emplace_back(command, arguments);
-    // They get the numbers that they will have when they are set in earnest.
-    Json answers = Json::array();
-    for (std::size_t count = framing::member(arguments, {"breakpoints"}).size(); count != 0; --count)
-        answers.push_back({{"id", ++postponedBreakpoints_}, {"verified", false}, {"reason", "pending"}});
-    return {{"breakpoints", answers}};
+Json Session::set(const std::string& command, const Json& arguments) {
+    static const std::map<std::string, Json (BreakpointRequests::*)(const Json&)> kSettings{
+        {"setBreakpoints", &BreakpointRequests::setLines},
+        {"setFunctionBreakpoints", &BreakpointRequests::setFunctions},
+        {"setInstructionBreakpoints", &BreakpointRequests::setInstructions},
+        {"setDataBreakpoints", &BreakpointRequests::setData}};
+    const auto setter = kSettings.find(command);
+    if (setter == kSettings.end() && command != "setExceptionBreakpoints")
+        throw base::Error(base::concat('`', command, "` is not supported"));
+    Setting setting{command, arguments, lastBreakpoint_};
+    Json body = Json::object();
+    if (!breakpoints_) { // They get the numbers that they will have when they are set in earnest.
+        body["breakpoints"] = Json::array();
+        for (std::size_t count = framing::member(arguments, {"breakpoints"}).size(); count != 0; --count)
+            body["breakpoints"].push_back({{"id", ++lastBreakpoint_}, {"verified", false}, {"reason", "pending"}});
+    } else if (setter != kSettings.end()) {
+        body = std::invoke(setter->second, *breakpoints_, arguments);
+    } else {
+        target_->debugger().stopAtFindings(std::ranges::count(arguments.at("filters"), Json(kFindingsFilter)) != 0);
+    }
+    settings_[command == "setBreakpoints" ? groupOf(arguments.at("source")) : command] = std::move(setting);
+    return body;
 }
 
 void Session::catchUp() {
-    print(target_->introduction());
-    for (const auto& [command, arguments] : std::exchange(postponed_, {})) {
-        const Json body = answer(command, arguments);
+    console_.say(target_->withLinks(target_->introduction()));
+    const int lastId = lastBreakpoint_;
+    for (const auto& [group, setting] : std::exchange(settings_, {})) {
+        lastBreakpoint_ = setting.lastId;
+        const Json body = set(setting.command, setting.arguments);
         for (const Json& breakpoint : framing::member(body, {"breakpoints"}))
             emit("breakpoint", {{"reason", "changed"}, {"breakpoint", breakpoint}});
     }
-    if (const std::function<void()> next = std::exchange(afterAnswer_, nullptr))
-        next();
+    lastBreakpoint_ = lastId;
 }
 
 Json Session::launch(const Json& arguments) {
     if (target_)
         throw base::Error("a run is open already");
+    open(arguments, true);
+    return Json::object();
+}
+
+Json Session::restart(const Json& arguments) {
+    const auto withoutTexts = [](Json launch) {
+        launch.erase("unsaved");
+        return launch;
+    };
+    const Json& given = framing::member(arguments, {"arguments"});
+    Json launch = withoutTexts(given.is_object() ? given : launched_);
+    const bool isReplaced = target_->isReplaced();
+    if (isReplaced && launched_.contains("record"))
+        outdatedRecord_ = launched_["record"];
+    if (launch.contains("record") && launch["record"] == outdatedRecord_)
+        launch.erase("record");
+    open(launch, isReplaced || launch != withoutTexts(launched_));
+    return Json::object();
+}
+
+void Session::open(const Json& arguments, bool isNew) {
     const Json &record = framing::member(arguments, {"record"}),
                &stopsOnEntry = framing::member(arguments, {"stopOnEntry"});
     if (!record.is_null() && !record.is_number_unsigned())
         throw base::Error("`record` must be a whole number, 0 or above");
     if (!stopsOnEntry.is_null() && !stopsOnEntry.is_boolean())
         throw base::Error("`stopOnEntry` must be true or false");
-    auto target = std::make_unique<Target>(arguments, leaving_);
+    std::unique_ptr<Target> target = isNew ? std::make_unique<Target>(arguments, target_.get(), leaving_) : nullptr;
+    debug::Debugger& debugger = (isNew ? target : target_)->debugger();
     if (!record.is_null())
-        target->debugger().goTo(record);
+        debugger.goTo(record);
     else if (stopsOnEntry == true)
-        target->debugger().enter();
+        debugger.enter();
+    else
+        debugger.rewind();
     startsStopped_ = !record.is_null() || stopsOnEntry == true;
-    target_ = std::move(target);
-    breakpoints_.emplace(*target_, lineOrigin_);
+    launched_ = arguments;
+    if (isNew) {
+        target_ = std::move(target);
+        hasToldOfNewRun_ = false;
+        breakpoints_.emplace(*target_, lineOrigin_, lastBreakpoint_);
+    }
     inspection_.emplace(*target_, lineOrigin_, columnOrigin_);
-    afterAnswer_ = [this] { catchUp(); };
-    return Json::object();
+    afterAnswer_ = [this, isNew] {
+        if (isNew)
+            catchUp();
+        if (isConfigured_)
+            start();
+    };
+}
+
+void Session::noticeNewRun() {
+    if (!target_ || hasToldOfNewRun_ || !target_->isReplaced())
+        return;
+    hasToldOfNewRun_ = true;
+    console_.warn("The program was run again. The debugger still shows the earlier run; Restart opens the new one.\n");
 }
 
 void Session::start() {
-    if (!startsStopped_)
-        target_->debugger().move(Motion::Continue, Direction::Forward, engine::kNoTasklet, interrupt_);
-    announceStop();
+    travel(0, [this] {
+        if (!startsStopped_)
+            target_->debugger().move(Motion::Continue, Direction::Forward, engine::kNoTasklet, interrupt_);
+    });
 }
 
 Json Session::move(Motion motion, Direction direction, const Json& arguments) {
     const int tasklet = taskletOf(arguments.value("threadId", 0));
-    if (motion != Motion::Continue && arguments.value("granularity", "") == "instruction")
-        motion = Motion::Instruction;
+    if (arguments.value("granularity", "") == "instruction")
+        motion = motion == Motion::Into   ? Motion::Instruction
+                 : motion == Motion::Over ? Motion::OverInstruction
+                                          : motion;
     afterAnswer_ = [=, this] {
-        if (direction == Direction::Forward && target_->debugger().stop().reason == debug::Stop::Reason::End)
+        debug::Debugger& debugger = target_->debugger();
+        if (motion == Motion::Continue && direction == Direction::Forward &&
+            debugger.stop().reason == debug::Stop::Reason::End)
             return emit("terminated");
-        target_->debugger().move(motion, direction, tasklet, interrupt_);
-        announceStop();
+        travel(debugger.stop().record, [&] { debugger.move(motion, direction, tasklet, interrupt_); });
     };
     return {{"allThreadsContinued", true}};
+}
+
+void Session::travel(std::uint64_t from, const std::function<void()>& move) {
+    editor_.whileMoving(inspection_.value().threads());
+    move();
+    console_.catchUp(*target_, from, lineOrigin_, interrupt_);
+    editor_.whileMoving(nullptr);
+    announceStop();
+}
+
+Json Session::goTo(const Json& record) {
+    if (!record.is_number_unsigned())
+        throw base::Error("`record` must be a whole number, 0 or above");
+    target_->debugger().visit(record);
+    afterAnswer_ = [this] { announceStop(); };
+    return Json::object();
 }
 
 void Session::announceStop() {
@@ -211,7 +298,7 @@ void Session::announceStop() {
         body["description"] = stop.findings.front()->rule;
     if (!stop.message.empty()) {
         body["text"] = stop.message;
-        print(stop.message + '\n');
+        console_.say(target_->withLinks(stop.message) + '\n');
     }
     emit("stopped", body);
 }
@@ -229,22 +316,16 @@ Json Session::exceptionInfo() {
 
 Json Session::why(const Json& arguments, const std::string& name) {
     const Inspection::Named named = inspection_.value().lookUp(arguments, name);
-    const debug::Why why = debug::explain(target_->timeline(), named.name, named.datum, named.tasklet, interrupt_);
+    const debug::Why why = debug::explain(target_->timeline(), named.name, named.datum,
+                                          named.frame ? named.frame->tasklet : engine::kNoTasklet, interrupt_);
     Json json = debug::jsonOf(why);
-    json["text"] = debug::textOf(why);
+    json["text"] = target_->withLinks(debug::textOf(why));
+    emit("dpucheck/answered", json);
     return json;
 }
 
 void Session::emit(const char* event, const Json& body) {
-    send_({{"seq", ++sequence_}, {"type", "event"}, {"event", event}, {"body", body}});
-}
-
-void Session::print(const std::string& text) {
-    std::string shown;
-    std::istringstream lines(text);
-    for (std::string line; std::getline(lines, line);)
-        shown += adapters::printable(line) + '\n';
-    emit("output", {{"category", "console"}, {"output", shown}});
+    editor_.send({{"type", "event"}, {"event", event}, {"body", body}});
 }
 
 } // namespace dpucheck::dap

@@ -1,44 +1,71 @@
 #pragma once
 
 #include "dap/breakpoint_requests.h"
+#include "dap/console.h"
 
 namespace dpucheck::dap {
+
+/// One of success, without its body.
+Json responseTo(const Json& request);
 
 /// One conversation with an editor. A request that cannot be served is answered with the reason.
 class Session {
 public:
+    struct Editor {
+        /// It numbers the message.
+        std::function<void(Json)> send;
+        /// Is given the answer to `threads` for as long as a move lasts, and then null.
+        std::function<void(const Json&)> whileMoving;
+    };
+
     /// `leaving` ends the opening of a run.
-    Session(std::function<void(const Json&)> send, std::stop_token leaving)
-        : send_(std::move(send)), leaving_(std::move(leaving)) {}
+    Session(Editor editor, std::stop_token leaving)
+        : editor_(std::move(editor)), console_([this](const Json& body) { emit("output", body); }),
+          leaving_(std::move(leaving)) {}
 
     /// Returns whether more may follow.
     bool serve(const Json& request, const std::stop_token& interrupt);
 
 private:
     using Motion = debug::Debugger::Motion;
-    using Direction = debug::Debugger::Direction;
+    using Direction = debug::Direction;
+
+    /// The latest request that set some breakpoints, to be made again in another run.
+    struct Setting {
+        std::string command;
+        Json arguments;
+        int lastId = 0; ///< Before its own.
+    };
 
     Json answer(const std::string& command, const Json& arguments);
     Json initialize(const Json& arguments);
     Json launch(const Json& arguments);
-    /// Keeps a setting that comes before `launch`.
-    Json postpone(const std::string& command, const Json& arguments);
+    Json restart(const Json& arguments);
+    /// Goes where `launch` says, in a new target or else in the present one.
+    void open(const Json& arguments, bool isNew);
+    Json set(const std::string& command, const Json& arguments);
+    /// Makes the settings so far in a new target.
     void catchUp();
     void start();
+    /// Makes a move that may take long, prints what it passes from that record on, and announces the stop.
+    void travel(std::uint64_t from, const std::function<void()>& move);
+    void noticeNewRun();
     Json move(Motion motion, Direction direction, const Json& arguments);
     Json why(const Json& arguments, const std::string& name);
+    Json goTo(const Json& record);
     Json exceptionInfo();
     void announceStop();
     void emit(const char* event, const Json& body = Json::object());
-    void print(const std::string& text);
 
-    std::function<void(const Json&)> send_;
+    Editor editor_;
+    Console console_;
     std::stop_token leaving_, interrupt_;
-    int sequence_ = 0;
     int lineOrigin_ = 1, columnOrigin_ = 1;
-    std::vector<std::pair<std::string, Json>> postponed_;
-    int postponedBreakpoints_ = 0;
-    bool startsStopped_ = false;
+    std::map<std::string, Setting> settings_;
+    int lastBreakpoint_ = 0;
+    Json launched_;       ///< The arguments that the target was opened with.
+    Json outdatedRecord_; ///< The `record` of a run that has been replaced.
+    bool isConfigured_ = false, startsStopped_ = false, hasToldOfNewRun_ = false;
     std::function<void()> afterAnswer_;
     std::unique_ptr<Target> target_;
     std::optional<BreakpointRequests> breakpoints_;

@@ -1,7 +1,7 @@
 #include "dap/target.h"
 
 #include "adapters/report/phrases.h"
-#include "base/file_state.h"
+#include "adapters/run_files.h"
 #include "base/folder_walk.h"
 #include "base/text.h"
 #include "check/problems.h"
@@ -38,8 +38,9 @@ fs::path projectAround(const fs::path& trace, const fs::path& here) {
 
 } // namespace
 
-Target::Target(const Json& arguments, const std::stop_token& stop) {
-    const fs::path here = weakly_canonical(pathIn(arguments, "cwd", fs::current_path()).value_or(fs::current_path()));
+Target::Target(const Json& arguments, const Target* earlier, const std::stop_token& stop) {
+    const fs::path& here = here_ =
+        weakly_canonical(pathIn(arguments, "cwd", fs::current_path()).value_or(fs::current_path()));
     const std::optional<fs::path> trace = pathIn(arguments, "trace", here);
     if (!trace)
         throw base::Error("`launch` needs `trace`: a trace, or the folder of a kept run");
@@ -54,7 +55,12 @@ Target::Target(const Json& arguments, const std::stop_token& stop) {
         options.programs.push_back(*program);
     run_ = debug::openRun(check::findTraces(std::array{trace->string()}, *loaded.config, *project_), loaded.config,
                           options, stop);
+    for (const fs::path& file : {run_.trace, check::runFolderOf(run_.trace) / adapters::kRunRecordName})
+        stamps_[file] = base::stampOf(file);
     debugger_.emplace(*run_.timeline);
+    sources_.emplace(*project_, *run_.timeline, earlier ? &*earlier->sources_ : nullptr);
+    if (arguments.contains("unsaved"))
+        sources_->setUnsaved(arguments["unsaved"]);
 }
 
 std::string Target::introduction() const {
@@ -68,51 +74,32 @@ std::string Target::introduction() const {
     return text;
 }
 
-bool Target::isEdited(const std::string& file, const std::string& text) const {
-    constexpr std::uintmax_t kLargestSource = std::uintmax_t{1} << 30;
-    std::optional<std::string> now = base::readFile(project_->root() / file, kLargestSource);
-    return !now || *adapters::SourceFile(std::move(*now)).text() != text;
+bool Target::isReplaced() const {
+    return std::ranges::any_of(stamps_, [](const auto& entry) { return base::stampOf(entry.first) != entry.second; });
 }
 
-Json Target::sourceOf(const std::string& file, const std::shared_ptr<const std::string>& text) {
-    const fs::path path = (project_->root() / file).lexically_normal();
-    if (!text || !isEdited(file, *text))
-        return {{"name", path.filename()}, {"path", path}};
-    auto copy = std::ranges::find(copies_, text, &Copy::text);
-    if (copy == copies_.end())
-        copy = copies_.insert(copy, {file, text});
-    return {{"name", path.filename()},
-            {"path", "as it ran/" + path.filename().string()},
-            {"origin", "as it was when it ran"},
-            {"sourceReference", copy - copies_.begin() + 1}};
-}
-
-const std::string& Target::contentOf(std::size_t reference) const {
-    if (reference == 0 || reference > copies_.size())
-        throw base::Error("the source was not found; `path-map` in the config says where to look for it");
-    return *copies_[reference - 1].text;
-}
-
-std::string Target::fileOf(const Json& source) const {
-    if (const std::size_t reference = source.value("sourceReference", 0U);
-        reference != 0 && reference <= copies_.size())
-        return copies_[reference - 1].file;
-    const fs::path path = weakly_canonical(fs::path(source.at("path").get<std::string>()));
-    for (const check::Executable* executable : timeline().executables())
-        for (const engine::Slot& slot : executable->program->code)
-            for (const engine::Scope& scope : slot.scopes) {
-                if (scope.runtime || scope.at.line == 0)
-                    continue;
-                const std::string& file = executable->sources.displayPath(scope.at.file);
-                if (!file.ends_with(path.filename().string()) || weakly_canonical(project_->root() / file) != path)
-                    continue;
-                if (const std::shared_ptr<const std::string> text = executable->sources.profileOf(scope.at.file).text;
-                    text && isEdited(file, *text))
-                    throw base::Error("this file was edited since the run; set the breakpoint in the copy that the "
-                                      "debugger shows, or run again");
-                return file;
-            }
-    throw base::Error("the DPU program has no code from this file");
+// VS Code takes `host/app.c:12` for `/app.c:12`. It follows a path that starts with `./` or is absolute.
+std::string Target::withLinks(const std::string& text) const {
+    const auto isOfPath = [](unsigned char letter) {
+        return std::isalnum(letter) != 0 || letter >= 0x80 ||
+               std::string_view("_.-+/").find(letter) != std::string_view::npos;
+    };
+    std::string linked;
+    for (auto at = text.begin(); at != text.end();) {
+        const auto end = std::find_if_not(at, text.end(), isOfPath);
+        const std::string word(at, at == end ? end + 1 : end);
+        at += std::ssize(word);
+        const bool isPath =
+            word.find('/') != std::string::npos && !word.starts_with('/') && at != text.end() && *at == ':';
+        const fs::path path = isPath ? (project_->root() / word).lexically_normal() : fs::path();
+        if (std::error_code ignored; !isPath || !is_regular_file(path, ignored))
+            linked += word;
+        else if (base::isInside(path, here_) && here_ != here_.root_path())
+            linked += "./" + path.lexically_relative(here_).string();
+        else
+            linked += path.string();
+    }
+    return linked;
 }
 
 } // namespace dpucheck::dap

@@ -1,44 +1,35 @@
 #pragma once
 
+#include "base/file_state.h"
+#include "dap/sources.h"
 #include "debug/control/debugger.h"
 #include "debug/time/open_run.h"
-#include "framing/json.h"
-
-#include <nlohmann/json.hpp>
 
 namespace dpucheck::dap {
 
-using framing::Json;
-
-/// The run that a `launch` names, and its files as the editor knows them.
+/// The run that a `launch` names.
 class Target {
 public:
     /// Throws Error.
-    Target(const Json& arguments, const std::stop_token& stop);
+    Target(const Json& arguments, const Target* earlier, const std::stop_token& stop);
 
     debug::Timeline& timeline() const { return *run_.timeline; }
     debug::Debugger& debugger() { return *debugger_; }
     /// What the user should know before the first stop.
     std::string introduction() const;
-
-    /// A file that was edited since the run is offered as it was then.
-    Json sourceOf(const std::string& file, const std::shared_ptr<const std::string>& text);
-    /// The name that reports have for a source of the editor's. Throws Error if its lines are not those of the run.
-    std::string fileOf(const Json& source) const;
-    const std::string& contentOf(std::size_t reference) const;
+    Sources& sources() { return *sources_; }
+    /// Whether another run has taken the place of this one since it was opened.
+    bool isReplaced() const;
+    /// A text for the console, with the paths before line numbers as an editor can follow them.
+    std::string withLinks(const std::string& text) const;
 
 private:
-    struct Copy {
-        std::string file;
-        std::shared_ptr<const std::string> text;
-    };
-
-    bool isEdited(const std::string& file, const std::string& text) const;
-
+    std::filesystem::path here_;
+    std::map<std::filesystem::path, std::optional<base::FileStamp>> stamps_;
     std::shared_ptr<const adapters::ProjectFiles> project_;
     debug::OpenedRun run_;
     std::optional<debug::Debugger> debugger_;
-    std::vector<Copy> copies_;
+    std::optional<Sources> sources_;
 };
 
 } // namespace dpucheck::dap

@@ -1,18 +1,13 @@
-// The ways into the debugger, and its two commands that the protocol lacks.
+// The ways into the debugger, and what it must be told of the editor.
 import * as vscode from "vscode";
 import type { Row } from "./findingsTree";
 import { chooseFolder } from "./folders";
 import type { Finding } from "./protocol";
 import { serverPath } from "./serverPath";
+import { registerWhy } from "./why";
 
 const TYPE = "dpucheck";
 const TRACES = "trace-????-??{,.zst,.xz,.gz,.bz2}";
-
-/** What the menu of a row in the Variables view passes. */
-interface VariableRow {
-  container: { variablesReference: number };
-  variable: { name: string };
-}
 
 async function debugFinding({ finding }: Row): Promise<void> {
   if (finding?.debug) {
@@ -43,15 +38,43 @@ async function debugLastRun(): Promise<void> {
   }
 }
 
-async function askWhy(row?: VariableRow): Promise<void> {
-  const session = vscode.debug.activeDebugSession;
-  const name = row?.variable.name ?? (await vscode.window.showInputBox({ title: "A global, such as sums[3]" }));
-  if (session && name) {
-    const question = { name, variablesReference: row?.container.variablesReference ?? 0 };
-    const answer = (await session.customRequest("dpucheck/why", question)) as { text: string };
-    vscode.debug.activeDebugConsole.appendLine(answer.text);
-    await vscode.commands.executeCommand("workbench.panel.repl.view.focus");
-  }
+/** The debugger reads files, so it would take the lines of these for those that ran. */
+function unsavedTexts(): Record<string, string> {
+  const documents = vscode.workspace.textDocuments.filter(
+    ({ isDirty, uri, languageId }) => isDirty && uri.scheme === "file" && ["c", "cpp"].includes(languageId),
+  );
+  return Object.fromEntries(documents.map((document) => [document.uri.fsPath, document.getText()]));
+}
+
+/** F5 without a launch.json gives an empty configuration. */
+function completed(configuration: Partial<vscode.DebugConfiguration>): vscode.DebugConfiguration {
+  const lastRun = { trace: "${workspaceFolder}/.dpucheck/traces", stopOnEntry: true };
+  const name = "Debug the last run";
+  return { type: TYPE, request: "launch", name, ...(configuration.request ? {} : lastRun), ...configuration };
+}
+
+/** Tells the debuggers of edits, and makes them look whether their run is still the last. */
+function keepSessionsInformed(): vscode.Disposable {
+  const sessions = new Set<vscode.DebugSession>();
+  const inform = () => {
+    for (const session of sessions) {
+      session.customRequest("dpucheck/unsaved", { unsaved: unsavedTexts() }).then(undefined, () => undefined);
+    }
+  };
+  const records = vscode.workspace.createFileSystemWatcher("**/run.json");
+  return vscode.Disposable.from(
+    records,
+    records.onDidChange(inform),
+    records.onDidCreate(inform),
+    vscode.debug.onDidStartDebugSession((session) => session.type === TYPE && sessions.add(session)),
+    vscode.debug.onDidTerminateDebugSession((session) => sessions.delete(session)),
+    vscode.workspace.onDidChangeTextDocument(({ document }) => {
+      if (document.uri.scheme === "file") {
+        inform();
+      }
+    }),
+    vscode.workspace.onDidCloseTextDocument(inform),
+  );
 }
 
 function actionsAt(findings: Finding[], document: vscode.TextDocument, range: vscode.Range): vscode.CodeAction[] {
@@ -92,6 +115,12 @@ export function registerDebugging(
       createDebugAdapterDescriptor: ({ workspaceFolder }) =>
         new vscode.DebugAdapterExecutable(serverPath(context), ["--dap"], { cwd: workspaceFolder?.uri.fsPath }),
     }),
+    vscode.debug.registerDebugConfigurationProvider(TYPE, {
+      resolveDebugConfiguration: (_, configuration) => completed(configuration),
+      resolveDebugConfigurationWithSubstitutedVariables: (_, configuration) => ({ ...configuration, unsaved: unsavedTexts() }),
+    }),
+    keepSessionsInformed(),
+    registerWhy(TYPE),
     vscode.debug.registerDebugAdapterTrackerFactory(TYPE, { createDebugAdapterTracker: raceTracker }),
     vscode.languages.registerCodeActionsProvider(
       { scheme: "file" },
@@ -103,7 +132,6 @@ export function registerDebugging(
     ),
     vscode.commands.registerCommand("dpucheck.debugFinding", debugFinding),
     vscode.commands.registerCommand("dpucheck.debugLastRun", debugLastRun),
-    vscode.commands.registerCommand("dpucheck.why", askWhy),
     vscode.commands.registerCommand("dpucheck.otherSide", () =>
       vscode.debug.activeDebugSession?.customRequest("dpucheck/otherSide"),
     ),

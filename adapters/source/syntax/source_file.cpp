@@ -1,5 +1,6 @@
 #include "adapters/source/syntax/source_file.h"
 
+#include "adapters/source/syntax/directives.h"
 #include "base/file_state.h"
 
 #include <algorithm>
@@ -52,26 +53,16 @@ bool SourceFile::hasSameCode(const SourceFile& other) const {
 
 void SourceFile::findMacros() {
     int conditions = 0;
-    for (std::uint32_t number = 1; number <= lineCount(); ++number) {
-        Extent directive = codeOfLine(number);
-        if (!code(directive).starts_with('#'))
-            continue;
-        while (code(directive).ends_with('\\') && number < lineCount())
-            directive.end = codeOfLine(++number).end;
-        const std::vector<std::string_view> words = wordsOf(code(directive));
-        if (!words.empty())
-            conditions += words[0].starts_with("if") ? 1 : words[0] == "endif" ? -1 : 0;
+    for (const Directive& directive : directivesIn(*this)) {
+        const std::vector<std::string_view>& words = directive.words;
+        conditions += words[0].starts_with("if") ? 1 : words[0] == "endif" ? -1 : 0;
         if (words.size() < 2 || words[0] != "define")
             continue;
-        const std::size_t nameEnd = words[1].data() + words[1].size() - code().data();
-        const std::string_view body = code({nameEnd, directive.end});
-        const std::string_view list = body.substr(0, body.starts_with('(') ? body.find(')') + 1 : 0);
-        const std::vector<std::string_view> parameters = wordsOf(list);
-        const std::size_t start = std::min(body.find_first_not_of(kBlanks, list.size()), body.size());
-        fixedMacros_[words[1]] =
-            conditions == 0 && !macros_.contains(words[1]) ? Macro{list, body.substr(start)} : Macro{};
+        const Macro macro = macroOf(*this, directive);
+        const std::vector<std::string_view> parameters = wordsOf(macro.parameters);
+        fixedMacros_[words[1]] = conditions == 0 && !macros_.contains(words[1]) ? macro : Macro{};
         std::vector<std::string_view>& used = macros_[words[1]];
-        for (const std::string_view word : wordsOf(body))
+        for (const std::string_view word : wordsOf(macro.body))
             if (std::ranges::find(parameters, word) == parameters.end())
                 used.push_back(word);
     }

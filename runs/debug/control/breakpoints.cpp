@@ -6,38 +6,6 @@
 
 namespace dpucheck::debug {
 
-Watch Watch::of(const View& view, std::string name, const Datum& datum) {
-    if (!datum.isInMemory())
-        throw base::Error(base::concat('`', name, "` is not in memory here"));
-    Watch watch{std::move(name), datum, &view.executable};
-    for (const engine::Tasklet& tasklet : view.state.tasklets()) {
-        const std::span<const engine::CallFrame> calls = view.state.callsOf(tasklet);
-        for (std::size_t depth = 0; depth < calls.size(); ++depth)
-            if (datum.span().overlaps(tasklet.stackSpan()) && datum.home.address >= calls[depth].base) {
-                watch.tasklet = tasklet.id;
-                watch.depth = depth;
-                watch.call = calls[depth];
-            }
-    }
-    return watch;
-}
-
-bool Watch::isAlive(const engine::StateView& state) const {
-    if (&state.program() != executable->program.get())
-        return false;
-    if (tasklet == engine::kNoTasklet)
-        return true;
-    const std::span<const engine::CallFrame> calls = state.callsOf(state.tasklet(tasklet));
-    return depth < calls.size() && engine::pcOf(calls[depth].entry) == engine::pcOf(call.entry) &&
-           calls[depth].base == call.base;
-}
-
-Breakpoints::Breakpoints(Timeline& timeline, TypeShelf& types)
-    : timeline_(timeline), types_(types), byPc_(dpu::kIramSlots) {
-    for (const check::Executable* executable : timeline.executables())
-        lines_.try_emplace(executable, *executable->program);
-}
-
 Breakpoint Breakpoints::atLine(const std::string& file, std::uint32_t& line) const {
     Breakpoint breakpoint;
     const std::uint32_t wanted = line;
@@ -76,65 +44,93 @@ Breakpoint Breakpoints::atFunction(std::string_view name) const {
     return breakpoint;
 }
 
-void Breakpoints::set(const std::string& group, std::vector<Breakpoint> breakpoints) {
-    groups_[group] = std::move(breakpoints);
-    std::ranges::fill(byPc_, std::vector<const Breakpoint*>());
-    watching_.clear();
-    for (const auto& [name, members] : groups_)
-        for (const Breakpoint& breakpoint : members) {
-            if (breakpoint.watch)
-                watching_.push_back(&breakpoint);
-            for (const auto& [executable, spots] : breakpoint.spots)
-                for (const LineMap::Spot spot : spots)
-                    byPc_.at(spot.pc).push_back(&breakpoint);
-        }
+Breakpoint Breakpoints::atInstruction(const check::Executable& executable, std::int64_t pc) {
+    if (pc < 0 || pc >= std::ssize(executable.program->code))
+        throw base::Error("the DPU program has no instruction there");
+    return {.kind = Stop::Reason::Instruction, .spots = {{&executable, {{static_cast<dpu::Pc>(pc)}}}}};
 }
 
-std::vector<dpu::Pc> Breakpoints::pcsIn(const check::Executable& executable) const {
-    std::vector<dpu::Pc> pcs;
-    for (std::size_t pc = 0; pc < executable.program->code.size(); ++pc)
-        if (!byPc_[pc].empty())
-            pcs.push_back(pc);
-    return pcs;
+std::vector<const Breakpoint*> Breakpoints::where(const std::function<bool(const Breakpoint&)>& holds) const {
+    std::vector<const Breakpoint*> found;
+    for (const auto& [name, members] : groups_)
+        for (const Breakpoint& breakpoint : members)
+            if (holds(breakpoint))
+                found.push_back(&breakpoint);
+    return found;
 }
 
 const Breakpoint& Breakpoints::withId(int id) const {
-    return **std::ranges::find(watching_, id, &Breakpoint::id);
+    return *where([&](const Breakpoint& one) { return one.id == id; }).at(0);
 }
 
-bool Breakpoints::passes(const Breakpoint& breakpoint, const engine::StateView& state, Stop& stop) const {
-    if (!breakpoint.condition)
-        return true;
-    const View view{state, *timeline_.executable(), types_};
+std::optional<Frame> frameOf(const View& view, const Stop& stop) {
     const std::vector<Frame> frames =
         stop.tasklet != engine::kNoTasklet ? framesOf(view, stop.tasklet) : std::vector<Frame>();
+    return stop.hidden < std::ssize(frames) ? std::optional(frames[stop.hidden]) : std::nullopt;
+}
+
+bool passes(const Breakpoint& breakpoint, const View& view, Stop& stop) {
+    if (!breakpoint.condition)
+        return true;
+    const std::optional<Frame> frame = frameOf(view, stop);
     try {
-        return isTrue(view, breakpoint.condition->evaluate(view, stop.hidden < std::ssize(frames) ? &frames[stop.hidden]
-                                                                                                  : nullptr));
+        return isTrue(view, breakpoint.condition->evaluate(view, frame ? &*frame : nullptr));
     } catch (const base::Error& error) {
         stop.message = base::concat("the condition cannot be judged here: ", error.what());
         return true;
     }
 }
 
-std::optional<Stop> Breakpoints::hitBy(const engine::StateView& state, const engine::Tasklet& tasklet,
-                                       dpu::Pc pc) const {
+BreakpointSet::BreakpointSet(const Timeline& timeline, TypeShelf& types, const std::vector<const Breakpoint*>& members)
+    : timeline_(timeline), types_(types), byPc_(dpu::kIramSlots) {
+    for (const Breakpoint* breakpoint : members) {
+        if (breakpoint->watch)
+            watching_.push_back(breakpoint);
+        for (const auto& [executable, spots] : breakpoint->spots)
+            for (const LineMap::Spot spot : spots)
+                if (std::ranges::count(byPc_.at(spot.pc), breakpoint) == 0)
+                    byPc_[spot.pc].push_back(breakpoint);
+    }
+}
+
+LineSearch::Query BreakpointSet::query() const {
+    LineSearch::Query query{.needsArrival = [this](dpu::Pc pc) { return !byPc_[pc].empty(); }};
+    if (watching_.empty())
+        query.candidates = [this](const check::Executable& executable) {
+            std::vector<dpu::Pc> pcs;
+            for (std::size_t pc = 0; pc < executable.program->code.size(); ++pc)
+                if (!byPc_[pc].empty())
+                    pcs.push_back(pc);
+            return pcs;
+        };
+    return query;
+}
+
+std::optional<Stop> BreakpointSet::hitBy(const Approach& approach) const {
+    const auto& [state, tasklet, pc, lines, arrival] = approach;
     const check::Executable* executable = timeline_.executable();
     for (const Breakpoint* breakpoint : byPc_[pc]) {
         const auto spots = breakpoint->spots.find(executable);
         if (spots == breakpoint->spots.end())
             continue;
-        const auto spot = std::ranges::find(spots->second, pc, &LineMap::Spot::pc);
-        if (spot == spots->second.end())
-            continue;
-        Stop stop{.reason = breakpoint->kind,
-                  .tasklet = tasklet.id,
-                  .hidden = linesOf(*executable).levelsAt(pc) - 1 - spot->level,
-                  .breakpoint = breakpoint->id};
-        if (passes(*breakpoint, state, stop))
-            return stop;
+        const bool isExact = breakpoint->kind == Stop::Reason::Instruction;
+        // Code without lines has only the first instruction of its function to stop at.
+        const int outermost = isExact || !lines.isOnLine(pc)           ? -1
+                              : breakpoint->kind == Stop::Reason::Line ? arrival.line
+                                                                       : arrival.call;
+        for (const LineMap::Spot spot : spots->second) {
+            if (spot.pc != pc || spot.level < outermost)
+                continue;
+            Stop stop{.reason = breakpoint->kind,
+                      .tasklet = tasklet.id,
+                      .hidden = isExact ? 0 : lines.levelsAt(pc) - 1 - spot.level,
+                      .showsRuntime = isExact,
+                      .breakpoint = breakpoint->id};
+            if (passes(*breakpoint, {state, *executable, types_}, stop))
+                return stop;
+        }
     }
-    const Touch touch = watchesData() ? touchOf(tasklet, state.code()->at(pc).instruction) : Touch();
+    const Touch touch = !watching_.empty() ? touchOf(tasklet, state.code()->at(pc).instruction) : Touch();
     if (touch.read.empty() && touch.written.empty())
         return std::nullopt;
     for (const Breakpoint* breakpoint : watching_) {
@@ -150,7 +146,7 @@ std::optional<Stop> Breakpoints::hitBy(const engine::StateView& state, const eng
     return std::nullopt;
 }
 
-std::optional<Stop> Breakpoints::hitBy(const dpu::Span& hostWrite) const {
+std::optional<Stop> BreakpointSet::hitBy(const dpu::Span& hostWrite) const {
     for (const Breakpoint* breakpoint : watching_)
         if (breakpoint->onWrite && breakpoint->watch->tasklet == engine::kNoTasklet &&
             breakpoint->watch->executable == timeline_.executable() &&

@@ -7,8 +7,8 @@
 namespace dpucheck::debug {
 
 Debugger::Debugger(Timeline& timeline)
-    : timeline_(timeline), breakpoints_(timeline, types_), findings_(stopsOfFindings(timeline)) {
-    arrive({.isAhead = true});
+    : timeline_(timeline), search_(timeline), breakpoints_(search_), findings_(stopsOfFindings(timeline)) {
+    rewind();
 }
 
 std::optional<View> Debugger::view() {
@@ -24,6 +24,9 @@ std::vector<Frame> Debugger::frames(int tasklet) {
     std::vector<Frame> frames = framesOf(*now, tasklet);
     if (tasklet == stop_.tasklet && stop_.hidden < std::ssize(frames))
         frames.erase(frames.begin(), frames.begin() + stop_.hidden);
+    if (stop_.showsRuntime && tasklet == stop_.tasklet && !frames.empty())
+        if (const Frame innermost = innermostFrameOf(*now, tasklet); innermost.depth != frames.front().depth)
+            frames.insert(frames.begin(), innermost);
     return frames;
 }
 
@@ -40,7 +43,7 @@ Stop Debugger::stopAtRecord(Stop::Reason reason, std::uint64_t record) {
 }
 
 void Debugger::enter() {
-    std::optional<Stop> first = nearestLine(Direction::Forward, 0, timeline_.end(), {});
+    std::optional<Stop> first = nearestLine({.to = timeline_.end()}, {});
     Stop stop = first ? *first : stopAtRecord(Stop::Reason::Entry, timeline_.end());
     stop.reason = Stop::Reason::Entry;
     arrive(std::move(stop));
@@ -54,6 +57,14 @@ void Debugger::goTo(std::uint64_t record) {
                                    [&](const rules::Finding* finding) { return finding->first.record == record; });
     });
     arrive(found != findings_.end() ? *found : stopAtRecord(Stop::Reason::Step, record));
+}
+
+void Debugger::visit(std::uint64_t record) {
+    if (record >= timeline_.end())
+        return goTo(record);
+    const Stop next = stopAtRecord(Stop::Reason::Step, record);
+    arrive(next.record == record && next.tasklet != engine::kNoTasklet ? next
+                                                                       : Stop{.record = record + 1, .isAhead = true});
 }
 
 void Debugger::crossRace(const std::stop_token& token) {
@@ -73,64 +84,91 @@ void Debugger::crossRace(const std::stop_token& token) {
 Debugger::Goal Debugger::goalOf(Motion motion, int tasklet) {
     if (motion == Motion::Continue)
         return nullptr;
-    if (motion == Motion::Instruction)
-        return [](const auto&, const auto&, dpu::Pc) { return 0; };
     const auto present = static_cast<int>(frames(tasklet).size());
+    const std::size_t calls = present != 0 ? frames(tasklet).front().depth : 0;
+    if (motion == Motion::Instruction || motion == Motion::OverInstruction)
+        return [=](const Approach& step) {
+            const bool arrives =
+                motion == Motion::Instruction || calls == 0 || step.state.callsOf(step.tasklet).size() <= calls;
+            return arrives ? std::optional(Stop{.tasklet = step.tasklet.id, .showsRuntime = true}) : std::nullopt;
+        };
     const int deepest =
         motion == Motion::Into || present == 0 ? LineMap::kMidLine / 2 : present - (motion == Motion::Out ? 1 : 0);
-    return [this, motion, deepest](const engine::StateView& state, const engine::Tasklet& stepping,
-                                   dpu::Pc pc) -> std::optional<int> {
-        const LineMap& lines = breakpoints_.linesOf(*timeline_.executable());
-        const int levels = lines.levelsAt(pc);
-        const int level = motion == Motion::Out ? std::min(levels - 1, lines.beginningAt(pc)) : lines.beginningAt(pc);
+    return [=](const Approach& step) -> std::optional<Stop> {
+        const int levels = step.lines.levelsAt(step.pc);
+        int level = step.arrival.line;
+        if (motion == Motion::Out && (step.lines.isOnLine(step.pc) || step.state.callsOf(step.tasklet).size() < calls))
+            level = std::min({levels - 1, level, std::max(step.arrival.call - 1, 0)});
         if (level < 0 || level == LineMap::kMidLine)
             return std::nullopt;
         int depth = level + 1;
-        for (const engine::CallFrame& call : state.callsOf(stepping))
-            depth += lines.levelsAt(engine::pcOf(call.call));
-        return depth <= deepest ? std::optional(levels - 1 - level) : std::nullopt;
+        for (const engine::CallFrame& call : step.state.callsOf(step.tasklet))
+            depth += step.lines.levelsAt(engine::pcOf(call.call));
+        return depth <= deepest ? std::optional(Stop{.tasklet = step.tasklet.id, .hidden = levels - 1 - level})
+                                : std::nullopt;
     };
 }
 
-std::optional<Stop> Debugger::nearestLine(Direction direction, std::uint64_t from, std::uint64_t to,
-                                          const std::stop_token& token) {
-    return search(goalOf(Motion::Into, engine::kNoTasklet), engine::kNoTasklet, false, direction, from, to, token);
+std::optional<Stop> Debugger::nearestLine(Stretch stretch, const std::stop_token& token) {
+    stretch.tasklet = engine::kNoTasklet;
+    return search(goalOf(Motion::Into, engine::kNoTasklet), {}, stretch, token);
 }
 
-std::optional<Stop> Debugger::search(const Goal& goal, int tasklet, bool heedsBreakpoints, Direction direction,
-                                     std::uint64_t from, std::uint64_t to, const std::stop_token& token) {
-    const bool isForward = direction == Direction::Forward;
-    const bool isAny = tasklet == engine::kNoTasklet;
+std::optional<Stop> Debugger::search(const Goal& goal, const std::vector<const Breakpoint*>& breakpoints,
+                                     Stretch stretch, const std::stop_token& token) {
     Stop latest;
     const auto keeps = [&](std::optional<Stop> stop) {
         if (stop)
             latest = std::move(*stop);
         return stop.has_value();
     };
-    Search search{.step = [&](const engine::StateView& state, const engine::Tasklet& stepping, dpu::Pc pc) {
-        if (!isAny && stepping.id != tasklet)
-            return false;
-        if (heedsBreakpoints && keeps(breakpoints_.hitBy(state, stepping, pc)))
-            return true;
-        const std::optional<int> hidden = goal ? goal(state, stepping, pc) : std::nullopt;
-        return hidden && keeps(Stop{.tasklet = stepping.id, .hidden = *hidden});
-    }};
-    if (heedsBreakpoints && isAny)
-        search.hostWrite = [&](const dpu::Span& span) { return keeps(breakpoints_.hitBy(span)); };
-    if (!goal && !breakpoints_.watchesData())
-        search.candidates = [&](const check::Executable& executable) { return breakpoints_.pcsIn(executable); };
+    const BreakpointSet set(timeline_, types_, breakpoints);
+    LineSearch::Query query = goal ? LineSearch::Query() : set.query();
+    query.tasklet = stretch.tasklet;
+    query.step = [&](const Approach& step) { return keeps(set.hitBy(step)) || (goal && keeps(goal(step))); };
+    if (stretch.tasklet == engine::kNoTasklet)
+        query.hostWrite = [&](const dpu::Span& span) { return keeps(set.hitBy(span)); };
     for (;;) {
-        const Found found =
-            isForward ? timeline_.findFirst(search, from, to, token) : timeline_.findLast(search, from, to, token);
+        const Found found = search_.find(query, stretch.direction, stretch.from, stretch.to, token);
         if (found.outcome == Found::Outcome::Interrupted)
             return stopAtRecord(Stop::Reason::Pause, found.record);
         if (!found)
             return std::nullopt;
         latest.record = found.record;
-        if (latest.reason != Stop::Reason::Data || describeAccess(latest, direction))
+        if (latest.reason != Stop::Reason::Data || describeAccess(latest, stretch.direction))
             return latest;
-        (isForward ? from : to) = found.record + (isForward ? 1 : 0);
+        stretch.goPast(found.record);
     }
+}
+
+std::optional<Stop> Debugger::nearestStop(const Goal& goal, Stretch stretch, const std::stop_token& token) {
+    std::optional<Stop> nearest;
+    for (const Stop& finding : findings_)
+        if (stopsAtFindings_ && (stretch.tasklet == engine::kNoTasklet || finding.tasklet == stretch.tasklet) &&
+            finding.record >= stretch.from && (stretch.isForward() ? !nearest : finding.record < stretch.to))
+            nearest = finding;
+    if (nearest)
+        stretch.endAt(nearest->record);
+    if (std::optional<Stop> plain = search(goal, breakpoints_.where(&Breakpoint::isPlain), stretch, token)) {
+        nearest = std::move(plain);
+        stretch.endAt(nearest->record);
+    }
+    for (const Breakpoint* other :
+         breakpoints_.where([](const Breakpoint& one) { return !one.isPlain() && !one.log; })) {
+        std::optional<Stop> stop = other->hitCount
+                                       ? nearestCountedHit(search_, types_, *other, stretch, token)
+                                       : nearestChange(timeline_, types_, *other, stop_.record, stretch, token);
+        // It is not known whether the way so far had a stop for this one.
+        if (token.stop_requested())
+            return stopAtRecord(Stop::Reason::Pause, stop_.record);
+        if (!stop)
+            continue;
+        stretch.endAt(stop->record);
+        if (other->hitCount && other->watch)
+            describeAccess(*stop, stretch.direction);
+        nearest = std::move(stop);
+    }
+    return nearest;
 }
 
 bool Debugger::describeAccess(Stop& stop, Direction direction) {
@@ -154,7 +192,7 @@ bool Debugger::describeAccess(Stop& stop, Direction direction) {
                                 stop.message == "read" ? "" : " -> " + textOf(after, watch.datum));
     stop.isAhead = direction == Direction::Forward;
     stop.record += stop.isAhead ? 1 : 0;
-    return breakpoints_.passes(breakpoint, after.state, stop);
+    return passes(breakpoint, after, stop);
 }
 
 void Debugger::move(Motion motion, Direction direction, int tasklet, const std::stop_token& token) {
@@ -165,33 +203,52 @@ void Debugger::move(Motion motion, Direction direction, int tasklet, const std::
         return;
     }
     const Goal goal = goalOf(motion, tasklet);
-    std::uint64_t from = isForward ? stop_.record + (stop_.isAhead ? 0 : 1) : 0,
-                  to = isForward ? timeline_.end() : stop_.record;
+    Stretch stretch{direction, isForward ? stop_.record + (stop_.isAhead ? 0 : 1) : 0,
+                    isForward ? timeline_.end() : stop_.record, tasklet};
     if (isForward && tasklet != engine::kNoTasklet) { // It is shown at its next instruction already.
         const auto isOfTasklet = [&](const auto&, const engine::Tasklet& stepping, dpu::Pc) {
             return stepping.id == tasklet;
         };
-        const Found next = timeline_.findFirst({.step = isOfTasklet}, stop_.record, to, token);
-        from = next ? next.record + 1 : from;
+        const Found next = timeline_.findFirst({.step = isOfTasklet}, stop_.record, stretch.to, token);
+        stretch.from = next ? next.record + 1 : stretch.from;
     }
-    const Stop* finding = nullptr;
-    for (const Stop& candidate : findings_)
-        if (stopsAtFindings_ && (tasklet == engine::kNoTasklet || candidate.tasklet == tasklet) &&
-            candidate.record >= from && (isForward ? !finding : candidate.record < to))
-            finding = &candidate;
-    if (finding)
-        (isForward ? to : from) = finding->record + (isForward ? 0 : 1);
-
-    std::optional<Stop> stop = search(goal, tasklet, true, direction, from, to, token);
-    if (!stop && finding)
-        stop = *finding;
+    std::optional<Stop> stop = nearestStop(goal, stretch, token);
     // Once a tasklet has no more lines, another one goes on.
     if (!stop && tasklet != engine::kNoTasklet)
-        stop = nearestLine(direction, from, to, token);
+        stop = nearestLine(stretch, token);
     if (stop || isForward)
         arrive(stop.value_or(Stop{.reason = Stop::Reason::End, .record = timeline_.end()}));
     else
         enter();
+}
+
+Printouts Debugger::printedIn(std::uint64_t from, std::uint64_t to, const std::stop_token& token) {
+    Printouts printouts;
+    addPrinted(timeline_, from, to, printouts, token);
+    for (const Breakpoint* point : breakpoints_.where([](const Breakpoint& one) { return one.log.has_value(); })) {
+        const auto print = [&](const Stop& hit) {
+            const View view{timeline_.state().value(), *timeline_.executable(), types_};
+            const std::optional<Frame> frame = frameOf(view, hit);
+            printouts.add({hit.record, point->log->text(view, frame ? &*frame : nullptr) + '\n', &view.executable,
+                           frame ? frame->pc : dpu::Pc()});
+            return true;
+        };
+        forEachHit(search_, types_, *point, {.from = from, .to = to}, print, token);
+    }
+    return printouts;
+}
+
+std::optional<std::pair<const check::Executable*, dpu::Pc>> Debugger::lastOnLine() {
+    constexpr std::uint64_t kFarthestBack = 1 << 24;
+    std::optional<std::pair<const check::Executable*, dpu::Pc>> last;
+    const auto isOnLine = [&](const engine::StateView&, const engine::Tasklet&, dpu::Pc pc) {
+        if (!search_.maps().at(timeline_.executable()).isOnLine(pc))
+            return false;
+        last = {timeline_.executable(), pc};
+        return true;
+    };
+    timeline_.findLast({.step = isOnLine}, stop_.record - std::min(stop_.record, kFarthestBack), stop_.record);
+    return last;
 }
 
 } // namespace dpucheck::debug

@@ -1,14 +1,14 @@
 #pragma once
 
-#include "debug/control/breakpoints.h"
+#include "debug/control/hits.h"
+#include "debug/control/printouts.h"
 
 namespace dpucheck::debug {
 
 /// Moves through a run from stop to stop. Afterwards the timeline stands at the stop. Throws Error.
 class Debugger {
 public:
-    enum class Motion : std::uint8_t { Continue, Over, Into, Out, Instruction };
-    enum class Direction : std::uint8_t { Forward, Backward };
+    enum class Motion : std::uint8_t { Continue, Over, Into, Out, Instruction, OverInstruction };
 
     explicit Debugger(Timeline& timeline);
 
@@ -20,26 +20,35 @@ public:
     std::vector<Frame> frames(int tasklet);
     void stopAtFindings(bool stops) { stopsAtFindings_ = stops; }
 
+    /// To before all else, from where a move finds the first stop.
+    void rewind() { arrive({.isAhead = true}); }
     /// To the first line that runs.
     void enter();
     /// To the finding that first occurs at that record, else to the record.
     void goTo(std::uint64_t record);
+    /// To just before the instruction at that record, or to just after the host's copy there.
+    void visit(std::uint64_t record);
     /// From one side of the race at which it stands to the other.
     void crossRace(const std::stop_token& token);
     /// A step is taken by that tasklet, or with none by any. Other tasklets move meanwhile as they did in the run.
     void move(Motion motion, Direction direction, int tasklet, const std::stop_token& token = {});
+    /// What the program and the log points say in the records [from, to). The timeline is left anywhere.
+    Printouts printedIn(std::uint64_t from, std::uint64_t to, const std::stop_token& token);
+    /// The last instruction of the user's that ran before the stop. The timeline is left anywhere.
+    std::optional<std::pair<const check::Executable*, dpu::Pc>> lastOnLine();
 
 private:
-    /// Of a step that ends at this instruction: how many inlined calls it has not entered.
-    using Goal = std::function<std::optional<int>(const engine::StateView&, const engine::Tasklet&, dpu::Pc)>;
+    /// The stop of a step that ends at this instruction.
+    using Goal = std::function<std::optional<Stop>(const Approach&)>;
 
     Goal goalOf(Motion motion, int tasklet);
-    /// The nearest stop among the records [from, to).
-    std::optional<Stop> search(const Goal& goal, int tasklet, bool heedsBreakpoints, Direction direction,
-                               std::uint64_t from, std::uint64_t to, const std::stop_token& token);
+    /// The nearest stop for the goal, or for one of these plain breakpoints.
+    std::optional<Stop> search(const Goal& goal, const std::vector<const Breakpoint*>& breakpoints, Stretch stretch,
+                               const std::stop_token& token);
+    /// For the goal, a finding, or any breakpoint.
+    std::optional<Stop> nearestStop(const Goal& goal, Stretch stretch, const std::stop_token& token);
     /// Of any tasklet.
-    std::optional<Stop> nearestLine(Direction direction, std::uint64_t from, std::uint64_t to,
-                                    const std::stop_token& token);
+    std::optional<Stop> nearestLine(Stretch stretch, const std::stop_token& token);
     /// Tells what happened to the watched bytes. Returns whether the breakpoint's condition holds afterwards.
     bool describeAccess(Stop& stop, Direction direction);
     Stop stopAtRecord(Stop::Reason reason, std::uint64_t record);
@@ -47,6 +56,7 @@ private:
 
     Timeline& timeline_;
     TypeShelf types_;
+    LineSearch search_;
     Breakpoints breakpoints_;
     std::vector<Stop> findings_;
     bool stopsAtFindings_ = true;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/program/program.h"
+#include "debug/control/flow_graph.h"
 
 namespace dpucheck::debug {
 
@@ -15,11 +15,26 @@ public:
         int level = 0;
     };
 
+    /// What begins as a tasklet comes to an instruction. That depends on where it comes from: the head of a loop begins
+    /// its line only on the way in.
+    struct Arrival {
+        int line = kMidLine; ///< The outermost level at which a line begins.
+        int call = kMidLine; ///< The outermost level whose function is entered.
+
+        bool operator==(const Arrival&) const = default;
+    };
+    /// Where the first line of a function comes from.
+    static constexpr dpu::Pc kCaller = dpu::kIramSlots;
+
     explicit LineMap(const engine::Program& program);
 
     int levelsAt(dpu::Pc pc) const { return pc < slots_.size() ? static_cast<int>(slots_[pc].levels.size()) : 0; }
-    /// The outermost level at which a line begins there, or kMidLine.
-    int beginningAt(dpu::Pc pc) const { return pc < slots_.size() ? slots_[pc].beginning : kMidLine; }
+    /// Whether it is the user's, and its line can be believed. Nothing begins at any other.
+    bool isOnLine(dpu::Pc pc) const { return pc < slots_.size() && slots_[pc].isOnLine; }
+    /// `from` is the last instruction of the same call that was on a line.
+    Arrival arrival(dpu::Pc from, dpu::Pc to) const;
+    /// Nothing if the ways there differ.
+    std::optional<Arrival> certainArrivalAt(dpu::Pc pc) const;
     /// Moves `line` on to the first that has code, if that is near.
     std::vector<Spot> spotsOfLine(const std::vector<std::uint32_t>& files, std::uint32_t& line) const;
     /// After its prologue, and wherever it was inlined.
@@ -29,12 +44,17 @@ public:
 private:
     struct Slot {
         std::vector<const engine::Scope*> levels;
-        int beginning = kMidLine;
-        int entered = kMidLine; ///< The outermost level whose function is entered there.
+        bool isOnLine = false, isReached = false, isCertain = true;
+        Arrival most;               ///< Over all the ways there.
+        std::set<int> resumedCalls; ///< The levels whose call has always begun before.
     };
 
+    /// Whether both are in one inlined call at that level.
+    bool sharesCall(dpu::Pc one, dpu::Pc other, int level) const;
     void follow(const engine::Program& program, const engine::Function& function);
-    void arrive(const Slot& from, Slot& to);
+    void dropStrays(const engine::Program& program, const FlowGraph& graph, engine::PcRange code);
+    void markResumptions(const engine::Program& program, const FlowGraph& graph, engine::PcRange code, Spot call);
+    void noteWay(dpu::Pc from, dpu::Pc to);
 
     std::vector<Slot> slots_;
 };

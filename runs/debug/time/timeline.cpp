@@ -22,24 +22,27 @@ struct Scout final : Tape::Player {
 };
 
 struct Matcher final : engine::Watcher {
-    Matcher(const Timeline& played, const Search& wanted, bool takesLast)
-        : timeline(played), search(wanted), goesOn(takesLast) {}
+    Matcher(const Timeline& played, const Search& wanted, bool takesLast, std::uint64_t& tested)
+        : timeline(played), search(wanted), underTest(tested), goesOn(takesLast) {}
     void beforeStep(const engine::StateView& state, const engine::Tasklet& tasklet, dpu::Pc pc, const dpu::Step& step,
                     std::uint64_t record) override {
         // Of the tries for a lock, only the one that gets it counts.
         if (step.jumps() && state.code()->op(pc).kind == engine::Op::Kind::Acquire &&
             state.code()->op(pc).successors[1] == pc && !search.seesSpinning)
             return;
+        underTest = record;
         if ((goesOn || !found) && search.step && search.step(state, tasklet, pc))
             found = {Found::Outcome::Match, record, tasklet.id};
     }
     void beforeHostWrite(const dpu::Span& span, bool /*isInput*/) override {
+        underTest = timeline.position();
         if ((goesOn || !found) && search.hostWrite && search.hostWrite(span))
             found = {Found::Outcome::Match, timeline.position()};
     }
 
     const Timeline& timeline;
     const Search& search;
+    std::uint64_t& underTest;
     bool goesOn;
     Found found;
 };
@@ -166,9 +169,11 @@ Found Timeline::findFirst(const Search& search, std::uint64_t from, std::uint64_
         const std::uint64_t limit = first + 1 == checkpoints_.end() ? to : std::min(to, first[1].record());
         if (canSkip(search, first)) {
             from = limit;
+            if (search.afterGap)
+                search.afterGap();
             continue;
         }
-        Matcher matcher(*this, search, false);
+        Matcher matcher(*this, search, false, underTest_);
         const std::uint64_t next = std::min(limit, from + window);
         watch(std::exchange(from, next), next, matcher);
         if (matcher.found)
@@ -188,7 +193,9 @@ Found Timeline::findLast(const Search& search, std::uint64_t from, std::uint64_t
             to = limit;
             continue;
         }
-        Matcher matcher(*this, search, true);
+        if (search.afterGap)
+            search.afterGap();
+        Matcher matcher(*this, search, true, underTest_);
         const std::uint64_t begin = std::max(limit, (to - 1) - (to - 1) % window);
         watch(begin, std::exchange(to, begin), matcher);
         if (matcher.found)

@@ -16,6 +16,8 @@ struct Search {
     /// If it is given, only these instructions of a program can match, and stretches without them are skipped.
     std::function<std::vector<dpu::Pc>(const check::Executable&)> candidates;
     bool seesSpinning = false;
+    /// Is told when the next record to be tested does not follow the last one of this search.
+    std::function<void()> afterGap;
 };
 
 struct Found {
@@ -62,6 +64,8 @@ public:
     /// The first and the last match among the records [from, to).
     Found findFirst(const Search& search, std::uint64_t from, std::uint64_t to, const std::stop_token& stop = {});
     Found findLast(const Search& search, std::uint64_t from, std::uint64_t to, const std::stop_token& stop = {});
+    /// For a search's tests: the record that they are asked about.
+    std::uint64_t recordUnderTest() const { return underTest_; }
     /// The latest position before `record` from which playing is cheap.
     std::uint64_t checkpointBefore(std::uint64_t record) const { return checkpointAt(record - 1)->record(); }
 
@@ -86,6 +90,7 @@ private:
     std::size_t footprint_ = 0;
     std::deque<Checkpoint> nearby_; ///< Just before the latest positions, so that stepping is quick.
     bool isCursorSound_ = true;
+    std::uint64_t underTest_ = 0;
 };
 
 } // namespace dpucheck::debug

@@ -42,6 +42,18 @@ const Type* TypeShelf::pointerTo(const Type* target) {
                 .first->second;
 }
 
+const Type* TypeShelf::arrayOf(const Type* element, std::uint32_t length) {
+    return &types_
+                .try_emplace({Type::Kind::Array, length, element},
+                             Type{.kind = Type::Kind::Array, .size = length * element->size, .element = element})
+                .first->second;
+}
+
+const Type* TypeShelf::mutex() {
+    static const Type kMutex{.kind = Type::Kind::Pointer, .size = 4, .name = std::string(dpu::name::kMutexType)};
+    return &kMutex;
+}
+
 std::string View::lineOf(engine::Site site) const {
     const dpu::Pc pc = state.userPc(site);
     const engine::Scope* scope = pc < program().code.size() ? program().code[pc].userScope() : nullptr;
@@ -158,6 +170,14 @@ Datum targetOf(const Datum& pointer, std::uint64_t address) {
     return {.type = target && target->size != 0 ? target : nullptr,
             .home = {inMram ? Home::Kind::Mram : Home::Kind::Wram, inMram ? offset & ~dpu::kMramBase : offset},
             .pointsToMram = pointer.pointsToMram && isOuter};
+}
+
+Datum arrayFrom(const View& view, const Datum& first, std::int64_t length) {
+    if (!first.isInMemory() || first.bitSize != 0 || first.type->size == 0)
+        throw base::Error("only what is in memory can start an array");
+    if (length < 1 || length > dpu::kMramBytes / first.type->size)
+        throw base::Error(base::concat("no array can have ", length, " of those"));
+    return {.type = view.types.arrayOf(first.type, length), .home = first.home, .pointsToMram = first.pointsToMram};
 }
 
 bool isDeclaredMramPointer(const View& view, std::string_view name, const engine::SourcePoint& declared,

@@ -1,20 +1,26 @@
 #pragma once
 // A C value at one moment of a run: where it is, and what is known of its bytes.
 
-#include "check/program_finder.h"
+#include "debug/values/macros.h"
 #include "engine/state_view.h"
 
 namespace dpucheck::debug {
 
-/// The types that expressions need and a program may lack.
+/// The types and macros that expressions need, and an executable lacks.
 class TypeShelf {
 public:
     const engine::Type* integer(std::uint32_t size, bool isSigned);
     const engine::Type* real(std::uint32_t size);
     /// `target` is null for `void`.
     const engine::Type* pointerTo(const engine::Type* target);
+    const engine::Type* arrayOf(const engine::Type* element, std::uint32_t length);
+    static const engine::Type* mutex();
+    const Macros& macrosOf(const check::Executable& executable) {
+        return macros_.try_emplace(&executable, executable).first->second;
+    }
 
 private:
+    std::map<const check::Executable*, Macros> macros_;
     std::map<std::tuple<engine::Type::Kind, std::uint32_t, const engine::Type*>, engine::Type> types_;
 };
 
@@ -38,7 +44,7 @@ struct Home {
 };
 
 struct Byte {
-    enum class State : std::uint8_t { Known, Unknown, OptimisedOut };
+    enum class State : std::uint8_t { Known, Unknown, OptimisedOut, Overwritten };
 
     State state = State::OptimisedOut;
     std::uint8_t bits = 0;
@@ -52,7 +58,8 @@ struct Datum {
     Home home;               ///< In WRAM or MRAM, if all of it is there.
     std::vector<Byte> bytes; ///< Otherwise.
     std::uint8_t bitOffset = 0, bitSize = 0;
-    bool pointsToMram = false; ///< It, or its elements, by its declaration.
+    bool pointsToMram = false;            ///< It, or its elements, by its declaration.
+    const engine::Local* local = nullptr; ///< If it is the whole of one.
 
     bool isInMemory() const { return home.kind != Home::Kind::None; }
     dpu::Span span() const;
@@ -77,6 +84,8 @@ Datum elementOf(const Datum& array, std::int64_t index);
 Datum memberOf(const View& view, const Datum& record, const engine::Type::Member& member);
 /// What a pointer with this value points at; its type is null for `void`.
 Datum targetOf(const Datum& pointer, std::uint64_t address);
+/// So many from `first` on. Throws Error unless it is in memory, and they can be.
+Datum arrayFrom(const View& view, const Datum& first, std::int64_t length);
 
 /// DWARF does not say it, so the source is asked.
 bool isDeclaredMramPointer(const View& view, std::string_view name, const engine::SourcePoint& declared,

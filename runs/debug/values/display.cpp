@@ -1,6 +1,7 @@
 #include "debug/values/display.h"
 
 #include "base/text.h"
+#include "debug/values/waiting.h"
 #include "dpu/runtime/names.h"
 
 namespace dpucheck::debug {
@@ -42,6 +43,8 @@ std::string lackOf(const View& view, const Datum& scalar, bool isBrief) {
     const std::vector<Byte> bytes = bytesOf(view, scalar);
     if (std::ranges::count(bytes, Byte::State::OptimisedOut, &Byte::state) != 0)
         return "<optimised out>";
+    if (std::ranges::count(bytes, Byte::State::Overwritten, &Byte::state) != 0)
+        return isBrief ? "<optimised out>" : "<optimised out: a call has overwritten its register>";
     const auto undefined = std::ranges::find_if(bytes, &Byte::undefined);
     if (undefined == bytes.end())
         return scalar.isInMemory() &&
@@ -100,6 +103,10 @@ std::string pointerText(const View& view, const Datum& pointer, std::uint64_t ad
 
 void append(const View& view, const Datum& datum, std::string& text, bool isBrief = true) {
     const Type& type = *datum.type;
+    if (const std::optional<std::string> waiting = waitingAt(view, datum)) {
+        text += *waiting;
+        return;
+    }
     if (type.isScalar()) {
         const std::optional<std::uint64_t> bits = bitsOf(view, datum);
         text += !bits                              ? lackOf(view, datum, isBrief)
@@ -130,6 +137,30 @@ void append(const View& view, const Datum& datum, std::string& text, bool isBrie
         append(view, isArray ? elementOf(datum, static_cast<std::int64_t>(index)) : members[index].datum, text);
     }
     text += '}';
+}
+
+/// How many bytes from the address on belong to a row of such elements; 0 if it is in none.
+std::int64_t roomFor(const Type& element, const engine::Object& object, dpu::Address address) {
+    std::int64_t offset = std::int64_t{address} - object.address;
+    if (object.kind == engine::Object::Kind::Heap)
+        return object.dead || object.born == engine::kNoSite ? 0 : object.size - offset;
+    if (!object.variable || !object.variable->type)
+        return 0;
+    const auto holdsThem = [&](const Type* type) {
+        for (; type->kind == Type::Kind::Array; type = type->element)
+            if (type->element->isScalar() ||
+                (type->element->size == element.size && type->element->kind == element.kind))
+                return true;
+        return false;
+    };
+    const Type* type = object.variable->type;
+    for (const engine::TypePart& part : engine::partsAt(type, offset)) {
+        if (holdsThem(type))
+            return type->size - offset;
+        type = part.type;
+        offset = part.offset;
+    }
+    return 0;
 }
 
 std::string spelling(const Type* type, unsigned depth = 0) {
@@ -176,6 +207,8 @@ std::string nameOf(const View& view, const dpu::Span& bytes) {
 }
 
 std::vector<NamedDatum> childrenOf(const View& view, const Datum& datum) {
+    if (datum.type->name == dpu::name::kMutexType)
+        return {};
     if (datum.type->kind == Type::Kind::Pointer) {
         const std::optional<std::uint64_t> address = bitsOf(view, datum);
         const Datum target = targetOf(datum, address.value_or(0));
@@ -190,6 +223,19 @@ std::vector<NamedDatum> childrenOf(const View& view, const Datum& datum) {
         else if (!member.type->members.empty())
             std::ranges::move(childrenOf(view, memberOf(view, datum, member)), std::back_inserter(children));
     return children;
+}
+
+std::optional<Datum> elementsOf(const View& view, const Datum& datum) {
+    if (datum.type->kind == Type::Kind::Array)
+        return datum;
+    const bool isPointer = datum.type->kind == Type::Kind::Pointer && datum.type->name != dpu::name::kMutexType;
+    const std::optional<std::uint64_t> address = isPointer ? bitsOf(view, datum) : std::nullopt;
+    const Datum first = address ? targetOf(datum, *address) : Datum();
+    if (!first.type || first.home.address >= dpu::kMramBytes)
+        return std::nullopt;
+    const engine::Object object = view.state.objectAt(first.span().space, first.home.address);
+    const std::int64_t length = roomFor(*first.type, object, first.home.address) / first.type->size;
+    return length > 1 ? std::optional(arrayFrom(view, first, length)) : std::nullopt;
 }
 
 } // namespace dpucheck::debug

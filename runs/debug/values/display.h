@@ -13,5 +13,7 @@ std::string typeNameOf(const Datum& datum);
 std::string nameOf(const View& view, const dpu::Span& bytes);
 /// Its members, with those of anonymous ones; of a pointer, what it points at. Arrays have elements instead.
 std::vector<NamedDatum> childrenOf(const View& view, const Datum& datum);
+/// An array itself. For a pointer into an array or a live block with room for several: the rest of that.
+std::optional<Datum> elementsOf(const View& view, const Datum& datum);
 
 } // namespace dpucheck::debug

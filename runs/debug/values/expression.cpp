@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "debug/values/display.h"
 #include "debug/values/operators.h"
+#include "debug/values/waiting.h"
 #include "dpu/runtime/names.h"
 
 namespace dpucheck::debug {
@@ -14,12 +15,19 @@ using adapters::Node;
 using engine::Type;
 
 constexpr std::size_t kLongestExpression = 1000;
-constexpr unsigned kDeepestMacro = 8;
+
+/// It is parsed as a comma, and told from one by the text.
+std::string withoutAtSigns(std::string text) {
+    for (std::size_t at = 0; (at = text.find('@', at)) != std::string::npos; ++at)
+        if (at == 0 || text.compare(at - 1, 3, "'@'") != 0)
+            text[at] = ',';
+    return text;
+}
 
 class Evaluator {
 public:
-    Evaluator(const View& view, const Frame* frame, const adapters::SourceFile& file, unsigned macros = 0)
-        : view_(view), frame_(frame), file_(file), macros_(macros) {}
+    Evaluator(const View& view, const Frame* frame, const adapters::SourceFile& file, const adapters::SourceFile& spelt)
+        : view_(view), frame_(frame), file_(file), spelt_(spelt) {}
 
     Datum valueOf(const Node& expression) const {
         const Node& node = adapters::withoutParentheses(expression);
@@ -43,17 +51,28 @@ public:
             return binary(node, sign);
         if (kind == "conditional_expression")
             return operand(node, isTrue(view_, operand(node, "condition")) ? "consequence" : "alternative");
+        if (kind == "comma_expression")
+            return array(node);
         if (kind == "cast_expression")
             return cast(node);
         if (kind == "sizeof_expression")
             return datumOf(view_.types.integer(4, false), sizeOf(node));
         if (kind == "call_expression" && wordsAt(*node.child("function")) == "me" && frame_)
             return datumOf(view_.types.integer(4, false), frame_->tasklet);
+        if (const Node* arguments = kind == "call_expression" ? node.child("arguments") : nullptr) {
+            // Without the headers, `(T)(value)` passes for a call.
+            const Node& callee = *node.child("function");
+            if (arguments->children.size() == 3 && callee.type == "parenthesized_expression")
+                return converted(view_, valueOf(*arguments->children[1]), typeNamed(wordsAt(callee)));
+            if (const std::string doubt = macros().doubtAbout(wordsAt(callee)); !doubt.empty())
+                throw base::Error(doubt);
+        }
         throw base::Error(base::concat('`', wordsAt(node), "` cannot be worked out in a recorded run"));
     }
 
 private:
     std::string_view wordsAt(const Node& node) const { return file_.code(node.extent); }
+    const Macros& macros() const { return view_.types.macrosOf(view_.executable); }
     Datum integer(std::int64_t value) const {
         return datumOf(view_.types.integer(value == static_cast<std::int32_t>(value) ? 4 : 8, true), value);
     }
@@ -116,9 +135,11 @@ private:
         for (NamedDatum& one : frame_ ? registersOf(view_, *frame_) : std::vector<NamedDatum>())
             if (one.name == name.substr(name.starts_with('$') ? 1 : 0))
                 return std::move(one.datum);
-        const adapters::LoneExpression macro(view_.executable.sources.macroNamed(name));
-        if (macro.root() && macros_ < kDeepestMacro)
-            return Evaluator(view_, frame_, macro.file(), macros_ + 1).valueOf(*macro.root());
+        for (NamedDatum& mutex : mutexesOf(view_))
+            if (mutex.name == name)
+                return std::move(mutex.datum);
+        if (const std::string doubt = macros().doubtAbout(name); !doubt.empty())
+            throw base::Error(doubt);
         throw base::Error(
             base::concat("there is no ", frame_ ? "variable" : "global", " `", name, frame_ ? "` here" : "`"));
     }
@@ -137,6 +158,14 @@ private:
     Datum element(const Datum& whole, const Datum& index) const {
         return whole.type->kind == Type::Kind::Array ? elementOf(whole, integerIn(view_, index))
                                                      : dereferenced(view_, combined(view_, "+", whole, index));
+    }
+
+    Datum array(const Node& node) const {
+        const Datum left = operand(node, "left");
+        const std::int64_t length = integerIn(view_, operand(node, "right"));
+        const bool isAt = spelt_.text({node.child("left")->extent.end, node.child("right")->extent.begin}).find('@') !=
+                          std::string_view::npos;
+        return arrayFrom(view_, isAt ? left : dereferenced(view_, left), length);
     }
 
     Datum binary(const Node& node, std::string_view sign) const {
@@ -159,6 +188,10 @@ private:
         const Type* type = nullptr;
         if (const auto own = std::ranges::find_if(view_.program().types, isIt); own != view_.program().types.end())
             type = &*own;
+        else if (const Type* behind = macros().typeBehind(name))
+            type = behind;
+        else if (const std::string doubt = macros().doubtAbout(name); !doubt.empty())
+            throw base::Error(doubt);
         else if (name == "float" || name == "double")
             type = view_.types.real(name == "float" ? 4 : 8);
         else if (std::ranges::all_of(adapters::wordsOf(name), isIntegerWord))
@@ -193,7 +226,8 @@ private:
         const Node* value = node.child("value");
         // Without the headers, the name of a typedef passes for a variable.
         const std::string_view name = wordsAt(value ? adapters::withoutParentheses(*value) : *node.child("type"));
-        if (value && std::ranges::count(view_.program().types, name, &Type::name) == 0)
+        if (value && std::ranges::count(view_.program().types, name, &Type::name) == 0 && !isIntegerWord(name) &&
+            !macros().typeBehind(name))
             return valueOf(*value).type->size;
         const Type* type = typeNamed(name);
         return type ? type->size : 1;
@@ -201,27 +235,59 @@ private:
 
     const View& view_;
     const Frame* frame_;
-    const adapters::SourceFile& file_;
-    unsigned macros_;
+    const adapters::SourceFile &file_, &spelt_;
 };
 
 } // namespace
 
-Expression::Expression(std::string_view text) {
+struct Expression::Parsed {
+    /// Throws Error.
+    explicit Parsed(const std::string& text) : syntax(withoutAtSigns(text)), spelt(text) {
+        if (!syntax.root())
+            throw base::Error(base::concat('`', text, "` is not a C expression"));
+        adapters::walk(*syntax.root(), [](const Node& node) {
+            if (node.type == "assignment_expression" || node.type == "update_expression")
+                throw base::Error("a recorded run cannot be changed, so an expression may have no side effect");
+            return true;
+        });
+    }
+
+    adapters::LoneExpression syntax, spelt;
+};
+
+Expression::Expression(std::string_view text) : text_(text) {
     if (text.size() > kLongestExpression)
         throw base::Error(base::concat("an expression may have up to ", kLongestExpression, " characters"));
-    parsed_ = std::make_shared<const adapters::LoneExpression>(text);
-    if (!parsed_->root())
-        throw base::Error(base::concat('`', text, "` is not a C expression"));
-    adapters::walk(*parsed_->root(), [](const Node& node) {
-        if (node.type == "assignment_expression" || node.type == "update_expression")
-            throw base::Error("a recorded run cannot be changed, so an expression may have no side effect");
-        return true;
-    });
+    expanded_[nullptr] = std::make_shared<const Parsed>(text_);
 }
 
 Datum Expression::evaluate(const View& view, const Frame* frame) const {
-    return Evaluator(view, frame, parsed_->file()).valueOf(*parsed_->root());
+    std::shared_ptr<const Parsed>& parsed = expanded_[&view.executable];
+    if (!parsed) {
+        const std::string text = view.types.macrosOf(view.executable).expand(text_);
+        parsed = text == text_ ? expanded_[nullptr] : std::make_shared<const Parsed>(text);
+    }
+    return Evaluator(view, frame, parsed->syntax.file(), parsed->spelt.file()).valueOf(*parsed->syntax.root());
+}
+
+Message::Message(std::string_view text) {
+    for (std::size_t open = 0, close = 0; (close = text.find('}', open = text.find('{'))) != std::string_view::npos;) {
+        parts_.emplace_back(text.substr(0, open), text.substr(open + 1, close - open - 1));
+        text.remove_prefix(close + 1);
+    }
+    parts_.emplace_back(text, std::nullopt);
+}
+
+std::string Message::text(const View& view, const Frame* frame) const {
+    std::string text;
+    for (const auto& [words, expression] : parts_)
+        try {
+            text += words;
+            text += expression ? textOf(view, expression->evaluate(view, frame), true) : "";
+        } catch (const base::Error& error) {
+            text += base::concat('<', error.what(), '>');
+        }
+    return text;
 }
 
 } // namespace dpucheck::debug

@@ -1,12 +1,12 @@
 #include "debug/values/frames.h"
 
 #include "base/text.h"
+#include "debug/values/flow.h"
 #include "debug/values/locations.h"
+#include "debug/values/waiting.h"
 
 namespace dpucheck::debug {
 namespace {
-
-constexpr unsigned kFirstSavedRegister = 14;
 
 /// Turns the registers of a callee that has come to `pc` into those of its caller.
 void unwind(const View& view, const engine::CallFrame& call, dpu::Pc pc, Frame& frame) {
@@ -46,23 +46,31 @@ void forEachLocal(const View& view, const Frame& frame, Visit visit) {
 
 } // namespace
 
+Frame innermostFrameOf(const View& view, int id) {
+    const engine::Tasklet& tasklet = view.state.tasklet(id);
+    const std::span<const engine::CallFrame> calls = view.state.callsOf(tasklet);
+    Frame frame{.tasklet = id,
+                .pc = view.state.sleepsAt(tasklet).value_or(tasklet.nextPc()),
+                .depth = calls.size(),
+                .stackPointer = calls.empty() ? 0 : calls.back().stackPointer};
+    if (frame.pc < view.program().code.size() && !view.program().code[frame.pc].scopes.empty())
+        frame.scope = &view.program().code[frame.pc].scopes.back();
+    for (unsigned number = 0; number < frame.registers.size(); ++number)
+        frame.registers[number] = bytesOf(tasklet.registers[number], {Home::Kind::Register, number});
+    return frame;
+}
+
 std::vector<Frame> framesOf(const View& view, int id) {
     const engine::Tasklet& tasklet = view.state.tasklet(id);
     const std::span<const engine::CallFrame> calls = view.state.callsOf(tasklet);
     if (calls.empty() && !view.state.isAlive(tasklet))
         return {};
-    Frame frame{id, view.state.sleepsAt(tasklet).value_or(tasklet.nextPc())};
-    for (unsigned number = 0; number < frame.registers.size(); ++number)
-        frame.registers[number] = bytesOf(tasklet.registers[number], {Home::Kind::Register, number});
-
+    const Frame innermost = innermostFrameOf(view, id);
     std::vector<Frame> frames;
-    std::optional<Frame> innermost;
-    for (frame.depth = calls.size();; --frame.depth) {
+    for (Frame frame = innermost;; --frame.depth) {
         frame.stackPointer = frame.depth != 0 ? calls[frame.depth - 1].stackPointer : 0;
         const std::span scopes = frame.pc < view.program().code.size() ? std::span(view.program().code[frame.pc].scopes)
                                                                        : std::span<const engine::Scope>();
-        if (!innermost)
-            innermost.emplace(frame).scope = scopes.empty() ? nullptr : &scopes.back();
         for (const engine::Scope& scope : scopes)
             if (!scope.runtime)
                 frames.emplace_back(frame).scope = &scope;
@@ -73,7 +81,7 @@ std::vector<Frame> framesOf(const View& view, int id) {
         frame.registers[dpu::kStackPointer] = bytesOf({call.base}, {});
         frame.pc = engine::pcOf(call.call);
     }
-    return frames.empty() ? std::vector{*innermost} : frames;
+    return frames.empty() ? std::vector{innermost} : frames;
 }
 
 std::vector<NamedDatum> localsOf(const View& view, const Frame& frame) {
@@ -95,6 +103,9 @@ std::vector<NamedDatum> globalsOf(const View& view) {
     for (const engine::Global& global : view.program().globals)
         if (!global.runtime)
             globals.push_back({global.name, datumOf(view, global)});
+    for (NamedDatum& mutex : mutexesOf(view))
+        if (!view.program().findGlobal(mutex.name))
+            globals.push_back(std::move(mutex));
     std::ranges::stable_sort(globals, {}, &NamedDatum::name);
     return globals;
 }

@@ -18,6 +18,8 @@ struct Frame {
 
 /// Innermost first, and without the runtime's unless there are no others.
 std::vector<Frame> framesOf(const View& view, int tasklet);
+/// Of the function that it is really in, be it the runtime's.
+Frame innermostFrameOf(const View& view, int tasklet);
 /// Those in scope, outermost block first.
 std::vector<NamedDatum> localsOf(const View& view, const Frame& frame);
 /// The innermost of that name.

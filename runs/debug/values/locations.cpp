@@ -1,5 +1,7 @@
 #include "debug/values/locations.h"
 
+#include "debug/values/flow.h"
+
 #include <dwarf.h>
 
 namespace dpucheck::debug {
@@ -99,6 +101,50 @@ private:
     const Frame& frame_;
 };
 
+/// The register that an operation reads, if a callee is free to overwrite it.
+std::optional<unsigned> scratchRegisterOf(const Operation& operation) {
+    for (const unsigned first : {DW_OP_reg0, DW_OP_breg0})
+        if (const unsigned number = operation.atom - first;
+            number < kFirstSavedRegister || number == dpu::kReturnRegister)
+            return number;
+    return std::nullopt;
+}
+
+/// Compilers give a variable one register for a whole stretch of code, although a call in that stretch overwrites it.
+/// From there on the variable is lost, unless a later round of a loop sets the register again.
+bool isLostToCall(const View& view, const engine::Local& local, const engine::Local::Location& here, unsigned number,
+                  dpu::Pc pc) {
+    const engine::Code& code = *view.state.code();
+    const auto isSame = [](const Operation& one, const Operation& other) {
+        return one.atom == other.atom && one.number == other.number;
+    };
+    std::vector<engine::PcRange> stretch;
+    std::vector<std::pair<dpu::Pc, bool>> pending; // With whether a new round has begun.
+    for (const engine::Local::Location& location : local.locations)
+        if (std::ranges::equal(location.operations, here.operations, isSame)) {
+            stretch.push_back(location.range);
+            for (dpu::Pc at = location.range.begin; at < location.range.end && at < code.size(); ++at)
+                if (const dpu::Instruction& call = code.at(at).instruction;
+                    call.opcode == dpu::Opcode::Call && call.destination != dpu::kNoRegister)
+                    pending.emplace_back(at + 1, false);
+        }
+    for (std::set<std::pair<dpu::Pc, bool>> seen; !pending.empty();) {
+        const std::pair<dpu::Pc, bool> place = pending.back();
+        const dpu::Pc at = place.first;
+        pending.pop_back();
+        if (at >= code.size() || !seen.insert(place).second ||
+            std::ranges::none_of(stretch, [&](engine::PcRange range) { return range.contains(at); }))
+            continue;
+        if (at == pc)
+            return true;
+        const dpu::Instruction& instruction = code.at(at).instruction;
+        if (!place.second || (instruction.destination != number && instruction.lowDestination() != number))
+            for (const dpu::Pc next : successorsOf(instruction, at))
+                pending.emplace_back(next, place.second || next <= at);
+    }
+    return false;
+}
+
 } // namespace
 
 Datum datumOf(const View& view, const Frame& frame, const engine::Local& local) {
@@ -121,7 +167,12 @@ Datum datumOf(const View& view, const Frame& frame, const engine::Local& local) 
                                                      : piece.bytes[offset]);
     }
     datum.bytes.resize(datum.isInMemory() ? 0 : size);
+    for (const Operation& operation : operations)
+        if (const std::optional<unsigned> number = scratchRegisterOf(operation);
+            number && isLostToCall(view, local, *location, *number, frame.pc))
+            datum = {.bytes = std::vector<Byte>(size, {Byte::State::Overwritten})};
     datum.type = local.type;
+    datum.local = &local;
     datum.pointsToMram = isDeclaredMramPointer(view, local.name, local.declared, *local.type);
     return datum;
 }

@@ -4,6 +4,28 @@
 
 namespace dpucheck::debug {
 
+Demand::Askers Demand::set(dpu::Space space, std::int64_t address, Askers askers) {
+    const Askers before = at(space, address);
+    if (before == askers)
+        return before;
+    Page& page = pages_[pageOf(space, address)];
+    if (!page.bytes) {
+        page.bytes = std::make_unique<std::array<Askers, kPageBytes>>();
+        page.bytes->fill(page.all);
+    }
+    (*page.bytes)[address % kPageBytes] = askers;
+    const int change = (askers != 0 ? 1 : 0) - (before != 0 ? 1 : 0);
+    page.asked += change;
+    bytes_ += change;
+    // WRAM is small, and its pages would come and go with every store.
+    if (space == dpu::Space::Mram && change != 0 && page.asked % kPageBytes == 0 &&
+        std::ranges::count(*page.bytes, askers) == kPageBytes) {
+        page.bytes.reset();
+        page.all = askers;
+    }
+    return before;
+}
+
 Demand::Askers Demand::intern(const std::vector<std::size_t>& members) {
     if (sets_.size() > std::numeric_limits<Askers>::max())
         throw base::Error("the value depends on too many lines to tell them apart");

@@ -23,10 +23,12 @@ void Journal::record(std::uint64_t from, std::uint64_t to) {
 
 void Journal::beforeStep(const engine::StateView& state, const engine::Tasklet& tasklet, dpu::Pc pc,
                          const dpu::Step& /*step*/, std::uint64_t record) {
-    if (programs_.empty() || programs_.back().code != state.code()) [[unlikely]] {
-        if (programs_.size() > std::numeric_limits<std::uint8_t>::max())
-            throw base::Error("the host loads programs too often to follow a value through them");
-        programs_.push_back({state.code(), timeline_.executable()});
+    if (programs_.empty() || programs_[program_].executable != timeline_.executable()) [[unlikely]] {
+        program_ = std::ranges::find(programs_, timeline_.executable(), &Program::executable) - programs_.begin();
+        if (program_ > std::numeric_limits<decltype(Entry::program)>::max())
+            throw base::Error("the host loads too many different programs to follow a value through them");
+        if (program_ == programs_.size())
+            programs_.push_back({state.code(), timeline_.executable()});
     }
     const engine::SlotFacts& facts = state.code()->at(pc);
     Entry& entry = entries_.emplace_back();
@@ -34,7 +36,7 @@ void Journal::beforeStep(const engine::StateView& state, const engine::Tasklet& 
     entry.pc = pc;
     entry.userPc = facts.isUsers ? pc : state.userPc(tasklet.site(pc));
     entry.actor = tasklet.id;
-    entry.program = programs_.size() - 1;
+    entry.program = program_;
     if (facts.instruction.opcode < dpu::Opcode::Load || facts.instruction.opcode > dpu::Opcode::WriteMram)
         return;
     const auto [read, written] = touchOf(tasklet, facts.instruction);

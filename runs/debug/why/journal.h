@@ -16,8 +16,8 @@ public:
         dpu::Address from, to;
         std::uint32_t size;
         dpu::Pc pc, userPc;
+        std::uint16_t program;
         std::uint8_t actor; ///< A tasklet, or one of the two above.
-        std::uint8_t program;
         dpu::Space toSpace;
         bool readsUnwritten;
     };
@@ -45,7 +45,8 @@ private:
     Timeline& timeline_;
     std::uint64_t first_ = 0;
     std::vector<Entry> entries_;
-    std::vector<Program> programs_;
+    std::vector<Program> programs_; ///< One for each executable, however often it is loaded.
+    std::size_t program_ = 0;
     std::unordered_map<std::uint32_t, std::bitset<dpu::kMaxDmaBytes>> unwritten_;
 };
 

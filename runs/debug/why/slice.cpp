@@ -36,7 +36,7 @@ class Slicer {
 public:
     explicit Slicer(Timeline& timeline) : timeline_(timeline), journal_(timeline), asked_(timeline.executable()) {}
 
-    Slice run(std::uint64_t record, std::span<const Home> bytes, int tasklet, const std::stop_token& stop) {
+    Slice run(std::uint64_t record, std::span<const Asked> bytes, int tasklet, const std::stop_token& stop) {
         ask(record, bytes, tasklet);
         for (std::uint64_t to = record; to != 0 && !demand_.isEmpty();) {
             if (stop.stop_requested())
@@ -47,9 +47,8 @@ public:
                           [this](const Entry& entry) { undo(entry); });
         }
         for (const Space space : {Space::Wram, Space::Mram})
-            for (std::int64_t address = 0;
-                 demand_.asksMemory() && address < (space == Space::Wram ? dpu::kWramBytes : dpu::kMramBytes);
-                 ++address)
+            for (std::int64_t address = 0, end = space == Space::Wram ? dpu::kWramBytes : dpu::kMramBytes;
+                 (address = demand_.skipUnasked(space, address, end)) < end; ++address)
                 if (const Askers askers = demand_.take(space, address))
                     blameNobody(space, address, askers, record);
         return finish();
@@ -67,16 +66,17 @@ private:
         std::uint64_t times = 0;
     };
 
-    void ask(std::uint64_t record, std::span<const Home> bytes, int tasklet) {
+    void ask(std::uint64_t record, std::span<const Asked> bytes, int tasklet) {
         timeline_.seek(record);
         const Askers question = demand_.only(kQuestion);
-        for (const Home home : bytes)
-            if (home.kind == Home::Kind::Register)
-                demand_.askRegister(tasklet, home.address, question);
-            else if (home.kind == Home::Kind::Wram && isLeftover(*timeline_.state(), home.address))
-                blameNobody(Space::Wram, home.address, question, record);
-            else
-                demand_.ask(home.kind == Home::Kind::Mram ? Space::Mram : Space::Wram, home.address, question);
+        for (const Asked& asked : bytes)
+            for (Home home = asked.first; home.address < asked.first.address + asked.size; ++home.address)
+                if (home.kind == Home::Kind::Register)
+                    demand_.askRegister(tasklet, home.address, question);
+                else if (home.kind == Home::Kind::Wram && isLeftover(*timeline_.state(), home.address))
+                    blameNobody(Space::Wram, home.address, question, record);
+                else
+                    demand_.ask(home.kind == Home::Kind::Mram ? Space::Mram : Space::Wram, home.address, question);
     }
 
     using Key = std::tuple<Kind, const check::Executable*, std::string, std::uint32_t>;
@@ -89,8 +89,11 @@ private:
     }
 
     void blameNobody(Space space, std::int64_t address, Askers askers, std::uint64_t record) {
-        Node& node = nodes_[nodeFor({Kind::Undefined, nullptr, "", static_cast<std::uint32_t>(space)},
-                                    {.kind = Kind::Undefined, .record = record, .times = 1})];
+        std::optional<std::size_t>& nobody = nobodies_[space == Space::Mram ? 1 : 0];
+        if (!nobody)
+            nobody = nodeFor({Kind::Undefined, nullptr, "", static_cast<std::uint32_t>(space)},
+                             {.kind = Kind::Undefined, .record = record, .times = 1});
+        Node& node = nodes_[*nobody];
         node.askers = demand_.join(node.askers, askers);
         if (node.contribution.record == record)
             widen(node.contribution.used, space, address);
@@ -132,7 +135,8 @@ private:
     /// All who ask for any of the bytes that the entry writes.
     Askers askersOf(const Entry& entry, dpu::Span& used) {
         Askers all = 0;
-        for (std::int64_t address = entry.to; address < entry.to + entry.size; ++address)
+        for (std::int64_t address = entry.to, end = address + entry.size;
+             (address = demand_.skipUnasked(entry.toSpace, address, end)) < end; ++address)
             if (const Askers askers = demand_.at(entry.toSpace, address)) {
                 all = demand_.join(all, askers);
                 widen(used, entry.toSpace, address);
@@ -282,6 +286,7 @@ private:
     Demand demand_;
     std::vector<Node> nodes_;
     std::map<Key, std::size_t> indices_;
+    std::array<std::optional<std::size_t>, 2> nobodies_; ///< The nodes for unwritten WRAM and MRAM.
     std::map<const check::Executable*, Tallies> talliesByProgram_;
     const check::Executable* talliedFor_ = nullptr;
     Tallies* tallies_ = nullptr;
@@ -290,7 +295,7 @@ private:
 
 } // namespace
 
-Slice sliceOf(Timeline& timeline, std::uint64_t record, std::span<const Home> bytes, int tasklet,
+Slice sliceOf(Timeline& timeline, std::uint64_t record, std::span<const Asked> bytes, int tasklet,
               const std::stop_token& stop) {
     return Slicer(timeline).run(record, bytes, tasklet, stop);
 }

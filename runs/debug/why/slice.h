@@ -27,9 +27,15 @@ struct Slice {
     std::set<std::size_t> roots;
 };
 
+/// So many bytes from one on; or a register.
+struct Asked {
+    Home first;
+    std::uint32_t size = 1;
+};
+
 /// Follows the bytes, as they are at that record, back through data: not through addresses, nor the choice of a branch.
 /// `tasklet` owns those in registers. Throws Error if it is stopped.
-Slice sliceOf(Timeline& timeline, std::uint64_t record, std::span<const Home> bytes, int tasklet,
+Slice sliceOf(Timeline& timeline, std::uint64_t record, std::span<const Asked> bytes, int tasklet,
               const std::stop_token& stop);
 
 } // namespace dpucheck::debug

@@ -104,20 +104,25 @@ Why::Link linkOf(Timeline& timeline, TypeShelf& types, const Contribution& done,
 
 } // namespace
 
-Why explain(Timeline& timeline, std::string place, const Datum& datum, int tasklet, const std::stop_token& stop) {
+Why explain(Timeline& timeline, std::string place, Datum datum, int tasklet, const std::stop_token& stop) {
     TypeShelf types;
     const View view{*timeline.state(), *timeline.executable(), types};
+    // An address that was worked out has no history, so it stands for what is there.
+    if (!datum.isInMemory() && !datum.local && datum.type->kind == engine::Type::Kind::Pointer &&
+        std::ranges::all_of(datum.bytes, [](const Byte& byte) { return byte.home.kind == Home::Kind::None; })) {
+        datum = targetOf(datum, integerIn(view, datum));
+        datum.type = datum.type ? datum.type : types.integer(4, true);
+    }
     Why why{std::move(place), textOf(view, datum), timeline.position()};
-    std::vector<Home> bytes;
+    std::vector<Asked> bytes;
     if (const dpu::Span span = datum.span(); datum.isInMemory()) {
         if (span.end > (span.space == dpu::Space::Mram ? view.state.chip().mramBytes : view.state.chip().wramBytes))
             throw base::Error(base::concat('`', why.place, "` is outside memory"));
-        for (dpu::Address address = span.begin; address < span.end; ++address)
-            bytes.push_back({datum.home.kind, address});
+        bytes.push_back({datum.home, static_cast<std::uint32_t>(span.end - span.begin)});
     }
     for (const Byte& byte : datum.bytes)
         if (byte.home.kind != Home::Kind::None)
-            bytes.push_back(byte.home);
+            bytes.push_back({byte.home});
     if (bytes.empty())
         throw base::Error(
             base::concat('`', why.place, "` is kept neither in memory nor in a register, so it has no history"));
@@ -139,12 +144,7 @@ Why explainLast(Timeline& timeline, const std::string& place) {
     timeline.seek(timeline.end());
     TypeShelf types;
     const View view{*timeline.state(), *timeline.executable(), types};
-    Datum datum = expression.evaluate(view, nullptr);
-    if (!datum.isInMemory() && datum.type->kind == engine::Type::Kind::Pointer) {
-        datum = targetOf(datum, integerIn(view, datum));
-        datum.type = datum.type ? datum.type : types.integer(4, true);
-    }
-    return explain(timeline, place, datum, engine::kNoTasklet);
+    return explain(timeline, place, expression.evaluate(view, nullptr), engine::kNoTasklet);
 }
 
 } // namespace dpucheck::debug

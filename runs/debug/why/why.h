@@ -23,8 +23,9 @@ struct Why {
     std::set<std::size_t> roots;
 };
 
-/// Of `datum`, which was read at the timeline's position by `tasklet`, if by any. Throws Error.
-Why explain(Timeline& timeline, std::string place, const Datum& datum, int tasklet, const std::stop_token& stop = {});
+/// Of `datum`, which was read at the timeline's position by `tasklet`, if by any; an address that is kept nowhere
+/// stands for its target. Throws Error.
+Why explain(Timeline& timeline, std::string place, Datum datum, int tasklet, const std::stop_token& stop = {});
 /// Of an lvalue over globals, or an address in MRAM, at the end of the run. Throws Error.
 Why explainLast(Timeline& timeline, const std::string& place);
 

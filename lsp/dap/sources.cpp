@@ -1,0 +1,122 @@
+#include "dap/sources.h"
+
+#include <dtl/dtl.hpp>
+
+namespace dpucheck::dap {
+namespace {
+
+std::vector<std::string_view> unindentedLinesOf(const adapters::SourceFile& file) {
+    std::vector<std::string_view> lines;
+    for (std::uint32_t number = 1; number <= file.lineCount(); ++number) {
+        const std::string_view line = file.text(file.line(number));
+        lines.push_back(line.substr(std::min(line.find_first_not_of(" \t"), line.size())));
+    }
+    return lines;
+}
+
+/// The same line in another version: an equal one, or the one in its place if as many lines were changed as replace
+/// them.
+std::optional<std::uint32_t> sameLineIn(const adapters::SourceFile& other, const adapters::SourceFile& own,
+                                        std::uint32_t line) {
+    dtl::Diff<std::string_view> diff(unindentedLinesOf(own), unindentedLinesOf(other));
+    diff.compose();
+    std::uint32_t inOwn = 0, inOther = 0;
+    std::int64_t shift = 0; // At the last common line.
+    for (const auto& [text, edit] : diff.getSes().getSequence()) {
+        inOwn += edit.type != dtl::SES_ADD ? 1 : 0;
+        inOther += edit.type != dtl::SES_DELETE ? 1 : 0;
+        if (edit.type != dtl::SES_COMMON)
+            continue;
+        if (inOwn == line)
+            return inOther;
+        if (inOwn > line)
+            break;
+        shift = std::int64_t{inOther} - inOwn;
+    }
+    return line <= inOwn && std::int64_t{inOther} - inOwn == shift ? std::optional<std::uint32_t>(line + shift)
+                                                                   : std::nullopt;
+}
+
+} // namespace
+
+void Sources::setUnsaved(const Json& texts) {
+    if (!texts.is_object() || !std::all_of(texts.begin(), texts.end(), std::mem_fn(&Json::is_string)))
+        throw base::Error("`unsaved` must give a text for each path");
+    unsaved_.clear();
+    for (const auto& entry : texts.items())
+        unsaved_[weakly_canonical(std::filesystem::path(entry.key()))] = entry.value();
+}
+
+std::shared_ptr<const std::string> Sources::presentTextOf(const std::string& file) const {
+    const std::filesystem::path path = project_.root() / file;
+    std::error_code ignored;
+    const auto unsaved = unsaved_.find(weakly_canonical(path, ignored));
+    std::optional<std::string> text = unsaved != unsaved_.end() ? unsaved->second : adapters::readSourceText(path);
+    return text ? std::make_shared<const std::string>(std::move(*text)) : nullptr;
+}
+
+Json Sources::jsonOf(const std::string& file, const std::shared_ptr<const std::string>& text) {
+    const std::filesystem::path path = (project_.root() / file).lexically_normal();
+    if (const std::shared_ptr<const std::string> now = text ? presentTextOf(file) : nullptr;
+        !text || (now && *now == *text))
+        return {{"name", path.filename()}, {"path", path}};
+    auto copy = std::ranges::find(copies_, text, &Copy::text);
+    if (copy == copies_.end())
+        copy = copies_.insert(copy, {file, text});
+    return {{"name", path.filename()},
+            {"path", "as it ran/" + path.filename().string()},
+            {"origin", "as it was when it ran"},
+            {"sourceReference", firstReference_ + (copy - copies_.begin())}};
+}
+
+const Sources::Copy& Sources::copyWith(std::size_t reference) const {
+    if (reference != 0 && reference < firstReference_)
+        throw base::Error("this copy is of an earlier run");
+    if (reference == 0 || reference - firstReference_ >= copies_.size())
+        throw base::Error("the source was not found; `path-map` in the config says where to look for it");
+    return copies_[reference - firstReference_];
+}
+
+Sources::Copy Sources::originOf(const Json& source) const {
+    if (const std::size_t reference = source.value("sourceReference", 0U); reference != 0)
+        return copyWith(reference);
+    const std::filesystem::path path = weakly_canonical(std::filesystem::path(source.at("path").get<std::string>()));
+    for (const check::Executable* executable : timeline_.executables())
+        for (const engine::Slot& slot : executable->program->code)
+            for (const engine::Scope& scope : slot.scopes) {
+                if (scope.runtime || scope.at.line == 0)
+                    continue;
+                const std::string& file = executable->sources.displayPath(scope.at.file);
+                if (file.ends_with(path.filename().string()) && weakly_canonical(project_.root() / file) == path)
+                    return {file, executable->sources.profileOf(scope.at.file).text};
+            }
+    throw base::Error("the DPU program has no code from this file");
+}
+
+std::optional<std::uint32_t> Sources::carried(const Json& source, std::uint32_t line, bool toRun) const {
+    const Copy origin = originOf(source);
+    const std::shared_ptr<const std::string> now = presentTextOf(origin.file);
+    if (source.value("sourceReference", 0U) != 0 || !origin.text || !now || *now == *origin.text)
+        return line;
+    return sameLineIn(adapters::SourceFile(toRun ? origin.text : now), adapters::SourceFile(toRun ? now : origin.text),
+                      line);
+}
+
+Sources::Line Sources::lineInRun(const Json& source, std::uint32_t line) const {
+    const std::optional<std::uint32_t> number = carried(source, line, true);
+    if (!number)
+        throw base::Error("this line was edited since the run; set the breakpoint in the copy that the debugger "
+                          "shows, or run again");
+    return {originOf(source).file, *number};
+}
+
+rules::Location locationOf(const check::Executable& executable, const engine::Scope* scope) {
+    if (!scope || scope->runtime || scope->at.line == 0)
+        return {};
+    return {.file = executable.sources.displayPath(scope->at.file),
+            .line = scope->at.line,
+            .column = scope->at.column,
+            .text = executable.sources.profileOf(scope->at.file).text};
+}
+
+} // namespace dpucheck::dap

@@ -1,0 +1,100 @@
+// Why This Value?, and the view in which each step of the answer leads to its line and its moment.
+import * as vscode from "vscode";
+
+/** What the menu of a row passes: the Variables view gives both parts, and Watch the expression alone. */
+interface Asked {
+  container?: { variablesReference?: number; expression?: string };
+  variable?: { name: string; evaluateName?: string };
+  name?: string;
+}
+
+interface Step {
+  id: number;
+  kind: string;
+  message: string;
+  file: string | null;
+  line: number | null;
+  record: number;
+  from: number[];
+}
+
+interface Answer {
+  place: string;
+  value: string;
+  steps: Step[];
+  text: string;
+}
+
+const VIEW = "dpucheck.why";
+
+function questionOf(row: Asked | undefined): { name?: string; variablesReference?: number; frameId?: number } {
+  const variablesReference = row?.container?.variablesReference;
+  if (variablesReference) {
+    return { name: row.variable?.name, variablesReference };
+  }
+  // Editors before 1.90 do not tell which frame is chosen.
+  const { activeStackItem } = vscode.debug as { activeStackItem?: { frameId?: number } };
+  return { name: row?.variable?.evaluateName ?? row?.variable?.name ?? row?.name, frameId: activeStackItem?.frameId };
+}
+
+async function askWhy(row?: Asked): Promise<void> {
+  const session = vscode.debug.activeDebugSession;
+  const question = questionOf(row);
+  question.name ??= await vscode.window.showInputBox({ title: "A variable or a place, such as sums[3]" });
+  if (session && question.name) {
+    const answer = (await session.customRequest("dpucheck/why", question)) as Answer;
+    vscode.debug.activeDebugConsole.appendLine(answer.text);
+    await vscode.commands.executeCommand("workbench.panel.repl.view.focus");
+  }
+}
+
+function itemOf(step: Step): vscode.TreeItem {
+  const place = step.file === null ? "" : ` ${step.file}:${String(step.line)}`;
+  const item = new vscode.TreeItem(`#${String(step.id)}${place}`);
+  item.description = step.message;
+  item.tooltip = [step.message, ...step.from.map((id) => `from #${String(id)}`)].join(", ");
+  if (step.kind !== "initial") {
+    item.command = { title: "Go to this step", command: "dpucheck.goToRecord", arguments: [step.record] };
+  }
+  return item;
+}
+
+export function registerWhy(type: string): vscode.Disposable {
+  let steps: Step[] = [];
+  const changed = new vscode.EventEmitter<undefined>();
+  const view = vscode.window.createTreeView<Step>(VIEW, {
+    treeDataProvider: {
+      onDidChangeTreeData: changed.event,
+      getChildren: (parent) => (parent ? [] : steps),
+      getTreeItem: itemOf,
+    },
+  });
+  const show = (answer?: Answer) => {
+    steps = answer?.steps ?? [];
+    view.description = answer && `${answer.place} = ${answer.value}`;
+    changed.fire(undefined);
+    void vscode.commands.executeCommand("setContext", "dpucheck.hasWhy", answer !== undefined);
+  };
+  return vscode.Disposable.from(
+    view,
+    changed,
+    vscode.debug.registerDebugAdapterTrackerFactory(type, {
+      createDebugAdapterTracker: () => ({
+        onDidSendMessage: (message: { event?: string; command?: string; success?: boolean; body?: Answer }) => {
+          if (message.event === "dpucheck/answered") {
+            show(message.body);
+          } else if (message.command === "restart" && message.success) {
+            show(); // The records may be of another run now.
+          }
+        },
+        onWillStopSession: () => {
+          show();
+        },
+      }),
+    }),
+    vscode.commands.registerCommand("dpucheck.why", askWhy),
+    vscode.commands.registerCommand("dpucheck.goToRecord", (record: number) =>
+      vscode.debug.activeDebugSession?.customRequest("dpucheck/goTo", { record }),
+    ),
+  );
+}
