@@ -89,8 +89,8 @@ std::string Target::withLinks(const std::string& text) const {
         const auto end = std::find_if_not(at, text.end(), isOfPath);
         const std::string word(at, at == end ? end + 1 : end);
         at += std::ssize(word);
-        const bool isPath =
-            word.find('/') != std::string::npos && !word.starts_with('/') && at != text.end() && *at == ':';
+        const bool isPath = word.find('/') != std::string::npos && !word.starts_with('/') && text.end() - at > 1 &&
+                            *at == ':' && at[1] >= '1' && at[1] <= '9';
         const fs::path path = isPath ? (project_->root() / word).lexically_normal() : fs::path();
         if (std::error_code ignored; !isPath || !is_regular_file(path, ignored))
             linked += word;

@@ -3,14 +3,21 @@ import pytest
 
 
 @pytest.fixture
-def kept(project, dpucheck, recorder):
-    """kept("seed-array", "O0") is a copy of the case, with a run on the built-in simulator in `run`."""
-    def run(case, build="O2", *options, commands=None):
-        folder = project(case, build, f"{case}-{build}")
+def keep(dpucheck, recorder):
+    """keep(folder, "program.elf") keeps a run on the built-in simulator in `run`."""
+    def run(folder, program, *options, commands=None):
         if commands:
             (folder / "commands").write_text(f"// host: {commands}\n")
-        done = dpucheck("--oneshot", "--keep-traces", "run", *options, "--", recorder, f"{build}/program.elf",
+        done = dpucheck("--oneshot", "--keep-traces", "run", *options, "--", recorder, program,
                         "commands" if commands else "main.c", cwd=folder)
         assert done.returncode < 2, done.stderr
         return folder
+    return run
+
+
+@pytest.fixture
+def kept(project, keep):
+    """kept("seed-array", "O0") is a copy of the case, with such a run."""
+    def run(case, build="O2", *options, commands=None):
+        return keep(project(case, build, f"{case}-{build}"), f"{build}/program.elf", *options, commands=commands)
     return run

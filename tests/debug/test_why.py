@@ -1,7 +1,29 @@
 """`--why PLACE`."""
 import json
+import os
+import subprocess
 
 import pytest
+from dpu_programs import write_program
+from hosts import build_host
+
+RELOADING_HOST = """#include <dpu.h>
+int main(void) {
+    struct dpu_set_t set;
+    DPU_ASSERT(dpu_alloc(1, NULL, &set));
+    for (int round = 0; round < 300; round++) {
+        DPU_ASSERT(dpu_load(set, "program.elf", NULL));
+        DPU_ASSERT(dpu_launch(set, DPU_SYNCHRONOUS));
+    }
+    return dpu_free(set);
+}
+"""
+COUNTING = """.noinit total 8; .wram cache 8
+.func main 8
+    move r0, cache; move r1, total; ldma r0, r1, 0
+    lw r2, r0, 0; add r2, r2, 1; sw r0, 0, r2; sdma r0, r1, 0
+    move r0, 0; ret
+"""
 
 
 @pytest.fixture
@@ -54,6 +76,28 @@ def test_a_value_is_followed_through_launches(kept, why):
     answer = why(folder, "run", "*(__mram_ptr int32_t *)(DPU_MRAM_HEAP_POINTER + 604)")
     assert (answer["value"], only(answer, "write-back")["times"]) == ("154", 3)
     assert inputs(answer, only(answer, "fetch", 36)) >= {("write-back", 38)}
+
+
+def test_a_value_is_followed_through_many_loads(dpucheck, why, tmp_path):
+    write_program(tmp_path / "program.elf", COUNTING)
+    (tmp_path / "host.c").write_text(RELOADING_HOST)
+    done = dpucheck("--oneshot", "--keep-traces", "run", "--", build_host(tmp_path / "host.c"), cwd=tmp_path)
+    answer = why(tmp_path, "run", "*(__mram_ptr int *)&total", status=done.returncode)
+    assert only(answer, "write-back")["times"] == 300
+
+
+def test_a_large_array_takes_no_more_memory_than_an_element(binary, keep, tmp_path):
+    write_program(tmp_path / "program.elf", ".func main 8; move r0, 0; ret")
+    keep(tmp_path, "program.elf", commands="launch")
+
+    def megabytes(count):
+        place = f"*(__mram_ptr char *)DPU_MRAM_HEAP_POINTER@{count}"
+        with subprocess.Popen([binary, "--oneshot", "run", "--why", place], cwd=tmp_path,
+                              stdout=subprocess.DEVNULL) as process:
+            _, status, usage = os.wait4(process.pid, 0)
+        assert status == 0
+        return usage.ru_maxrss >> 10
+    assert megabytes(6 << 20) < megabytes(1) + 8
 
 
 def test_a_trace_of_the_vendors_guesses_nothing(project, why):

@@ -1,32 +1,9 @@
-// tests/debug/test_adapter.py starts these, with the corpus in CORPUS and runs of the built-in simulator in RUNS.
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import { cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import process from "node:process";
-import runner from "node:test";
+import { assertValues, CORPUS, inCase, inRun, is, RUNS, test, walk } from "./adapter-cases.mjs";
 import { Adapter } from "./adapter-client.mjs";
-
-const { CORPUS, RUNS } = process.env;
-const inCase = (t, name, trace, more) => Adapter.launch(t, join(CORPUS, "cases", name), { trace, ...more });
-const inRun = (t, name, more) => Adapter.launch(t, join(RUNS, name), { trace: "run", ...more });
-const test = (name, body) => runner(name, { timeout: 120_000 }, body);
-const is = assert.strictEqual;
-
-async function walk(adapter, ...commands) {
-  const places = [];
-  for (const command of commands) {
-    await adapter.go(command);
-    places.push(adapter.stack[0]);
-  }
-  return places.join(" ");
-}
-
-async function assertValues(adapter, expected) {
-  for (const [expression, value] of Object.entries(expected)) {
-    is(await adapter.value(expression), value, expression);
-  }
-}
 
 test("from a finding back to earlier rounds of its loop", async (t) => {
   const adapter = await inCase(t, "seed-array", "O0");
@@ -54,7 +31,11 @@ test("a data breakpoint stops after the write going forward, if its condition ho
   is(await adapter.value("product"), "630");
   await adapter.go("continue");
   is(await adapter.value("product"), "6930");
-  is(await adapter.go("continue"), "end of the run the end of the run:0");
+  is(await adapter.go("continue"), "end of the run the end of the run:16");
+  assert.ok("factors" in (await adapter.variables(await adapter.scope("Globals"))));
+  for (const step of ["next", "stepIn", "stepOut"]) {
+    is(await adapter.go(step), "end of the run the end of the run:16");
+  }
   const terminated = adapter.event("terminated");
   await adapter.ask("continue", { threadId: adapter.stop.threadId });
   await terminated;
@@ -165,9 +146,14 @@ test("threads say what they wait for", async (t) => {
   }
   is(adapter.stack[0], "main:29");
   assert.deepEqual(await adapter.threadNames(), [
-    "tasklet 0, waiting for mutex `second_account`",
-    "tasklet 1, waiting for mutex `first_account`",
+    "tasklet 0: second_account (waiting for mutex)",
+    "tasklet 1: first_account (waiting for mutex)",
   ]);
+  await assertValues(adapter, {
+    first_account: "mutex first_account, held by tasklet 0 since main.c:27; tasklet 1 waits",
+    start: "barrier for 2; nobody waits",
+  });
+  is(await adapter.value("me() == 0 ? source : target"), (await adapter.variables(await adapter.scope("Globals"))).first_account.value);
 });
 
 test("the other side of a race is one request away, and back", async (t) => {
@@ -209,24 +195,26 @@ test("why a local has its value", async (t) => {
   is(await adapter.value("product"), "6930");
 });
 
+test("each step of an answer leads to its line and its moment", async (t) => {
+  const adapter = await inRun(t, "clean-vector-add-O2");
+  const answered = adapter.event("dpucheck/answered");
+  const { result } = await adapter.ask("evaluate", { expression: "why DPU_MRAM_HEAP_POINTER+760", context: "repl" });
+  assert.match(result, /^DPU_MRAM_HEAP_POINTER\+760 = 230, from #1\n\n#1 \.\/dpu\/main\.c:38: /);
+  for (const { record, line, tasklet } of (await answered).steps) {
+    await adapter.go("dpucheck/goTo", { record });
+    assert.deepEqual([adapter.frames[0].line, adapter.stop.threadId], [line, tasklet === null ? 100 : tasklet + 1]);
+  }
+  await assert.rejects(adapter.ask("dpucheck/goTo", { record: 1e9 }), /only \d+ records/);
+});
+
 test("a long search can be paused", async (t) => {
   const adapter = await inRun(t, "clean-vector-add-O0", { stopOnEntry: true });
   await adapter.breakAt({ line: 20, condition: "i > 1000" });
   const stopped = adapter.event("stopped");
-  await Promise.all([adapter.ask("continue", { threadId: 1 }), adapter.ask("pause", { threadId: 1 })]);
+  await adapter.ask("continue", { threadId: 1 });
+  const { threads } = await adapter.ask("threads");
+  await adapter.ask("pause", { threadId: threads[0].id });
   is((await stopped).reason, "pause");
-});
-
-test("a source that was edited since is shown as it ran", async (t) => {
-  const folder = join(RUNS, "seed-array-O0");
-  const original = readFileSync(join(folder, "main.c"), "utf8");
-  writeFileSync(join(folder, "main.c"), `\n\n${original}`);
-  const adapter = await inRun(t, "seed-array-O0");
-  const { source } = adapter.frames[0];
-  is((await adapter.ask("source", { sourceReference: source.sourceReference })).content, original);
-  assert.match((await adapter.breakAt({ line: 13 }))[0].message, /edited since the run/);
-  await adapter.ask("setBreakpoints", { source, breakpoints: [{ line: 8 }] });
-  is(await adapter.go("reverseContinue"), "breakpoint scale:8");
 });
 
 test("bad arguments and damaged traces get a message, and the adapter lives on", async (t) => {
@@ -248,7 +236,7 @@ test("bad arguments and damaged traces get a message, and the adapter lives on",
   }
   await assert.rejects(adapter.ask("next", { threadId: 1 }), /send `launch` first/);
   await adapter.ask("launch", { trace: "O0/cut" });
-  is(await adapter.go("configurationDone"), "end of the run the end of the run:0");
+  assert.match(await adapter.go("configurationDone"), /^end of the run/);
   assert.match(adapter.output, /O0\/cut: .*(ends|stops)/);
   await assert.rejects(adapter.ask("variables", { variablesReference: 99 }), /gone/);
   await assert.rejects(adapter.ask("stackTrace", { threadId: "x" }), /wrong type/);

@@ -40,6 +40,23 @@ try {
     await page.locator(".repl", { hasText: "main.c:22" }).waitFor();
   });
 
+  await code.step("debug-why-step", async () => {
+    await row("#2 main.c:22").click();
+    await stoppedAt(22);
+    await tool("Continue").click();
+    await stoppedAt(28);
+  });
+
+  await code.step("debug-why-in-watch", async () => {
+    await code.command("Debug: Focus on Watch View");
+    await page.locator(".pane-header", { hasText: "Watch" }).hover();
+    await page.locator('[aria-label="Add Expression"]').click();
+    await page.locator(".debug-watch input").fill("updates[i]");
+    await page.keyboard.press("Enter");
+    await chooseInMenu(page.locator(".debug-watch .monaco-list-row", { hasText: /updates\[i\].*\d/ }), "Why This Value?");
+    await page.locator(".repl", { hasText: "updates[i] = " }).waitFor();
+  });
+
   await code.step("debug-at-cause", async () => {
     await chooseInMenu(variable("a"), "Break on Value Change");
     await page.locator(".debug-breakpoints .monaco-list-row").filter({ has: page.getByText("a", { exact: true }) }).waitFor();
@@ -53,6 +70,42 @@ try {
     await code.command("dpucheck: Debug the Last Run");
     await stoppedAt(26);
     await stopDebugging();
+  });
+
+  await code.step("debug-with-f5", async () => {
+    await page.locator(".editor-instance .view-lines").click();
+    await page.keyboard.press("F5");
+    await code.input.locator(".monaco-list-row", { hasText: "dpucheck" }).click();
+    await stoppedAt(26);
+  });
+
+  await code.step("debug-after-edit", async () => {
+    await code.goToLine("1");
+    await page.keyboard.type("\n\n");
+    await tool("Continue").click();
+    await stoppedAt(28);
+    await page.locator(".tab.active[aria-label*='main.c']:not(.dirty)").waitFor();
+    await page.locator(".exception-widget", { hasText: "null-dereference" }).waitFor();
+  });
+
+  await code.step("debug-at-end", async () => {
+    await tool("Continue").click();
+    await page.locator(".debug-call-stack .monaco-list-row", { hasText: /end of the run.*main.c/ }).waitFor();
+    await variable("updates").waitFor();
+  });
+
+  await code.step("debug-disassembly", async () => {
+    await tool("Step Back").click();
+    await page.locator(".debug-call-stack .monaco-list-row", { hasText: /^main/ }).waitFor();
+    await code.command("Open Disassembly View");
+    await page.locator(".disassembly-view .monaco-list-row", { hasText: "r22" }).first().waitFor();
+  });
+
+  await code.step("debug-edit-undone", async () => {
+    await stopDebugging();
+    await page.locator(".tab.dirty").click();
+    await code.command("File: Revert File");
+    await page.locator(".tab.dirty").waitFor({ state: "hidden" });
   });
 
   await code.step("debug-race", async () => {

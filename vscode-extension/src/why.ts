@@ -1,11 +1,10 @@
 // Why This Value?, and the view in which each step of the answer leads to its line and its moment.
 import * as vscode from "vscode";
 
-/** What the menu of a row passes: the Variables view gives both parts, and Watch the expression alone. */
+/** What the menu of a row passes: a row of Watch has no reference, but an expression. */
 interface Asked {
-  container?: { variablesReference?: number; expression?: string };
+  container?: { variablesReference?: number };
   variable?: { name: string; evaluateName?: string };
-  name?: string;
 }
 
 interface Step {
@@ -34,7 +33,7 @@ function questionOf(row: Asked | undefined): { name?: string; variablesReference
   }
   // Editors before 1.90 do not tell which frame is chosen.
   const { activeStackItem } = vscode.debug as { activeStackItem?: { frameId?: number } };
-  return { name: row?.variable?.evaluateName ?? row?.variable?.name ?? row?.name, frameId: activeStackItem?.frameId };
+  return { name: row?.variable?.evaluateName ?? row?.variable?.name, frameId: activeStackItem?.frameId };
 }
 
 async function askWhy(row?: Asked): Promise<void> {
@@ -66,14 +65,18 @@ export function registerWhy(type: string): vscode.Disposable {
     treeDataProvider: {
       onDidChangeTreeData: changed.event,
       getChildren: (parent) => (parent ? [] : steps),
+      getParent: () => undefined,
       getTreeItem: itemOf,
     },
   });
-  const show = (answer?: Answer) => {
+  const show = async (answer?: Answer) => {
     steps = answer?.steps ?? [];
     view.description = answer && `${answer.place} = ${answer.value}`;
     changed.fire(undefined);
-    void vscode.commands.executeCommand("setContext", "dpucheck.hasWhy", answer !== undefined);
+    await vscode.commands.executeCommand("setContext", "dpucheck.hasWhy", answer !== undefined);
+    if (steps[0]) {
+      await view.reveal(steps[0], { select: false });
+    }
   };
   return vscode.Disposable.from(
     view,
@@ -82,13 +85,13 @@ export function registerWhy(type: string): vscode.Disposable {
       createDebugAdapterTracker: () => ({
         onDidSendMessage: (message: { event?: string; command?: string; success?: boolean; body?: Answer }) => {
           if (message.event === "dpucheck/answered") {
-            show(message.body);
+            void show(message.body);
           } else if (message.command === "restart" && message.success) {
-            show(); // The records may be of another run now.
+            void show(); // The records may be of another run now.
           }
         },
         onWillStopSession: () => {
-          show();
+          void show();
         },
       }),
     }),

@@ -49,6 +49,7 @@ void LineMap::follow(const engine::Program& program, const engine::Function& fun
     const FlowGraph graph(program, code.begin, code.end);
     for (dpu::Pc pc = code.begin; pc < code.end; ++pc)
         slots_[pc].isOnLine = (program.code[pc].hasLine || pc == code.begin) && levelsAt(pc) != 0;
+    dropHoistedConstants(program, code);
     dropStrays(program, graph, code);
 
     std::vector<Spot> calls;
@@ -63,6 +64,21 @@ void LineMap::follow(const engine::Program& program, const engine::Function& fun
         if (isOnLine(from))
             for (const dpu::Pc to : graph.firstFrom(graph.after(from), [this](dpu::Pc pc) { return isOnLine(pc); }))
                 noteWay(from, to);
+}
+
+// A constant that an inlined call needs is often set up once, ahead of all the calls, and keeps its line.
+void LineMap::dropHoistedConstants(const engine::Program& program, engine::PcRange code) {
+    const auto isConstant = [&](dpu::Pc pc) {
+        const dpu::Instruction instruction = dpu::decode(program.code[pc].word);
+        return instruction.isComputation() && !instruction.branches() && instruction.left.reg >= dpu::kZeroRegister &&
+               instruction.right.reg >= dpu::kZeroRegister;
+    };
+    for (dpu::Pc pc = code.begin + 1; pc < code.end; ++pc)
+        if (levelsAt(pc) > 1 && isConstant(pc))
+            for (dpu::Pc other = code.begin; other < code.end && isOnLine(pc); ++other)
+                if (isOnLine(other) && std::ranges::equal(slots_[other].levels, slots_[pc].levels, isSameLine) &&
+                    !isConstant(other))
+                    slots_[pc].isOnLine = false;
 }
 
 // Within the loop of an inlined call, the optimiser may leave arithmetic that carries a line of the caller's.

@@ -52,6 +52,7 @@ private:
     /// Whether both are in one inlined call at that level.
     bool sharesCall(dpu::Pc one, dpu::Pc other, int level) const;
     void follow(const engine::Program& program, const engine::Function& function);
+    void dropHoistedConstants(const engine::Program& program, engine::PcRange code);
     void dropStrays(const engine::Program& program, const FlowGraph& graph, engine::PcRange code);
     void markResumptions(const engine::Program& program, const FlowGraph& graph, engine::PcRange code, Spot call);
     void noteWay(dpu::Pc from, dpu::Pc to);

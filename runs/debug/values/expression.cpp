@@ -59,14 +59,10 @@ public:
             return datumOf(view_.types.integer(4, false), sizeOf(node));
         if (kind == "call_expression" && wordsAt(*node.child("function")) == "me" && frame_)
             return datumOf(view_.types.integer(4, false), frame_->tasklet);
-        if (const Node* arguments = kind == "call_expression" ? node.child("arguments") : nullptr) {
-            // Without the headers, `(T)(value)` passes for a call.
-            const Node& callee = *node.child("function");
-            if (arguments->children.size() == 3 && callee.type == "parenthesized_expression")
-                return converted(view_, valueOf(*arguments->children[1]), typeNamed(wordsAt(callee)));
-            if (const std::string doubt = macros().doubtAbout(wordsAt(callee)); !doubt.empty())
-                throw base::Error(doubt);
-        }
+        if (const std::string doubt =
+                kind == "call_expression" ? macros().doubtAbout(wordsAt(*node.child("function"))) : "";
+            !doubt.empty())
+            throw base::Error(doubt);
         throw base::Error(base::concat('`', wordsAt(node), "` cannot be worked out in a recorded run"));
     }
 

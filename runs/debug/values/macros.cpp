@@ -72,7 +72,36 @@ const adapters::SourceFile::Macro* Macros::known(std::string_view name) const {
 std::string Macros::expand(std::string_view text) const {
     std::vector<std::string_view> open;
     std::size_t budget = kLongestExpansion;
-    return expand(text, open, budget);
+    return withClearCasts(expand(text, open, budget));
+}
+
+// The parser knows no names, so it can only guess whether `(x) - 1` is a cast.
+std::string Macros::withClearCasts(std::string_view text) const {
+    const engine::Program& program = *executable_.program;
+    std::string result;
+    for (bool followsWord = false; !text.empty();) {
+        std::string_view rest = text;
+        const std::optional<std::vector<std::string>> list =
+            !followsWord && text.starts_with('(') ? takeArguments(rest) : std::nullopt;
+        std::string name = list && list->size() == 1 ? list->front() : "";
+        name.erase(name.find_last_not_of(' ') + 1).erase(0, name.find_first_not_of(' '));
+        bool isType = false, isValue = false;
+        if (!name.empty() && std::ranges::all_of(name, adapters::isWordByte)) {
+            isType = std::ranges::count(program.types, name, &engine::Type::name) != 0 || typeBehind(name);
+            isValue = program.constantNamed(name).has_value();
+            forEachVariable(program, [&](const engine::Variable& variable) { isValue |= variable.name == name; });
+        }
+        if (isType != isValue) {
+            result += isType ? "(const " + name + ')' : ' ' + name + ' ';
+            text = rest;
+            followsWord = isValue;
+            continue;
+        }
+        const std::string_view token = takeToken(text);
+        followsWord = token == " " ? followsWord : adapters::isWordByte(token.front());
+        result += token;
+    }
+    return result;
 }
 
 std::string Macros::expand(std::string_view text, std::vector<std::string_view>& open, std::size_t& budget) const {

@@ -24,6 +24,7 @@ private:
     };
 
     const adapters::SourceFile::Macro* known(std::string_view name) const;
+    std::string withClearCasts(std::string_view text) const;
     std::string expand(std::string_view text, std::vector<std::string_view>& open, std::size_t& budget) const;
 
     const check::Executable& executable_;
