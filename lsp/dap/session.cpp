@@ -166,7 +166,8 @@ Json Session::set(const std::string& command, const Json& arguments) {
     } else {
         target_->debugger().stopAtFindings(std::ranges::count(arguments.at("filters"), Json(kFindingsFilter)) != 0);
     }
-    settings_[command == "setBreakpoints" ? groupOf(arguments.at("source")) : command] = std::move(setting);
+    settings_.insert_or_assign(command == "setBreakpoints" ? groupOf(arguments.at("source")) : command,
+                               std::move(setting));
     return body;
 }
 

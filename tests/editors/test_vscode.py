@@ -114,7 +114,7 @@ def test_from_a_squiggle_back_to_its_cause(play, project, recorder, tmp_path):
     (folder / "main.c").write_text(re.sub(" // expect.*", "", (folder / "main.c").read_text()))
     project("race-missing-barrier").rename(folder / "sums")
     (tmp_path / "home/User/settings.json").write_text(json.dumps(
-        {**SETTINGS, "window.title": "accounts", "security.workspace.trust.enabled": False}))
+        {**SETTINGS, "window.title": "accounts", "security.workspace.trust.enabled": False, "files.autoSave": "off"}))
     play("debugging.mjs", folder)
 
 

@@ -75,17 +75,18 @@ try {
   await code.step("debug-with-f5", async () => {
     await page.locator(".editor-instance .view-lines").click();
     await page.keyboard.press("F5");
-    await code.input.locator(".monaco-list-row", { hasText: "dpucheck" }).click();
+    await code.input.locator(".monaco-list-row", { hasText: "a recorded DPU run" }).first().click();
     await stoppedAt(26);
   });
 
   await code.step("debug-after-edit", async () => {
-    await code.goToLine("1");
-    await page.keyboard.type("\n\n");
+    await page.locator(".editor-instance .view-lines").click();
+    await page.keyboard.press("Control+Home");
+    await page.keyboard.press("Enter");
+    await page.locator(".tab.dirty").waitFor();
     await tool("Continue").click();
     await stoppedAt(28);
-    await page.locator(".tab.active[aria-label*='main.c']:not(.dirty)").waitFor();
-    await page.locator(".exception-widget", { hasText: "null-dereference" }).waitFor();
+    await page.locator(".debug-call-stack .monaco-list-row", { hasText: "as it ran" }).waitFor();
   });
 
   await code.step("debug-at-end", async () => {

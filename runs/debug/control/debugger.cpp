@@ -151,7 +151,7 @@ std::optional<Stop> Debugger::nearestStop(const Goal& goal, Stretch stretch, con
         stretch.endAt(nearest->record);
     if (std::optional<Stop> plain = search(goal, breakpoints_.where(&Breakpoint::isPlain), stretch, token)) {
         nearest = std::move(plain);
-        stretch.endAt(nearest->record);
+        stretch.endAt(nearest->record - (nearest->isAhead ? 1 : 0));
     }
     for (const Breakpoint* other :
          breakpoints_.where([](const Breakpoint& one) { return !one.isPlain() && !one.log; })) {

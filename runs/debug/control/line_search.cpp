@@ -21,6 +21,14 @@ private:
     std::array<Trail, dpu::Step::kThreadMask + 1> trails_;
 };
 
+/// Most breakpoints are at instructions where the same begins by every way.
+bool needsTrails(const LineSearch::Query& query, const LineMap& lines, std::size_t slots) {
+    for (std::size_t pc = 0; pc < slots; ++pc)
+        if (!lines.certainArrivalAt(pc) && (!query.needsArrival || query.needsArrival(pc)))
+            return true;
+    return false;
+}
+
 } // namespace
 
 LineSearch::LineSearch(Timeline& timeline) : timeline_(timeline) {
@@ -49,6 +57,9 @@ Found LineSearch::find(const Query& query, Direction direction, std::uint64_t fr
                        const std::stop_token& token) const {
     const bool isForward = direction == Direction::Forward;
     Trails trails;
+    const check::Executable* executable = nullptr;
+    const LineMap* map = nullptr;
+    bool isFollowing = false;
     bool isDoubtful = false; // The match is an instruction that could not be tested, as its origin was not seen.
     const auto matches = [&](bool holds) {
         isDoubtful = isDoubtful && !holds;
@@ -58,8 +69,14 @@ Found LineSearch::find(const Query& query, Direction direction, std::uint64_t fr
     search.step = [&](const engine::StateView& state, const engine::Tasklet& tasklet, dpu::Pc pc) {
         if (query.tasklet != engine::kNoTasklet && tasklet.id != query.tasklet)
             return false;
-        const LineMap& lines = maps_.find(timeline_.executable())->second;
-        const std::optional<dpu::Pc> origin = trails.pass(state, tasklet, pc, lines);
+        if (executable != timeline_.executable()) [[unlikely]] {
+            executable = timeline_.executable();
+            map = &maps_.at(executable);
+            isFollowing = needsTrails(query, *map, executable->program->code.size());
+            trails.forget();
+        }
+        const LineMap& lines = *map;
+        const std::optional<dpu::Pc> origin = isFollowing ? trails.pass(state, tasklet, pc, lines) : std::nullopt;
         std::optional<LineMap::Arrival> arrival = LineMap::Arrival();
         if (!query.needsArrival || query.needsArrival(pc))
             arrival = origin ? lines.arrival(*origin, pc) : lines.certainArrivalAt(pc);
