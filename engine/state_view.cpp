@@ -13,6 +13,10 @@ const std::shared_ptr<const Code>& StateView::code() const {
     return state_->code;
 }
 
+std::uint32_t StateView::launch() const {
+    return state_->scheduler.launch();
+}
+
 std::span<const Tasklet> StateView::tasklets() const {
     return state_->threads();
 }

@@ -25,6 +25,8 @@ public:
     const std::shared_ptr<const Code>& code() const;
     const Program& program() const { return code()->program(); }
 
+    /// Of this DPU, from 1.
+    std::uint32_t launch() const;
     std::span<const Tasklet> tasklets() const;
     /// Any thread that a record can name.
     const Tasklet& tasklet(int id) const;

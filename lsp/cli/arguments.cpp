@@ -187,7 +187,8 @@ private:
                  "With --compare, exit with 1 if a launch is slower by more");
         checking("--coverage", result_.coverage, "FILE", "Write how often each line ran to this file, in lcov format");
         checking("--history", history_, "N", "Show the last N source lines that ran before each finding");
-        checking("--why", result_.why, "PLACE", "In place of the report, show where the last value of PLACE came from");
+        checking("--why", result_.why, "PLACE",
+                 "Show where a value came from: a DPU's variable, or the host's FILE:LINE+BYTES");
     }
 
     void addDpugrind() {

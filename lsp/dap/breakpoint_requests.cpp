@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "dap/disassembly.h"
+#include "debug/control/host_breakpoints.h"
 
 namespace dpucheck::dap {
 namespace {
@@ -17,6 +18,8 @@ void addOptions(debug::Breakpoint& breakpoint, const Json& wish) {
         breakpoint.hitCount.emplace(text);
     if (const std::string text = option("logMessage"); !text.empty() && !breakpoint.watch)
         breakpoint.log.emplace(text);
+    if (breakpoint.calls)
+        debug::applyOptionsToCalls(breakpoint);
     if (breakpoint.hitCount && breakpoint.watch && (breakpoint.condition || breakpoint.watch->isByValue()))
         throw base::Error("a data breakpoint can count its hits only if it is in memory, and has no condition");
 }
@@ -52,7 +55,9 @@ Json BreakpointRequests::setLines(const Json& arguments) {
     return replace(groupOf(source), framing::member(arguments, {"breakpoints"}), [&](const Json& wish, Json& answer) {
         const std::uint32_t asked = wish.at("line").get<std::uint32_t>() + 1 - lineOrigin_;
         Sources::Line line = target_.sources().lineInRun(source, asked);
-        debug::Breakpoint breakpoint = target_.debugger().breakpoints().atLine(line.file, line.number);
+        const std::optional<debug::Breakpoint> inHost = debug::breakpointInHost(target_.run(), line.file, line.number);
+        debug::Breakpoint breakpoint =
+            inHost ? *inHost : target_.debugger().breakpoints().atLine(line.file, line.number);
         answer["line"] = target_.sources().lineInEditor(source, line.number).value_or(asked) - 1 + lineOrigin_;
         return breakpoint;
     });
@@ -60,7 +65,9 @@ Json BreakpointRequests::setLines(const Json& arguments) {
 
 Json BreakpointRequests::setFunctions(const Json& arguments) {
     return replace("functions", arguments.at("breakpoints"), [&](const Json& wish, Json& /*answer*/) {
-        return target_.debugger().breakpoints().atFunction(wish.at("name").get<std::string>());
+        const std::string name = wish.at("name");
+        const std::optional<debug::Breakpoint> inHost = debug::breakpointAtCallsOf(target_.run(), name);
+        return inHost ? *inHost : target_.debugger().breakpoints().atFunction(name);
     });
 }
 

@@ -67,7 +67,7 @@ Json Inspection::threads() {
             threads.push_back(
                 {{"id", threadOf(tasklet.id)}, {"name", threadNameOf(tasklet.id, now->state.waiterOf(tasklet))}});
         }
-    if (stopped == engine::kNoTasklet)
+    if (stopped == engine::kNoTasklet || !target_.run().calls().empty())
         threads.push_back({{"id", kHostThread}, {"name", "host"}});
     return {{"threads", threads}};
 }
@@ -111,17 +111,38 @@ Json Inspection::hostFrame() {
     return json;
 }
 
+Json Inspection::framesOfCall(const debug::WholeRun::Call& call) {
+    const std::vector<debug::WholeRun::Call>& calls = target_.run().calls();
+    const std::string made = base::concat(*call.function, ", call ", &call - calls.data() + 1, " of ", calls.size());
+    Json frames = Json::array();
+    for (std::size_t depth = 0; depth < std::max<std::size_t>(call.stack->frames.size(), 1); ++depth) {
+        frames_.emplace_back();
+        frames.push_back({{"id", frames_.size()}, {"name", depth == 0 ? made : call.stack->frames[depth].function}});
+        place(frames.back(),
+              target_.run().locate(depth == 0 ? call.stack->line() : engine::HostLine(call.stack->frames[depth])));
+    }
+    return frames;
+}
+
+Json Inspection::hostStack() {
+    const debug::Stop& stop = target_.debugger().stop();
+    const debug::WholeRun::Call* call = target_.debugger().call();
+    const bool isFindings = stop.tasklet == engine::kNoTasklet && !stop.findings.empty();
+    if (!call || stop.reason == debug::Stop::Reason::End || (isFindings && call->stack->frames.empty()))
+        return Json::array({hostFrame()});
+    return framesOfCall(*call);
+}
+
 Json Inspection::stackTrace(const Json& arguments) {
     const int tasklet = taskletOf(arguments.at("threadId"));
-    if (tasklet == engine::kNoTasklet)
-        return {{"stackFrames", arguments.value("startFrame", 0) == 0 ? Json::array({hostFrame()}) : Json::array()},
-                {"totalFrames", 1}};
+    const Json ofHost = tasklet == engine::kNoTasklet ? hostStack() : Json::array();
     const std::vector<debug::Frame> frames = target_.debugger().frames(tasklet);
     const std::size_t first = arguments.value("startFrame", 0U), levels = arguments.value("levels", 0U);
+    const std::size_t total = frames.size() + ofHost.size();
     Json list = Json::array();
-    for (std::size_t index = first; index < frames.size() && (levels == 0 || index < first + levels); ++index)
-        list.push_back(jsonOfFrame(frames[index], index == 0));
-    return {{"stackFrames", list}, {"totalFrames", frames.size()}};
+    for (std::size_t index = first; index < total && (levels == 0 || index < first + levels); ++index)
+        list.push_back(frames.empty() ? ofHost[index] : jsonOfFrame(frames[index], index == 0));
+    return {{"stackFrames", list}, {"totalFrames", total}};
 }
 
 std::size_t Inspection::frameIdIn(const Json& arguments) const {
@@ -155,7 +176,8 @@ Json Inspection::scopes(const Json& arguments) {
     };
     if (frame)
         offer("Locals", "locals", debug::localsOf(view(), *frame));
-    offer("Globals", "globals", debug::globalsOf(view()));
+    if (target_.debugger().view())
+        offer("Globals", "globals", debug::globalsOf(view()));
     if (frame)
         offer("Registers", "registers", debug::registersOf(view(), *frame));
     return {{"scopes", scopes}};

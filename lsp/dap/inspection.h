@@ -42,7 +42,10 @@ private:
     const Container& containerOf(const Json& arguments) const;
     std::size_t add(Container container);
     Json jsonOfFrame(const debug::Frame& frame, bool isTop);
+    /// Where the host's calls are not known, and at the end.
     Json hostFrame();
+    Json framesOfCall(const debug::WholeRun::Call& call);
+    Json hostStack();
     void place(Json& frame, const rules::Location& location);
     Json describe(const debug::NamedDatum& variable, std::size_t frame, const char* valueKey);
 

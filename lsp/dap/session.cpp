@@ -3,7 +3,7 @@
 #include "adapters/report/phrases.h"
 #include "base/text.h"
 #include "dap/disassembly.h"
-#include "debug/why/why.h"
+#include "debug/why/whole_why.h"
 
 namespace dpucheck::dap {
 namespace {
@@ -41,7 +41,7 @@ bool Session::serve(const Json& request, const std::stop_token& interrupt) {
                              {"format", "{_why}"},
                              {"variables", {{"_why", why}}},
                              {"showUser", command == "launch" || command == "restart" || command == "dpucheck/goTo" ||
-                                              command == "dpucheck/otherSide"}}}}}});
+                                              command == "dpucheck/switch" || command == "dpucheck/otherSide"}}}}}});
     };
     try {
         response["body"] = answer(command, arguments.is_object() ? arguments : Json::object());
@@ -118,7 +118,11 @@ Json Session::answer(const std::string& command, const Json& arguments) {
     if (command == "dpucheck/why")
         return why(arguments, arguments.at("name"));
     if (command == "dpucheck/goTo")
-        return goTo(arguments.at("record"));
+        return goTo(arguments);
+    if (command == "dpucheck/dpus")
+        return target_->listDpus();
+    if (command == "dpucheck/switch")
+        return switchDpu(arguments.at("dpu"));
 
     if (command == "dpucheck/unsaved") {
         target_->sources().setUnsaved(arguments.at("unsaved"));
@@ -202,7 +206,7 @@ Json Session::restart(const Json& arguments) {
         outdatedRecord_ = launched_["record"];
     if (launch.contains("record") && launch["record"] == outdatedRecord_)
         launch.erase("record");
-    open(launch, isReplaced || launch != withoutTexts(launched_));
+    open(launch, isReplaced || hasSwitched_ || launch != withoutTexts(launched_));
     return Json::object();
 }
 
@@ -223,11 +227,9 @@ void Session::open(const Json& arguments, bool isNew) {
         debugger.rewind();
     startsStopped_ = !record.is_null() || stopsOnEntry == true;
     launched_ = arguments;
-    if (isNew) {
-        target_ = std::move(target);
-        hasToldOfNewRun_ = false;
-        breakpoints_.emplace(*target_, lineOrigin_, lastBreakpoint_);
-    }
+    hasSwitched_ = false;
+    if (isNew)
+        adopt(std::move(target));
     inspection_.emplace(*target_, lineOrigin_, columnOrigin_);
     afterAnswer_ = [this, isNew] {
         if (isNew)
@@ -235,6 +237,13 @@ void Session::open(const Json& arguments, bool isNew) {
         if (isConfigured_)
             start();
     };
+}
+
+void Session::adopt(std::unique_ptr<Target> target) {
+    target_ = std::move(target);
+    hasToldOfNewRun_ = false;
+    breakpoints_.emplace(*target_, lineOrigin_, lastBreakpoint_);
+    inspection_.emplace(*target_, lineOrigin_, columnOrigin_);
 }
 
 void Session::noticeNewRun() {
@@ -252,7 +261,7 @@ void Session::start() {
 }
 
 Json Session::move(Motion motion, Direction direction, const Json& arguments) {
-    const int tasklet = taskletOf(arguments.value("threadId", 0));
+    const int thread = arguments.value("threadId", 0);
     if (arguments.value("granularity", "") == "instruction")
         motion = motion == Motion::Into   ? Motion::Instruction
                  : motion == Motion::Over ? Motion::OverInstruction
@@ -262,7 +271,14 @@ Json Session::move(Motion motion, Direction direction, const Json& arguments) {
         if (motion == Motion::Continue && direction == Direction::Forward &&
             debugger.stop().reason == debug::Stop::Reason::End)
             return emit("terminated");
-        travel(debugger.stop().record, [&] { debugger.move(motion, direction, tasklet, interrupt_); });
+        // Any other stop that no tasklet has is shown on the host's thread too, and there a step is any tasklet's.
+        const debug::Stop& stop = debugger.stop();
+        const bool isHosts = motion != Motion::Continue && thread == kHostThread && debugger.call() &&
+                             (stop.call != 0 || stop.tasklet != engine::kNoTasklet);
+        travel(stop.record, [&] {
+            isHosts ? debugger.moveHost(motion, direction, interrupt_)
+                    : debugger.move(motion, direction, taskletOf(thread), interrupt_);
+        });
     };
     return {{"allThreadsContinued", true}};
 }
@@ -275,11 +291,33 @@ void Session::travel(std::uint64_t from, const std::function<void()>& move) {
     announceStop();
 }
 
-Json Session::goTo(const Json& record) {
+Json Session::goTo(const Json& arguments) {
+    const Json& record = arguments.at("record");
     if (!record.is_number_unsigned())
         throw base::Error("`record` must be a whole number, 0 or above");
+    if (const std::string dpu = arguments.value("dpu", target_->dpu().name); dpu != target_->dpu().name)
+        switchDpu(dpu);
+    else
+        afterAnswer_ = [this] { announceStop(); };
     target_->debugger().visit(record);
-    afterAnswer_ = [this] { announceStop(); };
+    return Json::object();
+}
+
+Json Session::switchDpu(const std::string& dpu) {
+    auto target = std::make_unique<Target>(*target_, dpu, leaving_);
+    debug::Debugger &from = target_->debugger(), &to = target->debugger();
+    if (from.stop().reason == debug::Stop::Reason::End)
+        to.goToEnd();
+    else if (const debug::WholeRun::Call* call = from.call())
+        to.goToCall(*call);
+    else
+        to.enter();
+    adopt(std::move(target));
+    hasSwitched_ = true;
+    afterAnswer_ = [this] {
+        catchUp();
+        announceStop();
+    };
     return Json::object();
 }
 
@@ -288,11 +326,17 @@ void Session::announceStop() {
     const debug::Stop& stop = target_->debugger().stop();
     const bool isRace = std::ranges::any_of(
         stop.findings, [](const rules::Finding* finding) { return finding->first.otherTasklet != engine::kNoTasklet; });
+    const std::uint32_t launch = target_->debugger().launch();
     Json body{{"reason", kReasons.at(static_cast<std::size_t>(stop.reason))},
               {"threadId", threadOf(stop.tasklet)},
               {"allThreadsStopped", true},
               {"record", stop.record},
-              {"hasOtherSide", isRace}};
+              {"hasOtherSide", isRace},
+              {"dpu", target_->dpu().name},
+              {"launch", launch}};
+    body["description"] = base::concat(
+        body["reason"].get<std::string>(), " on DPU ", target_->dpu().name,
+        launch != 0 ? base::concat(stop.tasklet == engine::kNoTasklet ? ", after launch " : ", launch ", launch) : "");
     if (stop.breakpoint != 0)
         body["hitBreakpointIds"] = {stop.breakpoint};
     if (!stop.findings.empty())
@@ -316,9 +360,16 @@ Json Session::exceptionInfo() {
 }
 
 Json Session::why(const Json& arguments, const std::string& name) {
-    const Inspection::Named named = inspection_.value().lookUp(arguments, name);
-    const debug::Why why = debug::explain(target_->timeline(), named.name, named.datum,
-                                          named.frame ? named.frame->tasklet : engine::kNoTasklet, interrupt_);
+    debug::WholeWhy whole(target_->run(), interrupt_);
+    whole.use(target_->dpu(), target_->timeline());
+    debug::Why why;
+    if (const std::optional<debug::HostPlace> place = debug::HostPlace::parse(name)) {
+        why = whole.explainFetched(name, whole.fetchAt(*place));
+    } else {
+        const Inspection::Named named = inspection_.value().lookUp(arguments, name);
+        why = whole.followed(debug::explain(target_->timeline(), named.name, named.datum,
+                                            named.frame ? named.frame->tasklet : engine::kNoTasklet, interrupt_));
+    }
     Json json = debug::jsonOf(why);
     json["text"] = target_->withLinks(debug::textOf(why));
     emit("dpucheck/answered", json);

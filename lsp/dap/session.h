@@ -52,7 +52,10 @@ private:
     void noticeNewRun();
     Json move(Motion motion, Direction direction, const Json& arguments);
     Json why(const Json& arguments, const std::string& name);
-    Json goTo(const Json& record);
+    Json goTo(const Json& arguments);
+    Json switchDpu(const std::string& dpu);
+    /// Puts a target in the place of the present one.
+    void adopt(std::unique_ptr<Target> target);
     Json exceptionInfo();
     void announceStop();
     void emit(const char* event, const Json& body = Json::object());
@@ -65,7 +68,7 @@ private:
     int lastBreakpoint_ = 0;
     Json launched_;       ///< The arguments that the target was opened with.
     Json outdatedRecord_; ///< The `record` of a run that has been replaced.
-    bool isConfigured_ = false, startsStopped_ = false, hasToldOfNewRun_ = false;
+    bool isConfigured_ = false, startsStopped_ = false, hasToldOfNewRun_ = false, hasSwitched_ = false;
     std::function<void()> afterAnswer_;
     std::unique_ptr<Target> target_;
     std::optional<BreakpointRequests> breakpoints_;

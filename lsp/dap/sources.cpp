@@ -60,7 +60,7 @@ Json Sources::jsonOf(const std::string& file, const std::shared_ptr<const std::s
     if (const std::shared_ptr<const std::string> now = text ? presentTextOf(file) : nullptr;
         !text || (now && *now == *text))
         return {{"name", path.filename()}, {"path", path}};
-    auto copy = std::ranges::find(copies_, text, &Copy::text);
+    auto copy = std::ranges::find_if(copies_, [&](const Copy& one) { return one.file == file && *one.text == *text; });
     if (copy == copies_.end())
         copy = copies_.insert(copy, {file, text});
     return {{"name", path.filename()},
@@ -90,6 +90,12 @@ Sources::Copy Sources::originOf(const Json& source) const {
                 if (file.ends_with(path.filename().string()) && weakly_canonical(project_.root() / file) == path)
                     return {file, executable->sources.profileOf(scope.at.file).text};
             }
+    std::set<std::string> tried;
+    for (const debug::WholeRun::Call& call : run_.calls())
+        for (const engine::HostLine& line : call.stack->frames)
+            if (line.file.ends_with(path.filename().string()) && tried.insert(line.file).second)
+                if (const rules::Location at = run_.locate(line); weakly_canonical(project_.root() / at.file) == path)
+                    return {at.file, at.text};
     throw base::Error("the DPU program has no code from this file");
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "debug/time/timeline.h"
+#include "debug/host/whole_run.h"
 #include "framing/json.h"
 
 #include <nlohmann/json.hpp>
@@ -18,14 +18,21 @@ public:
         std::uint32_t number = 0;
     };
 
-    /// The first two must outlive it. An editor remembers copies by their number, so those of `earlier` are not reused.
-    Sources(const adapters::ProjectFiles& project, const debug::Timeline& timeline, const Sources* earlier)
-        : project_(project), timeline_(timeline),
+    /// The first three must outlive it. An editor remembers copies by their number, so those of `earlier` are not
+    /// reused.
+    Sources(const adapters::ProjectFiles& project, const debug::WholeRun& run, const debug::Timeline& timeline,
+            const Sources* earlier)
+        : project_(project), run_(run), timeline_(timeline),
           firstReference_(earlier ? earlier->firstReference_ + earlier->copies_.size() : 1) {
         if (earlier)
             unsaved_ = earlier->unsaved_;
     }
 
+    /// Of another DPU of the same run.
+    void keepCopiesOf(const Sources& sibling) {
+        firstReference_ = sibling.firstReference_;
+        copies_ = sibling.copies_;
+    }
     /// By their paths, the texts that the editor has in place of the files'. Throws Error.
     void setUnsaved(const Json& texts);
     Json jsonOf(const std::string& file, const std::shared_ptr<const std::string>& text);
@@ -52,6 +59,7 @@ private:
     std::optional<std::uint32_t> carried(const Json& source, std::uint32_t line, bool toRun) const;
 
     const adapters::ProjectFiles& project_;
+    const debug::WholeRun& run_;
     const debug::Timeline& timeline_;
     std::size_t firstReference_;
     std::vector<Copy> copies_;

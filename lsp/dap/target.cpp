@@ -53,22 +53,49 @@ Target::Target(const Json& arguments, const Target* earlier, const std::stop_tok
     check::CheckOptions options{.project = project_, .usesNearestConfig = true};
     if (const std::optional<fs::path> program = pathIn(arguments, "program", here))
         options.programs.push_back(*program);
-    run_ = debug::openRun(check::findTraces(std::array{trace->string()}, *loaded.config, *project_), loaded.config,
-                          options, stop);
-    for (const fs::path& file : {run_.trace, check::runFolderOf(run_.trace) / adapters::kRunRecordName})
-        stamps_[file] = base::stampOf(file);
-    debugger_.emplace(*run_.timeline);
-    sources_.emplace(*project_, *run_.timeline, earlier ? &*earlier->sources_ : nullptr);
+    run_ = std::make_shared<debug::WholeRun>(check::findTraces(std::array{trace->string()}, *loaded.config, *project_),
+                                             loaded.config, options);
+    const Json& dpu = framing::member(arguments, {"dpu"});
+    open(dpu.is_null() ? run_->first() : run_->dpuNamed(dpu.get<std::string>()), earlier, stop);
     if (arguments.contains("unsaved"))
-        sources_->setUnsaved(arguments["unsaved"]);
+        sources().setUnsaved(arguments["unsaved"]);
+}
+
+Target::Target(const Target& sibling, std::string_view dpu, const std::stop_token& stop)
+    : here_(sibling.here_), project_(sibling.project_), run_(sibling.run_) {
+    open(run_->dpuNamed(dpu), &sibling, stop);
+    sources().keepCopiesOf(*sibling.sources_);
+}
+
+void Target::open(const debug::WholeRun::Dpu& dpu, const Target* earlier, const std::stop_token& stop) {
+    dpu_ = &dpu;
+    timeline_ = run_->open(dpu, stop);
+    for (const fs::path& file : {dpu.trace, check::runFolderOf(dpu.trace) / adapters::kRunRecordName})
+        stamps_[file] = base::stampOf(file);
+    debugger_.emplace(*run_, *timeline_);
+    sources_.emplace(*project_, *run_, *timeline_, earlier ? &*earlier->sources_ : nullptr);
+}
+
+Json Target::listDpus() const {
+    Json list = Json::array();
+    for (const auto& [findings, seconds] : run_->summaries()) {
+        const debug::WholeRun::Dpu& dpu = run_->dpus()[list.size()];
+        list.push_back({{"dpu", dpu.name},
+                        {"number", list.size()},
+                        {"isOpen", &dpu == dpu_},
+                        {"findings", findings ? Json(*findings) : Json()},
+                        {"seconds", seconds ? Json(*seconds) : Json()},
+                        {"time", seconds ? Json(rules::durationInWords(*seconds)) : Json()}});
+    }
+    return {{"dpus", list}};
 }
 
 std::string Target::introduction() const {
     const rules::Report& report = timeline().report();
-    std::string text =
-        base::concat(check::traceDisplayName(*project_, run_.trace),
-                     run_.others != 0 ? base::concat(" (the first of ", run_.others + 1, " traces)") : "", ": ",
-                     adapters::summaryPhrase(report), '\n');
+    const std::size_t dpus = run_->dpus().size();
+    std::string text = base::concat(check::traceDisplayName(*project_, dpu_->trace),
+                                    dpus > 1 ? base::concat(" (DPU ", dpu_->name, ", one of ", dpus, ')') : "", ": ",
+                                    adapters::summaryPhrase(report), '\n');
     for (const rules::Problem& problem : report.problems)
         text += problem.lineInEditor() + '\n';
     return text;

@@ -1,5 +1,6 @@
 // The ways into the debugger, and what it must be told of the editor.
 import * as vscode from "vscode";
+import { registerDpus } from "./dpus";
 import type { Row } from "./findingsTree";
 import { chooseFolder } from "./folders";
 import type { Finding } from "./protocol";
@@ -22,8 +23,10 @@ async function debugLastRun(): Promise<void> {
     return;
   }
   const find = (glob: string) => vscode.workspace.findFiles(new vscode.RelativePattern(folder, glob), null);
-  const kept = await find(`.dpucheck/traces/**/${TRACES}`);
-  const traces = kept.length > 0 ? kept : await find(`**/${TRACES}`);
+  const kept = await find(`.dpucheck/traces/${TRACES}`);
+  // Switch DPU leads from one trace of a folder to the others.
+  const folders = (kept.length > 0 ? kept : await find(`**/${TRACES}`)).map((uri) => vscode.Uri.joinPath(uri, ".."));
+  const traces = [...new Map(folders.map((uri) => [uri.path, uri])).values()];
   if (traces.length === 0) {
     void vscode.window.showErrorMessage("dpucheck: there is no trace yet. Use Run on the Simulator first.");
     return;
@@ -31,7 +34,7 @@ async function debugLastRun(): Promise<void> {
   const choices = traces
     .map((uri) => ({ label: vscode.workspace.asRelativePath(uri, false), uri }))
     .sort((a, b) => a.label.split("/").length - b.label.split("/").length || a.label.localeCompare(b.label));
-  const chosen = choices.length > 1 ? await vscode.window.showQuickPick(choices, { title: "Which DPU?" }) : choices[0];
+  const chosen = choices.length > 1 ? await vscode.window.showQuickPick(choices, { title: "Which run?" }) : choices[0];
   if (chosen) {
     const start = { trace: chosen.uri.fsPath, stopOnEntry: true };
     await vscode.debug.startDebugging(folder, { type: TYPE, request: "launch", name: "The last run", ...start });
@@ -120,7 +123,8 @@ export function registerDebugging(
       resolveDebugConfigurationWithSubstitutedVariables: (_, configuration) => ({ ...configuration, unsaved: unsavedTexts() }),
     }),
     keepSessionsInformed(),
-    registerWhy(TYPE),
+    registerWhy(TYPE, debugLastRun),
+    registerDpus(TYPE),
     vscode.debug.registerDebugAdapterTrackerFactory(TYPE, { createDebugAdapterTracker: raceTracker }),
     vscode.languages.registerCodeActionsProvider(
       { scheme: "file" },

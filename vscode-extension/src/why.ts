@@ -13,6 +13,7 @@ interface Step {
   message: string;
   file: string | null;
   line: number | null;
+  dpu: string;
   record: number;
   from: number[];
 }
@@ -41,9 +42,36 @@ async function askWhy(row?: Asked): Promise<void> {
   const question = questionOf(row);
   question.name ??= await vscode.window.showInputBox({ title: "A variable or a place, such as sums[3]" });
   if (session && question.name) {
-    const answer = (await session.customRequest("dpucheck/why", question)) as Answer;
-    vscode.debug.activeDebugConsole.appendLine(answer.text);
-    await vscode.commands.executeCommand("workbench.panel.repl.view.focus");
+    await ask(session, question);
+  }
+}
+
+async function ask(session: vscode.DebugSession, question: object): Promise<void> {
+  const answer = (await session.customRequest("dpucheck/why", question)) as Answer;
+  vscode.debug.activeDebugConsole.appendLine(answer.text);
+  await vscode.commands.executeCommand("workbench.panel.repl.view.focus");
+}
+
+/** About the buffer that the host's call under the cursor has filled. */
+async function askWhyFetched(type: string, debugLastRun: () => Promise<void>): Promise<void> {
+  const editor = vscode.window.activeTextEditor;
+  if (editor === undefined) {
+    return;
+  }
+  const place = `${vscode.workspace.asRelativePath(editor.document.uri, false)}:${String(editor.selection.active.line + 1)}`;
+  const bytes = await vscode.window.showInputBox({
+    title: `Which bytes of what ${place} fetched?`,
+    prompt: "An offset from the start of the buffer, such as 12279*4 for that element of an array of int",
+  });
+  if (!bytes) {
+    return;
+  }
+  if (vscode.debug.activeDebugSession?.type !== type) {
+    await debugLastRun();
+  }
+  const session = vscode.debug.activeDebugSession;
+  if (session?.type === type) {
+    await ask(session, { name: `${place}${bytes.startsWith("@") ? "" : "+"}${bytes}` });
   }
 }
 
@@ -53,12 +81,12 @@ function itemOf(step: Step): vscode.TreeItem {
   item.description = step.message;
   item.tooltip = [step.message, ...step.from.map((id) => `from #${String(id)}`)].join(", ");
   if (step.kind !== "initial") {
-    item.command = { title: "Go to this step", command: "dpucheck.goToRecord", arguments: [step.record] };
+    item.command = { title: "Go to this step", command: "dpucheck.goToRecord", arguments: [step.record, step.dpu] };
   }
   return item;
 }
 
-export function registerWhy(type: string): vscode.Disposable {
+export function registerWhy(type: string, debugLastRun: () => Promise<void>): vscode.Disposable {
   let steps: Step[] = [];
   const changed = new vscode.EventEmitter<undefined>();
   const view = vscode.window.createTreeView<Step>(VIEW, {
@@ -96,8 +124,9 @@ export function registerWhy(type: string): vscode.Disposable {
       }),
     }),
     vscode.commands.registerCommand("dpucheck.why", askWhy),
-    vscode.commands.registerCommand("dpucheck.goToRecord", (record: number) =>
-      vscode.debug.activeDebugSession?.customRequest("dpucheck/goTo", { record }),
+    vscode.commands.registerCommand("dpucheck.whyFetched", () => askWhyFetched(type, debugLastRun)),
+    vscode.commands.registerCommand("dpucheck.goToRecord", (record: number, dpu: string) =>
+      vscode.debug.activeDebugSession?.customRequest("dpucheck/goTo", { record, dpu }),
     ),
   );
 }

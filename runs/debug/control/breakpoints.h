@@ -16,11 +16,13 @@ struct Breakpoint {
     bool onRead = false, onWrite = true;
     std::optional<HitCount> hitCount;
     std::optional<Message> log; ///< It is printed in place of a stop.
+    /// If it is in the host: the numbers of the calls that it stops at, in order. It then has nothing else.
+    std::optional<std::vector<std::uint32_t>> calls;
     /// For some records, how many hits come before them.
     mutable std::map<std::uint64_t, std::uint64_t> hitsBefore{{0, 0}};
 
     /// Each record tells by itself whether the run stops for it.
-    bool isPlain() const { return !hitCount && !log && !(watch && watch->isByValue()); }
+    bool isPlain() const { return !calls && !hitCount && !log && !(watch && watch->isByValue()); }
 };
 
 /// Some breakpoints, and what they make of each record.

@@ -6,8 +6,8 @@
 
 namespace dpucheck::debug {
 
-Debugger::Debugger(Timeline& timeline)
-    : timeline_(timeline), search_(timeline), breakpoints_(search_), findings_(stopsOfFindings(timeline)) {
+Debugger::Debugger(const WholeRun& run, Timeline& timeline)
+    : run_(run), timeline_(timeline), search_(timeline), breakpoints_(search_), findings_(stopsOfFindings(timeline)) {
     rewind();
 }
 
@@ -154,7 +154,7 @@ std::optional<Stop> Debugger::nearestStop(const Goal& goal, Stretch stretch, con
         stretch.endAt(nearest->record - (nearest->isAhead ? 1 : 0));
     }
     for (const Breakpoint* other :
-         breakpoints_.where([](const Breakpoint& one) { return !one.isPlain() && !one.log; })) {
+         breakpoints_.where([](const Breakpoint& one) { return !one.isPlain() && !one.log && !one.calls; })) {
         std::optional<Stop> stop = other->hitCount
                                        ? nearestCountedHit(search_, types_, *other, stretch, token)
                                        : nearestChange(timeline_, types_, *other, stop_.record, stretch, token);
@@ -212,7 +212,12 @@ void Debugger::move(Motion motion, Direction direction, int tasklet, const std::
         const Found next = timeline_.findFirst({.step = isOfTasklet}, stop_.record, stretch.to, token);
         stretch.from = next ? next.record + 1 : stretch.from;
     }
+    const std::optional<Stop> inHost = motion == Motion::Continue ? nearestHostBreakpoint(direction) : std::nullopt;
+    if (inHost) // It comes before the record at which it stands.
+        (isForward ? stretch.to : stretch.from) = inHost->record;
     std::optional<Stop> stop = nearestStop(goal, stretch, token);
+    if (inHost && (!stop || (isForward && stop->record >= inHost->record + (stop->isAhead ? 1 : 0))))
+        stop = inHost;
     // Once a tasklet has no more lines, another one goes on.
     if (!stop && tasklet != engine::kNoTasklet)
         stop = nearestLine(stretch, token);

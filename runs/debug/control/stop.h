@@ -17,6 +17,7 @@ struct Stop {
     std::string message;
     int breakpoint = 0;
     std::vector<const rules::Finding*> findings;
+    std::uint32_t call = 0; ///< The host is about to make the call with this number; else 0.
 };
 
 } // namespace dpucheck::debug

@@ -21,11 +21,26 @@ Tape::Tape(const std::filesystem::path& trace) {
     }
     if (!std::ranges::is_sorted(notes_, {}, &Note::record))
         throw base::Error("the notes on its host are damaged");
+    for (const Note& note : notes_)
+        if (note.call > (furthestCalls_.empty() ? 0 : furthestCalls_.back().first))
+            furthestCalls_.emplace_back(note.call, note.record);
 }
 
-rules::HostLine Tape::hostLineAt(std::uint64_t record) const {
-    const auto after = std::ranges::upper_bound(notes_, record, {}, &Note::record);
-    return after == notes_.begin() || !after[-1].stack ? rules::HostLine() : after[-1].stack->line();
+const Tape::Note* Tape::callAt(std::uint64_t record) const {
+    const auto found = std::find_if(std::reverse_iterator(std::ranges::upper_bound(notes_, record, {}, &Note::record)),
+                                    notes_.rend(), [](const Note& note) { return note.kind <= Note::Kind::Launch; });
+    return found == notes_.rend() ? nullptr : &*found;
+}
+
+std::optional<std::uint64_t> Tape::recordBefore(std::uint32_t call) const {
+    const auto found = std::ranges::lower_bound(furthestCalls_, std::pair(call, std::uint64_t{0}));
+    return found == furthestCalls_.end() ? std::nullopt : std::optional(found->second);
+}
+
+std::uint32_t Tape::launchAt(std::uint64_t record) const {
+    const auto found = std::find_if(std::reverse_iterator(std::ranges::upper_bound(notes_, record, {}, &Note::record)),
+                                    notes_.rend(), [](const Note& note) { return note.kind == Note::Kind::Launch; });
+    return found == notes_.rend() ? 0 : found->launch;
 }
 
 bool Tape::play(std::uint64_t from, std::uint64_t to, Player& player) {
@@ -51,7 +66,7 @@ bool Tape::playBytes(std::uint64_t offset, std::uint64_t end, Player& player) {
     return true;
 }
 
-void Tape::readData(const Note& note, const std::function<void(std::span<const std::byte>)>& take) {
+void Tape::readData(const Note& note, const std::function<void(std::span<const std::byte>)>& take) const {
     std::int64_t room = note.span.end - note.span.begin;
     for (const adapters::StoredPiece& piece : note.data) {
         if ((room -= piece.size) < 0)

@@ -24,12 +24,16 @@ public:
 
     /// Empty for a trace of the vendor's.
     const std::vector<Note>& notes() const { return notes_; }
-    /// The host's latest call before that record has been played; line 0 if it is not known.
-    rules::HostLine hostLineAt(std::uint64_t record) const;
+    /// That of the host's latest call on this DPU, up to and with that record; null if none is known.
+    const Note* callAt(std::uint64_t record) const;
+    /// How far this DPU has come when the host is about to make that call; nothing if it has come to its end.
+    std::optional<std::uint64_t> recordBefore(std::uint32_t call) const;
+    /// The number of the latest launch up to and with that record; 0 if there is none, or it is not known.
+    std::uint32_t launchAt(std::uint64_t record) const;
     /// Plays the records [from, to). Returns false if the trace or the player has ended before.
     bool play(std::uint64_t from, std::uint64_t to, Player& player);
     /// Gives `take` what the copy or load has sent, a part at a time.
-    void readData(const Note& note, const std::function<void(std::span<const std::byte>)>& take);
+    void readData(const Note& note, const std::function<void(std::span<const std::byte>)>& take) const;
 
 private:
     bool playBytes(std::uint64_t offset, std::uint64_t end, Player& player);
@@ -40,6 +44,7 @@ private:
     std::unique_ptr<adapters::ScriptReader> script_;
     std::unique_ptr<adapters::SeekableTrace> trace_, data_;
     std::vector<Note> notes_;
+    std::vector<std::pair<std::uint32_t, std::uint64_t>> furthestCalls_; ///< Each with its record; both only grow.
 };
 
 } // namespace dpucheck::debug

@@ -87,6 +87,7 @@ void Timeline::scout(const std::filesystem::path& trace, const std::stop_token& 
             throw base::Error(base::concat(adapters::hostNotesOf(trace).filename().string(),
                                            ", with the data that the host sent, is missing or not as the run kept it; "
                                            "run the program again"));
+        keptSources_ = run->entryOf(trace) ? run->sources() : nullptr;
         run->amend(trace, report_);
         if (run->speaksFor(trace))
             report_.absorb({.problems = run->problems(finder_.project())});
@@ -109,8 +110,8 @@ void Timeline::keep(Checkpoint checkpoint) {
 }
 
 rules::Location Timeline::hostLineAt(std::uint64_t record) const {
-    const rules::HostLine line = tape_.hostLineAt(record);
-    return line.line != 0 ? sources().locate(line) : rules::Location();
+    const Tape::Note* note = tape_.callAt(record);
+    return note && note->stack ? sources().locate(note->stack->line(), keptSources_.get()) : rules::Location();
 }
 
 std::vector<Checkpoint>::const_iterator Timeline::checkpointAt(std::uint64_t record) const {

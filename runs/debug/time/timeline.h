@@ -46,7 +46,8 @@ public:
     const rules::Report& report() const { return report_; }
     const std::vector<const check::Executable*>& executables() const { return executables_; }
     const adapters::SourceTree& sources() const { return finder_.sources(); }
-    /// Its line is 0 if that is not known.
+    const Tape& tape() const { return tape_; }
+    /// Of the host's latest call. Its line is 0 if that is not known.
     rules::Location hostLineAt(std::uint64_t record) const;
     std::uint64_t end() const { return end_; }
     std::size_t checkpoints() const { return checkpoints_.size(); }
@@ -82,6 +83,7 @@ private:
     check::CheckOptions options_;
     CheckpointLimits limits_;
     check::ProgramFinder finder_;
+    std::shared_ptr<const adapters::KeptSources> keptSources_; ///< May be null.
     Cursor cursor_;
     rules::Report report_;
     std::vector<const check::Executable*> executables_;

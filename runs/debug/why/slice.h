@@ -7,7 +7,7 @@ namespace dpucheck::debug {
 
 /// All that one line did, or one source gave, towards a value. The details are of the latest time.
 struct Contribution {
-    enum class Kind : std::uint8_t { Store, Compute, Fetch, WriteBack, Host, Initial, Undefined };
+    enum class Kind : std::uint8_t { Store, Compute, Fetch, WriteBack, Host, Initial, Undefined, HostFetch };
 
     Kind kind = Kind::Compute;
     const check::Executable* executable = nullptr;

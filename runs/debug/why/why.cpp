@@ -10,26 +10,6 @@
 namespace dpucheck::debug {
 namespace {
 
-/// The scalar at the start of the bytes; without a type, up to four of them as an integer.
-Datum firstScalarIn(const View& view, const dpu::Span& bytes) {
-    const engine::Object object = view.state.objectAt(bytes.space, bytes.begin);
-    const std::vector<engine::TypePart> parts =
-        object.variable ? engine::partsAt(object.variable->type, bytes.begin - object.address)
-                        : std::vector<engine::TypePart>();
-    const engine::Type* type = !parts.empty() ? parts.back().type : object.variable ? object.variable->type : nullptr;
-    const std::int64_t size = bytes.end - bytes.begin,
-                       offset = !parts.empty() ? parts.back().offset : bytes.begin - object.address;
-    // Buffers of bytes hold wider values as often as not.
-    const bool isTyped = type && type->isScalar() && (type->size > 1 || size < 4);
-    return {.type = isTyped ? type
-                            : view.types.integer(size >= 4   ? 4
-                                                 : size >= 2 ? 2
-                                                             : 1,
-                                                 true),
-            .home = {bytes.space == dpu::Space::Mram ? Home::Kind::Mram : Home::Kind::Wram,
-                     static_cast<dpu::Address>(bytes.begin - (isTyped ? offset : 0))}};
-}
-
 /// A local that lives in the register goes by its name.
 NamedDatum resultOf(const View& view, const Contribution& computation) {
     const dpu::Instruction& instruction = view.state.code()->at(computation.pc).instruction;
@@ -63,6 +43,7 @@ std::string messageOf(const Why::Link& link) {
                             link.subject == link.target ? ", starting with " + link.value : ", so " + result);
     case Host: return base::concat("the host copied ", result, link.hasMore ? ", and more that was used" : "");
     case Initial: return base::concat("the program's initial data has ", result);
+    case HostFetch:
     case Undefined: break;
     }
     return base::concat("nobody had written ", link.target, " (", used, ')');
@@ -103,6 +84,25 @@ Why::Link linkOf(Timeline& timeline, TypeShelf& types, const Contribution& done,
 }
 
 } // namespace
+
+Datum firstScalarIn(const View& view, const dpu::Span& bytes) {
+    const engine::Object object = view.state.objectAt(bytes.space, bytes.begin);
+    const std::vector<engine::TypePart> parts =
+        object.variable ? engine::partsAt(object.variable->type, bytes.begin - object.address)
+                        : std::vector<engine::TypePart>();
+    const engine::Type* type = !parts.empty() ? parts.back().type : object.variable ? object.variable->type : nullptr;
+    const std::int64_t size = bytes.end - bytes.begin,
+                       offset = !parts.empty() ? parts.back().offset : bytes.begin - object.address;
+    // Buffers of bytes hold wider values as often as not.
+    const bool isTyped = type && type->isScalar() && (type->size > 1 || size < 4);
+    return {.type = isTyped ? type
+                            : view.types.integer(size >= 4   ? 4
+                                                 : size >= 2 ? 2
+                                                             : 1,
+                                                 true),
+            .home = {bytes.space == dpu::Space::Mram ? Home::Kind::Mram : Home::Kind::Wram,
+                     static_cast<dpu::Address>(bytes.begin - (isTyped ? offset : 0))}};
+}
 
 Why explain(Timeline& timeline, std::string place, Datum datum, int tasklet, const std::stop_token& stop) {
     TypeShelf types;

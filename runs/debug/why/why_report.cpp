@@ -9,7 +9,8 @@ namespace dpucheck::debug {
 namespace {
 
 /// In the order of Contribution::Kind.
-constexpr std::array kLinkKinds{"store", "compute", "fetch", "write-back", "host", "initial", "undefined"};
+constexpr std::array kLinkKinds{"store", "compute", "fetch",     "write-back",
+                                "host",  "initial", "undefined", "host-fetch"};
 
 std::vector<std::size_t> numbersOf(const std::set<std::size_t>& indices) {
     std::vector<std::size_t> numbers;
@@ -50,11 +51,13 @@ std::string textOf(const Why& why) {
         if (done.kind == Contribution::Kind::Undefined || done.kind == Contribution::Kind::Initial)
             continue;
         text += base::concat("    at record ", done.record);
+        if (link.dpu != why.dpu)
+            text += base::concat(" of DPU ", adapters::printable(link.dpu));
         if (done.times > 1)
             text +=
                 base::concat(", the last of ", adapters::grouped(done.times), " times",
                              done.tasklets.size() > 1 ? base::concat(" on ", done.tasklets.size(), " tasklets") : "");
-        text += done.kind == Contribution::Kind::Host
+        text += done.kind == Contribution::Kind::Host && done.inputs.empty()
                     ? "\n"
                     : base::concat("; ", done.inputs.empty() ? "from constants" : fromPhrase(done.inputs), '\n');
     }
@@ -72,6 +75,7 @@ nlohmann::ordered_json jsonOf(const Why& why) {
                          {"message", link.message},
                          {"file", orNull(link.location.file)},
                          {"line", link.location.line != 0 ? Json(link.location.line) : Json()},
+                         {"dpu", link.dpu},
                          {"tasklet", done.tasklet != engine::kNoTasklet ? Json(done.tasklet) : Json()},
                          {"record", done.record},
                          {"source", orNull(link.source)},
@@ -82,8 +86,8 @@ nlohmann::ordered_json jsonOf(const Why& why) {
                          {"tasklets", done.tasklets},
                          {"from", numbersOf(done.inputs)}});
     }
-    return {
-        {"version", 1}, {"place", why.place}, {"value", why.value}, {"from", numbersOf(why.roots)}, {"steps", steps}};
+    return {{"version", 1},   {"place", why.place},           {"value", why.value},
+            {"dpu", why.dpu}, {"from", numbersOf(why.roots)}, {"steps", steps}};
 }
 
 } // namespace dpucheck::debug
