@@ -1,5 +1,6 @@
 """Runs that the debugger's tests look into."""
 import pytest
+import vector_addition
 
 
 @pytest.fixture
@@ -21,3 +22,11 @@ def kept(project, keep):
     def run(case, build="O2", *options, commands=None):
         return keep(project(case, build, f"{case}-{build}"), f"{build}/program.elf", *options, commands=commands)
     return run
+
+
+@pytest.fixture
+def vectors(project, dpucheck):
+    """The vector addition on 12 DPUs, with its run in `run`."""
+    folder = vector_addition.build(project("clean-vector-add", "O0", "vectors"))
+    dpucheck("--oneshot", "--keep-traces", "run", "--", *vector_addition.COMMAND, cwd=folder, check=True)
+    return folder

@@ -81,6 +81,11 @@ def test_edits(node_test, kept):
     node_test("adapter-edits")
 
 
+@pytest.mark.usefixtures("vectors")
+def test_the_whole_run(node_test):
+    node_test("adapter-host")
+
+
 def test_messages_that_are_no_requests_leave_it_alive(binary):
     with subprocess.Popen([binary, "--dap"], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as adapter:
         adapter.stdin.write(b"Content-Length: 2\r\n\r\n{]" + frame({}) + frame({"seq": 7, "command": "threads"}))

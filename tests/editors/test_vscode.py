@@ -15,6 +15,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 import pytest
+import vector_addition
 from dpu_programs import BAD_AND_ENDLESS, write_program
 
 CHECKOUT = Path(__file__).resolve().parents[2]
@@ -116,6 +117,14 @@ def test_from_a_squiggle_back_to_its_cause(play, project, recorder, tmp_path):
     (tmp_path / "home/User/settings.json").write_text(json.dumps(
         {**SETTINGS, "window.title": "accounts", "security.workspace.trust.enabled": False, "files.autoSave": "off"}))
     play("debugging.mjs", folder)
+
+
+def test_from_the_hosts_wrong_element_to_the_kernel(play, project, dpucheck, tmp_path):
+    folder = vector_addition.build(project("clean-vector-add", "O0"))
+    dpucheck("--oneshot", "--keep-traces", ".dpucheck/traces", "--", *vector_addition.COMMAND, cwd=folder, check=True)
+    (tmp_path / "home/User/settings.json").write_text(json.dumps(
+        {**SETTINGS, "window.title": "vectors", "security.workspace.trust.enabled": False}))
+    play("whole-run.mjs", folder)
 
 
 def test_where_the_time_goes(play, project, recorder, tmp_path):
