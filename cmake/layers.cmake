@@ -47,6 +47,13 @@ function(dpucheck_layer name)
     target_include_directories(dpucheck_${name} PUBLIC ${headers})
 endfunction()
 
+# For code that no run spends its time in. The higher levels would take twice as long to compile it.
+function(dpucheck_optimise_lightly target)
+    if(NOT DPUCHECK_LARGE_UNITS AND NOT DPUCHECK_FUZZ)
+        target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
+    endif()
+endfunction()
+
 # Writes NAME.inc for a layer to include: `{"file name", "its text"},` for each of the files.
 function(dpucheck_embed layer name)
     set(entries "")

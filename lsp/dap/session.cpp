@@ -334,9 +334,9 @@ void Session::announceStop() {
               {"hasOtherSide", isRace},
               {"dpu", target_->dpu().name},
               {"launch", launch}};
-    body["description"] = base::concat(
-        body["reason"].get<std::string>(), " on DPU ", target_->dpu().name,
-        launch != 0 ? base::concat(stop.tasklet == engine::kNoTasklet ? ", after launch " : ", launch ", launch) : "");
+    if (stop.reason != debug::Stop::Reason::End)
+        body["description"] =
+            base::concat("DPU ", target_->dpu().name, launch != 0 ? base::concat(", launch ", launch) : "");
     if (stop.breakpoint != 0)
         body["hitBreakpointIds"] = {stop.breakpoint};
     if (!stop.findings.empty())

@@ -67,8 +67,31 @@ def session(bench: Workbench, folder: Path) -> tuple[float, list[float], float]:
     return reached, steps, adapter.end()
 
 
+def opening(bench: Workbench, folder: Path) -> tuple[float, float]:
+    """The seconds to the first line, and the peak in MB once four more DPUs have been looked at."""
+    start = time.perf_counter()
+    adapter = Adapter(bench.binary, folder)
+    adapter.send("launch", trace="many", stopOnEntry=True)
+    adapter.go("configurationDone")
+    seconds = time.perf_counter() - start
+    for member in (9, 18, 27, 63):
+        adapter.go("dpucheck/switch", dpu=f"0000-{member:02}")
+    return seconds, adapter.end()
+
+
+def many_dpus(bench: Workbench, host: Path) -> None:
+    folder, arguments = with_input(bench, "streaming", "many.txt", STREAMING.format(64, 65536, 12, 131072))
+    run(bench.check(folder, "--keep-traces", "many", "--", str(host), *arguments))
+    check = bench.check(folder, "many/trace-0000-00.zst")
+    checks, openings = zip(*[(run(check).wall, opening(bench, folder)) for _ in range(5)])
+    seconds, peak = sorted(openings)[2]
+    row("Opening a run on 64 DPUs against a check of one of them",
+        f"{time_comparison(seconds, statistics.median(checks))}, {peak:.0f} MB", "at most 2×, under 500 MB")
+
+
 def figures(bench: Workbench) -> None:
     host = build_host(bench.unpack("record.c", "debugged-host"), "2020.3", "-O2")
+    many_dpus(bench, host)
     for kernel, (commands, place, status) in RUNS.items():
         folder, arguments = with_input(bench, kernel, "long.txt", commands)
         run(bench.check(folder, "--keep-traces", "run", "--format", "json", "--output", "long.json", "--", str(host),

@@ -37,6 +37,7 @@ def test_bytes_that_the_host_passed_on_lead_to_the_dpu_that_made_them(ask):
     answer = ask(f"{LOOP_OF_FETCHES}@all+{(3 * 150 + 5) * 4}")
     assert answer["value"] == str(455 + 605 + 6050000)
     assert [(dpu, line) for kind, dpu, _, line in path(answer) if kind == "store"] == [("0000-03", 20), ("0000-04", 20)]
+    assert [step["value"] for step in answer["steps"] if step["kind"] == "host"] == ["6050605", "455", "6050000", "605"]
     [passed] = [step for step in answer["steps"] if step["kind"] == "host" and step["from"]]
     assert answer["steps"][passed["from"][0] - 1]["kind"] == "host-fetch" and "DPU 0000-04" in passed["message"]
 

@@ -7,6 +7,7 @@ function(dpucheck_fuzzer name)
     else()
         # Without libFuzzer a target still compiles, is linted, and runs on the files that it is given.
         target_sources(fuzz-${name} PRIVATE replay_inputs.cpp)
+        target_compile_options(fuzz-${name} PRIVATE -O0)
     endif()
 endfunction()
 

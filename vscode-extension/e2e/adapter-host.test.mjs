@@ -22,7 +22,7 @@ test("the host is a thread that steps through its calls", async (t) => {
   is(await adapter.go("next"), `step ${call("dpu_push_xfer", 18, 14)}`);
   await adapter.go("stepBack");
   is(await adapter.go("stepIn"), "step main:24");
-  assert.deepEqual([adapter.stop.dpu, adapter.stop.launch, adapter.stop.description], ["0000-00", 1, "step on DPU 0000-00, launch 1"]);
+  assert.deepEqual([adapter.stop.dpu, adapter.stop.launch, adapter.stop.description], ["0000-00", 1, "DPU 0000-00, launch 1"]);
 });
 
 test("a breakpoint on a call of the host's stops there, in both directions and between the DPU's", async (t) => {

@@ -13,7 +13,7 @@ try {
     await code.goToLine("31");
     await code.command("dpucheck: Why This Fetched Value?");
     await code.answer("Which bytes of what host.c:31 fetched?", "1082*4");
-    await page.locator(".repl", { hasText: "from DPU 0000-07" }).waitFor();
+    await page.locator(".pane-header", { hasText: "10820000 on DPU 0000-07" }).waitFor();
   });
 
   await code.step("whole-link", async () => {

@@ -21,6 +21,7 @@ interface Step {
 interface Answer {
   place: string;
   value: string;
+  dpu: string;
   steps: Step[];
   text: string;
 }
@@ -99,7 +100,7 @@ export function registerWhy(type: string, debugLastRun: () => Promise<void>): vs
   });
   const show = async (answer?: Answer) => {
     steps = answer?.steps ?? [];
-    view.description = answer && `${answer.place} = ${answer.value}`;
+    view.description = answer && `${answer.value} on DPU ${answer.dpu}: ${answer.place}`;
     changed.fire(undefined);
     await vscode.commands.executeCommand("setContext", "dpucheck.hasWhy", answer !== undefined);
     if (steps[0]) {

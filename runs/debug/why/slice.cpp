@@ -154,7 +154,11 @@ private:
         const rules::Location line = isHost ? timeline_.hostLineAt(record) : rules::Location();
         const Kind kind = isHost ? Kind::Host : Kind::Initial;
         const engine::Global* global = (talliedFor_ ? talliedFor_ : asked_)->program->globalAt(used.space, used.begin);
-        const std::string source = base::concat(line.file, ' ', global ? global->name : "");
+        std::string source = base::concat(line.file, ' ', global ? global->name : "");
+        // A helper function of the host's sends other things for each of its callers.
+        if (const Tape::Note* call = isHost ? timeline_.tape().callAt(record) : nullptr; call && call->stack)
+            for (const engine::HostLine& frame : call->stack->frames)
+                source += base::concat(' ', frame.line);
         Node& node = nodes_[nodeFor({kind, nullptr, source, line.line != 0 ? line.line : entry.to},
                                     {.kind = kind, .record = record, .used = used})];
         ++node.contribution.times;
