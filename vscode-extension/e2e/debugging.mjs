@@ -29,8 +29,7 @@ try {
     await code.statusItem("dpucheck: 2 findings").waitFor();
     await code.goToLine("28:22");
     await code.squiggle.waitFor({ state: "attached" });
-    await page.keyboard.press("Control+.");
-    await page.locator(".action-widget .monaco-list-row", { hasText: "Debug this finding" }).click({ force: true, delay: 300 });
+    await code.quickFix("Debug this finding");
     await page.locator(".exception-widget", { hasText: "null-dereference" }).waitFor();
     await variable("a").getByText("0x0").waitFor();
   });

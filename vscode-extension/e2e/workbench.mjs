@@ -77,6 +77,22 @@ export class Workbench {
     await this.page.keyboard.press("Enter");
   }
 
+  /** VS Code drops the request, or closes the menu, if the diagnostics change meanwhile. */
+  async quickFix(title) {
+    const row = this.page.locator(".action-widget .monaco-list-row", { hasText: title });
+    for (let tries = 1; ; tries++) {
+      await this.page.keyboard.press("Control+.");
+      try {
+        return await row.click({ force: true, delay: 300, timeout: 5000 });
+      } catch (error) {
+        if (tries === 12) {
+          throw error;
+        }
+        await this.page.keyboard.press("Escape");
+      }
+    }
+  }
+
   async dragPanelTo(top) {
     const { x, y, width } = await this.page.locator(".part.panel").boundingBox();
     await this.page.mouse.move(x + width / 2, y);
