@@ -56,3 +56,12 @@ def test_trace_is_reproduced(dpucheck, corpus, recorder, tmp_path, case, build):
             del expected[len(found):], found[len(expected):]
         assert next(((at, a, b) for at, (a, b) in enumerate(zip(found, expected)) if a != b), None) is None
         assert len(found) == len(expected)
+
+
+@pytest.mark.parametrize("case", [case for case, build in builds_in("hard", "schedules", "timing") if build == "O2"])
+def test_the_default_order_is_repeated_from_its_script(dpucheck, corpus, recorder, tmp_path, case):
+    folder = corpus / case
+    dpucheck("--oneshot", "--max-instructions", 3_000_000, "--keep-traces", tmp_path, "--", recorder,
+             folder / "O2" / "program.elf", folder / "main.c", cwd=tmp_path)
+    repeated = dpucheck("--export-trace", tmp_path / "trace-0000-00.zst", text=False)
+    assert repeated.stdout and b"trace-0000-00.zst: " not in repeated.stderr
