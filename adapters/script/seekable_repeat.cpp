@@ -3,8 +3,6 @@
 namespace dpucheck::adapters {
 namespace {
 
-constexpr std::size_t kRoomForMarks = std::size_t{24} << 20, kRoomForLatest = std::size_t{4} << 20;
-
 /// Without the pages that it has in common with the mark before.
 std::size_t footprintOf(const RepeatedTrace::Position& mark, const RepeatedTrace::Position& before) {
     if (!mark.dpu)
@@ -19,7 +17,7 @@ std::span<const std::byte> SeekableRepeat::at(std::uint64_t offset) {
     goBefore(offset);
     while (trace_.position().bytes <= offset) {
         const std::uint64_t begin = trace_.position().bytes;
-        if (begin >= marks_.back().bytes + interval_)
+        if (begin >= marks_.back().bytes + limits_.interval)
             mark();
         isSound_ = false;
         const std::span<const std::byte> bytes = trace_.next();
@@ -27,7 +25,7 @@ std::span<const std::byte> SeekableRepeat::at(std::uint64_t offset) {
         if (bytes.empty())
             return {};
         Block block;
-        for (; !latest_.empty() && begin - latest_.front().begin > kRoomForLatest; latest_.pop_front())
+        for (; !latest_.empty() && begin - latest_.front().begin > limits_.roomForLatest; latest_.pop_front())
             block = std::move(latest_.front());
         block.begin = begin;
         block.bytes.assign(bytes.begin(), bytes.end());
@@ -53,8 +51,8 @@ void SeekableRepeat::goBefore(std::uint64_t offset) {
 void SeekableRepeat::mark() {
     footprint_ += footprintOf(trace_.position(), marks_.back());
     marks_.push_back(trace_.position());
-    while (footprint_ > kRoomForMarks && marks_.size() > 2) {
-        interval_ *= 2;
+    while (footprint_ > limits_.roomForMarks && marks_.size() > 2) {
+        limits_.interval *= 2;
         footprint_ = 0;
         std::deque<RepeatedTrace::Position> kept;
         for (std::size_t index = 0; index < marks_.size(); index += 2) {

@@ -6,11 +6,18 @@
 
 namespace dpucheck::adapters {
 
+/// All in bytes.
+struct RepeatLimits {
+    std::uint64_t interval = std::uint64_t{1} << 21; ///< Between marks. It doubles whenever they outgrow their room.
+    std::size_t roomForMarks = std::size_t{24} << 20, roomForLatest = std::size_t{4} << 20;
+};
+
 /// The records of a script from any offset. It keeps the simulator's state every so often, and goes on from there.
 /// Throws Error.
 class SeekableRepeat {
 public:
-    explicit SeekableRepeat(const std::filesystem::path& script) : trace_(script), marks_{trace_.position()} {}
+    explicit SeekableRepeat(const std::filesystem::path& script, RepeatLimits limits = {})
+        : limits_(limits), trace_(script), marks_{trace_.position()} {}
 
     /// Some of the bytes from there on, valid until the next call. Empty at the end.
     std::span<const std::byte> at(std::uint64_t offset);
@@ -24,9 +31,9 @@ private:
     void goBefore(std::uint64_t offset);
     void mark();
 
+    RepeatLimits limits_;
     RepeatedTrace trace_;
     std::deque<RepeatedTrace::Position> marks_;
-    std::uint64_t interval_ = std::uint64_t{1} << 21; ///< Between marks. It doubles whenever they outgrow their room.
     std::size_t footprint_ = 0;
     std::deque<Block> latest_; ///< One after the other, up to where the trace is, so that a short step back is free.
     bool isSound_ = true;

@@ -30,6 +30,8 @@ public:
     }
 
     void tell() {
+        if (setting_.keeper && setting_.keeper->hasJustFilledUp())
+            setting_.listener.keepingHasStopped(setting_.options.keepLimit);
         const std::vector<rules::Finding> fresh = setting_.watch.takeFresh();
         const RunProgress progress = setting_.watch.progress();
         if (setting_.listener.wantsNews())
@@ -46,8 +48,6 @@ private:
                 return;
             if (setting_.keeper && setting_.keeper->isAskedToStop())
                 raise(SIGTERM);
-            if (setting_.keeper && setting_.keeper->hasJustFilledUp())
-                setting_.listener.keepingHasStopped(setting_.options.keepLimit);
             tell();
             tellLater();
         });

@@ -84,7 +84,7 @@ def test_a_write_to_shared_data_stays_on_its_dpu(run, host):
 
 def test_the_check_goes_on_past_the_limit(dpucheck, run, host):
     folder = host(f"""start(1); OK(dpu_launch(set, DPU_SYNCHRONOUS)); {RANDOM_BLOCK}
-        OK(dpu_copy_to(set, {HEAP}, 0, block, sizeof block)); usleep(400000);
+        OK(dpu_copy_to(set, {HEAP}, 0, block, sizeof block));
         OK(dpu_load(set, "bad", NULL)); OK(dpu_launch(set, DPU_SYNCHRONOUS));""")
     write_program(folder / "bad", ".wram word 4; .func main 8; move r0, 0; lw r0, r0, 0; ret")
     report, errors = run(folder, 1, *KEEP, "--keep-limit", 0.2, "--", "./host")
