@@ -30,15 +30,19 @@ std::optional<std::uint64_t> seedIn(const RecordJson& json) {
 
 RecordJson jsonOfFiles(const std::vector<RunRecord::File>& files) {
     RecordJson list = RecordJson::array();
-    for (const RunRecord::File& file : files)
+    for (const RunRecord::File& file : files) {
         list.push_back({{"recorded", file.recorded}, {"name", file.name}, {"kept", file.kept}});
+        if (!file.changedLines.empty())
+            list.back()["changed_lines"] = file.changedLines;
+    }
     return list;
 }
 
 std::vector<RunRecord::File> filesIn(const RecordJson& list) {
     std::vector<RunRecord::File> files;
     for (const RecordJson& file : list)
-        files.push_back({file.at("recorded"), file.at("name"), file.at("kept")});
+        files.push_back({file.at("recorded"), file.at("name"), file.at("kept"),
+                         file.value("changed_lines", std::set<std::uint32_t>())});
     return files;
 }
 

@@ -34,9 +34,10 @@ struct RunRecord {
         bool operator==(const Trace&) const = default;
     };
     struct File {
-        std::string recorded; ///< As a trace or the debug information has it.
-        std::string name;     ///< As in a report.
-        std::string kept;     ///< In `kRunFilesName`.
+        std::string recorded;                 ///< As a trace or the debug information has it.
+        std::string name;                     ///< As in a report.
+        std::string kept;                     ///< In `kRunFilesName`.
+        std::set<std::uint32_t> changedLines; ///< As in a KeptSource.
 
         bool operator==(const File&) const = default;
     };

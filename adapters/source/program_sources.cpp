@@ -77,8 +77,11 @@ std::vector<fs::path> ProgramSources::candidatesFor(std::uint32_t file) const {
 
 ProgramSources::Source ProgramSources::find(std::uint32_t file) const {
     const std::string& recorded = program_.files[file];
-    if (const std::optional<SourceTree::Recalled> kept = tree_.recall(recorded, kept_.get()))
-        return {kept->name, kept->file, fitOf(*kept->file, program_, recorded).misfit, false, kept->isEdited};
+    if (const std::optional<SourceTree::Recalled> kept = tree_.recall(recorded, kept_.get())) {
+        const Lines& changed = kept_->at(recorded).changedLines;
+        return {kept->name, kept->file,     fitOf(*kept->file, program_, recorded, changed).misfit,
+                false,      kept->isEdited, changed};
+    }
     const fs::path path = fs::path(recorded).lexically_normal();
     const bool exact = tree_.exactly(path).has_value();
     Source best{.name = tree_.project().display(path)};
@@ -210,7 +213,9 @@ std::map<std::string, ProgramSources::Unit> ProgramSources::units() const {
     std::vector<std::string> pending;
     for (const std::uint32_t file : used)
         if (Source found = find(file); found.file)
-            units[pending.emplace_back(program_.files[file])] = {std::move(found.name), std::move(found.file)};
+            units[pending.emplace_back(program_.files[file])] = {.name = std::move(found.name),
+                                                                 .file = std::move(found.file),
+                                                                 .changedLines = std::move(found.changedLines)};
     while (!pending.empty()) {
         const fs::path recorded = pending.back();
         const Unit& includer = units.at(recorded);
@@ -248,7 +253,7 @@ rules::Profile::OfFile ProgramSources::profileOf(std::uint32_t file) const {
 KeptSources ProgramSources::userFiles() const {
     KeptSources files;
     for (auto& [recorded, unit] : units())
-        files[recorded] = {std::move(unit.name), {}, std::move(unit.file)};
+        files[recorded] = {std::move(unit.name), {}, std::move(unit.file), std::move(unit.changedLines)};
     return files;
 }
 

@@ -33,6 +33,7 @@ public:
         std::string name;
         std::shared_ptr<const SourceFile> file;
         bool isConditional = false; ///< It may not have been included after all.
+        std::set<std::uint32_t> changedLines;
     };
     /// Those with code, variables or structures, and the headers that they include in quotes; by their recorded paths.
     std::map<std::string, Unit> units() const;

@@ -127,7 +127,8 @@ adapters::KeptSources KeptRun::sourcesAmong(const adapters::RunRecord::Inputs& i
     adapters::KeptSources sources;
     for (const adapters::RunRecord::File& file : inputs.sources)
         sources[file.recorded] = {file.name, placeAmong(inputs, file.name),
-                                  std::make_shared<adapters::SourceFile>(adapters::readKeptFile(folder_, file.kept))};
+                                  std::make_shared<adapters::SourceFile>(adapters::readKeptFile(folder_, file.kept)),
+                                  file.changedLines};
     return sources;
 }
 

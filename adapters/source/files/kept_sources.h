@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <map>
 #include <memory>
+#include <set>
 #include <string>
 
 namespace dpucheck::adapters {
@@ -14,6 +15,7 @@ struct KeptSource {
     std::string name;            ///< As the run's report had it.
     std::filesystem::path place; ///< Where it is now, if it has moved together with the record of the run.
     std::shared_ptr<const SourceFile> file;
+    std::set<std::uint32_t> changedLines; ///< As in a Realigned.
 };
 
 /// By the path in the debug information.

@@ -92,15 +92,16 @@ void RunKeeper::keepProgram(const std::string& recorded, const std::string& name
     try {
         record_.pending.programs.push_back({recorded, name, folder_.keepBytes(bytes)});
         for (const auto& [path, source] : sources)
-            keepSource(path, source.name, *source.file->text());
+            keepSource(path, source.name, *source.file->text(), source.changedLines);
     } catch (const base::Error& error) {
         failure_ = error.what();
     }
 }
 
-void RunKeeper::keepSource(const std::string& recorded, const std::string& name, std::string_view text) {
+void RunKeeper::keepSource(const std::string& recorded, const std::string& name, std::string_view text,
+                           const std::set<std::uint32_t>& changedLines) {
     if (std::ranges::count(record_.pending.sources, recorded, &RunRecord::File::recorded) == 0)
-        record_.pending.sources.push_back({recorded, name, folder_.keepBytes(text)});
+        record_.pending.sources.push_back({recorded, name, folder_.keepBytes(text), changedLines});
 }
 
 void RunKeeper::keepHostSource(const rules::HostLine& line) {

@@ -42,7 +42,8 @@ private:
     };
 
     void keepHostSource(const rules::HostLine& line);
-    void keepSource(const std::string& recorded, const std::string& name, std::string_view text);
+    void keepSource(const std::string& recorded, const std::string& name, std::string_view text,
+                    const std::set<std::uint32_t>& changedLines = {});
     void publishTraces();
     /// With all that is ours among the pending files.
     void saveMeanwhile();
