@@ -106,7 +106,7 @@ def test_such_a_source_counts_in_a_kept_run_too_though_a_line_was_changed(dpuche
     folder = project("clean-vector-add", "O0")
     text = (folder / "main.c").read_text()
     (folder / "commands").write_text(text)
-    (folder / "main.c").write_text(text.split("\n", 3)[3].replace("    if (me() == 0)", "    if (!me())"))
+    (folder / "main.c").write_text(text.split("\n", 3)[3].replace("        into[i] += from", "into[i]+=from"))
     live = report(dpucheck, folder, "--keep-traces", "kept", "--", recorder, "O0/program.elf", "commands", status=0)
     assert [problem["kind"] for problem in live["problems"]] == ["note"]
     assert report(dpucheck, folder, "kept", status=0)["problems"] == live["problems"]

@@ -32,7 +32,8 @@ def record_in(folder):
 
 
 def run_files_of(record):
-    return {record["report"], *(file["kept"] for key in ("programs", "sources", "calls", "data") for file in record[key])}
+    files = [file for key in ("programs", "sources", "calls", "data") for file in record[key]]
+    return {record["report"], *(file["kept"] for file in files)}
 
 
 @pytest.fixture

@@ -1,5 +1,6 @@
 #include "live/builtin/session.h"
 
+#include "live/builtin/passing.h"
 #include "live/builtin/request.h"
 #include "simulator/host/copies.h"
 #include "simulator/host/refusal.h"
@@ -257,19 +258,6 @@ private:
         throw;
     }
 
-    void send(std::size_t index, const simulator::Parcel& parcel, const CallOnDpu& call) {
-        const dpu::Span& span = parcel.span;
-        const std::size_t dpu = request_.has(wire::kSameBytes) ? 0 : index;
-        for (const Request::Buffer& buffer : request_.buffers) {
-            if (buffer.dpu != dpu)
-                continue;
-            const auto end = static_cast<std::int64_t>(span.begin + buffer.at + buffer.length);
-            dpus_[index]->noteStray(
-                {{span.space, end - static_cast<std::int64_t>(buffer.excess()), end}, buffer, request_.stack});
-        }
-        dpus_[index]->write(parcel, call);
-    }
-
     void copy() {
         const std::vector<dpu::Span> spans = this->spans();
         // The blocks of a gathered copy are known only once it runs.
@@ -296,51 +284,7 @@ private:
             awaitTurn(wire::kMramBusy, "a copy of MRAM");
         sendReply();
         if (!spans.empty() && request_.size != 0)
-            spans.front().space == dpu::Space::Iram ? copyIram(spans.front()) : copyData(spans.front());
-    }
-
-    void copyIram(const dpu::Span& span) {
-        const bool toDpu = request_.call != wire::kCopyFrom;
-        std::vector<std::byte> bytes(request_.size);
-        for (std::size_t index = 0; index < dpus_.size(); ++index) {
-            if (toDpu && (index == 0 || request_.call == wire::kCopyTo))
-                channel_.receive(bytes);
-            dpus_[index]->copyIram(span.begin / dpu::kSlotBytes, bytes, toDpu);
-            if (!toDpu)
-                channel_.send(bytes);
-        }
-    }
-
-    void copyData(const dpu::Span& span) {
-        constexpr std::size_t kBytesAtOnce = 1 << 17;
-        CallOnDpu call{request_.stack, event_.number};
-        std::optional<simulator::Parcel> parcel;
-        std::string fetched;
-        const auto flush = [&] {
-            channel_.send(std::as_bytes(std::span(fetched)));
-            fetched.clear();
-        };
-        const auto take = [&](std::span<const std::byte> part) {
-            if (fetched.append(base::textOfBytes(part)).size() >= kBytesAtOnce)
-                flush();
-        };
-        auto extent = request_.places.begin();
-        for (std::size_t index = 0; index < dpus_.size(); ++index) {
-            const bool hasOwnBytes = index == 0 || request_.call != wire::kBroadcast;
-            if (hasOwnBytes)
-                call.extents.clear();
-            for (std::uint64_t size = 0; hasOwnBytes && size < request_.size && extent != request_.places.end();
-                 ++extent)
-                size += call.extents.emplace_back(*extent).size;
-            if (request_.call == wire::kCopyFrom) {
-                dpus_[index]->read(span, take, call);
-                continue;
-            }
-            if (hasOwnBytes)
-                parcel.emplace(span, std::bind_front(&Channel::receive, &channel_), &simulation_.pages());
-            send(index, parcel.value(), call);
-        }
-        flush();
+            passBytes({channel_, request_, event_.number, dpus_, simulation_.pages()}, spans.front());
     }
 
     void readLog() {
