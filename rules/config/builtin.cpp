@@ -1,6 +1,7 @@
 #include "rules/config/builtin.h"
 
 #include "rules/config/rule_reader.h"
+#include "rules/config/simple_yaml.h"
 
 #include <algorithm>
 
@@ -28,7 +29,8 @@ std::vector<Rule> readBuiltinRules(Mistakes& mistakes) {
             std::make_shared<YamlFile>(std::filesystem::path("rules/builtin") / name, std::string(withoutDocs(text)));
         file->builtin = true;
         const std::size_t first = rules.size();
-        for (const YamlNode::Entry& entry : roots.emplace_back(parseYaml(file, mistakes))->entries)
+        const YamlNode::Pointer simple = parseSimpleYaml(file);
+        for (const YamlNode::Entry& entry : roots.emplace_back(simple ? simple : parseYaml(file, mistakes))->entries)
             reader.read(*entry.key, *entry.value);
         for (std::size_t i = first; i < rules.size(); ++i) {
             rules[i].docsYaml = text.substr(withoutDocs(text).size());
