@@ -23,10 +23,10 @@ public:
         return *page;
     }
     /// The bytes that it takes, with a fair share of the pages that other copies have too.
-    std::size_t footprint() const {
+    std::size_t footprint(std::size_t bytesOfPage = sizeof(Page)) const {
         std::size_t bytes = pages_.size() * sizeof pages_[0];
         for (const std::shared_ptr<Page>& page : pages_)
-            bytes += page ? sizeof(Page) / std::max(page.use_count() - 1, 1L) : 0;
+            bytes += page ? bytesOfPage / std::max(page.use_count() - 1, 1L) : 0;
         return bytes;
     }
 

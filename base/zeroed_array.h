@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bitset>
 #include <cstring>
 #include <new>
 #include <sys/mman.h>
@@ -27,13 +28,29 @@ public:
     const Element& operator[](std::size_t index) const { return elements_[index]; }
     Element* data() { return elements_; }
     const Element* data() const { return elements_; }
+    Element* begin() { return elements_; }
+    const Element* begin() const { return elements_; }
+    Element* end() { return elements_ + Count; }
+    const Element* end() const { return elements_ + Count; }
     /// The bytes that it took when it was copied.
     std::size_t footprint() const { return copied_; }
-    void clear() { map(elements_, MAP_FIXED); }
+    /// Call before reading what will be written. A read would map a page of zeros, and replacing that stops every core.
+    void claim(std::size_t index) {
+        if (const std::size_t page = index * sizeof(Element) / kPageBytes; !claimed_[page]) [[unlikely]] {
+            claimed_[page] = true;
+            __atomic_fetch_or(reinterpret_cast<volatile char*>(elements_ + index), 0, __ATOMIC_RELAXED);
+        }
+    }
+    void clear() {
+        map(elements_, MAP_FIXED);
+        claimed_.reset();
+    }
 
 private:
+    static constexpr std::size_t kPageBytes = 4096;
+
     void copyUsedPages(const ZeroedArray& other) {
-        static constexpr std::array<char, 4096> kZeros{};
+        static constexpr std::array<char, kPageBytes> kZeros{};
         copied_ = 0;
         const auto* from = reinterpret_cast<const char*>(other.elements_);
         for (std::size_t at = 0; at < Count * sizeof(Element); at += kZeros.size()) {
@@ -56,6 +73,7 @@ private:
 
     Element* elements_;
     std::size_t copied_ = 0;
+    std::bitset<Count * sizeof(Element) / kPageBytes + 1> claimed_;
 };
 
 } // namespace dpucheck::base

@@ -7,7 +7,7 @@ namespace {
 std::size_t footprintOf(const RepeatedTrace::Position& mark, const RepeatedTrace::Position& before) {
     if (!mark.dpu)
         return sizeof mark;
-    return sizeof mark +
+    return sizeof mark + dpu::kWramBytes +
            mark.dpu->processor().mram.footprintBeside(before.dpu ? &before.dpu->processor().mram : nullptr);
 }
 

@@ -1,6 +1,7 @@
 #include "simulator/dpu/condition.h"
 
 #include <array>
+#include <bit>
 #include <string>
 
 namespace dpucheck::simulator {
@@ -54,6 +55,13 @@ Condition::Condition(std::string_view name) {
     }
     table_ = ~kAnyBit; // nc5 to nc14
     ofDetail_ = 1U << std::stoi(std::string(name.substr(2)));
+}
+
+Condition::Facts Condition::facts() const {
+    const auto asks = [&](std::uint64_t fact) { return (table_ & fact) >> std::countr_zero(fact) != (table_ & ~fact); };
+    return asks(kAnyBit)                                         ? Facts::All
+           : asks(kOverflows) || asks(kIsLess) || asks(kWasZero) ? Facts::Signs
+                                                                 : Facts::Flags;
 }
 
 } // namespace dpucheck::simulator

@@ -24,15 +24,23 @@ struct Outcome {
 /// Any condition, as a truth table over six facts, so that testing it takes no branch.
 class Condition {
 public:
+    /// Each includes those before it: the new flags; the signs and the old zero flag; and single bits.
+    enum class Facts : std::uint8_t { Flags, Signs, All };
+
     /// Never holds.
     Condition() = default;
     /// By its name in isa-encodings.tsv.
     explicit Condition(std::string_view name);
 
+    /// The fewest that decide it.
+    Facts facts() const;
+    template <Facts Asked = Facts::All>
     bool holds(const Outcome& outcome, std::uint32_t source, std::uint32_t flagsBefore) const {
-        const bool anyBit = ((outcome.value & ofValue_) | (source & ofSource_) | (outcome.detail & ofDetail_)) != 0;
-        const std::uint32_t row =
-            static_cast<std::uint32_t>(anyBit) | outcome.signs | outcome.flags >> 4 | (flagsBefore & kZeroFlag) >> 3;
+        std::uint32_t row = outcome.flags >> 4;
+        if (Asked != Facts::Flags)
+            row |= outcome.signs | (flagsBefore & kZeroFlag) >> 3;
+        if (Asked == Facts::All)
+            row |= ((outcome.value & ofValue_) | (source & ofSource_) | (outcome.detail & ofDetail_)) != 0 ? 1 : 0;
         return (table_ >> row & 1) != 0;
     }
 

@@ -19,6 +19,7 @@ struct TurnTaker {
     void mayYield() { order.mayYield(); }
     void resumedAnother() { order.resumedAnother(); }
     void released(unsigned /*lock*/) {}
+    void chargeCall() {}
     void spin(unsigned /*tasklet*/, const Operation& /*operation*/, unsigned /*lock*/) { order.mayYield(); }
     void stop(unsigned tasklet, const Operation& /*operation*/) { order.remove(tasklet); }
     void transfer([[maybe_unused]] unsigned tasklet, const Operation& /*operation*/, [[maybe_unused]] dpu::Address mram,
@@ -40,41 +41,30 @@ struct TurnTaker {
     Course* course;
 };
 
-Turn turnOf(const Tasklet& tasklet, std::uint64_t result, Step* step) {
-    return {tasklet.pc, tasklet.flags, tasklet.justWritten, result, step};
-}
-
-void putBack(Tasklet& tasklet, const Turn& turn) {
-    tasklet.pc = turn.pc;
-    tasklet.flags = turn.flags;
-    tasklet.justWritten = turn.justWritten;
-}
-
-void repeatTurn(Processor& processor, unsigned id, Turn& turn) {
-    turn.justWritten = 0;
+void repeatTurn(Processor& processor, unsigned id, Step*& step, std::uint64_t result) {
+    processor.tasklets[id].justWritten = 0;
     ++processor.repeatedTurns;
-    record(*turn.step++, turn.result, id | Step::kRepeated);
+    record(*step++, result, id | Step::kRepeated);
 }
 
 template <typename Order>
 std::size_t interpret(Processor& processor, Order& order, std::span<Step> steps, Course* course) {
     TurnTaker<Order> taker{order, processor, steps.data(), course};
-    Turn turn{.result = processor.lastResult, .step = steps.data()};
+    Turn turn{.step = steps.data(), .result = processor.lastResult};
     while (turn.step != steps.data() + steps.size() && !order.isEmpty() && !processor.hasFaulted) {
         const unsigned id = order.next();
         Tasklet& tasklet = processor.tasklets[id];
         const Operation& operation = processor.code->operations()[tasklet.pc];
-        turn = turnOf(tasklet, turn.result, turn.step);
-        const bool isRepeat = Order::kRepeatsTurns && (turn.justWritten & operation.stalledBy) != 0;
+        turn.pc = tasklet.pc;
+        const bool isRepeat = Order::kRepeatsTurns && (tasklet.justWritten & operation.stalledBy) != 0;
         if (course != nullptr)
             course->addTurn(id, isRepeat);
         if (isRepeat)
-            repeatTurn(processor, id, turn);
+            repeatTurn(processor, id, turn.step, turn.result);
         else
             perform<kGeneralHandler>(processor, taker, tasklet, id, operation, turn);
-        putBack(tasklet, turn);
+        tasklet.pc = turn.pc;
     }
-    processor.lastResult = turn.result;
     return turn.step - steps.data();
 }
 
@@ -83,10 +73,14 @@ struct SliceTaker {
     void add(unsigned tasklet) { order.add(tasklet); }
     void dismiss(unsigned tasklet) {
         isWaiting |= tasklet == id;
-        tasklet == id ? order.stop(id, 0) : order.dismiss(tasklet);
+        tasklet == id ? order.stop(id, Accounts::ofInstruction(0)) : order.dismiss(tasklet);
     }
     void mayYield() {}
     void resumedAnother() {}
+    void chargeCall() {
+        if (running[Accounts::kOfCaller] != 0)
+            running[processor.tasklets[id].callAccount] += std::exchange(running[Accounts::kOfCaller], 0);
+    }
     void released(unsigned lock) { order.released(lock); }
     void spin(unsigned tasklet, const Operation& operation, unsigned lock) {
         order.spin(tasklet, wait(operation), lock);
@@ -97,7 +91,7 @@ struct SliceTaker {
     }
     Counter::Moment moment(const Step* /*step*/) const { return noted(course, {order.cycles(), order.instructions()}); }
     unsigned accountOf(const Operation& operation) const {
-        return operation.account == Operation::kOfCaller ? own.callAccount : operation.account;
+        return operation.account == Accounts::kOfCaller ? processor.tasklets[id].callAccount : operation.account;
     }
     unsigned wait(const Operation& operation) {
         isWaiting = true;
@@ -105,9 +99,11 @@ struct SliceTaker {
     }
 
     TimedOrder& order;
-    const Tasklet& own;
-    unsigned id;
+    const Processor& processor;
     Course* course;
+    Ticks* running;
+    Ticks weight = 0;
+    unsigned id = 0;
     bool isWaiting = false;
 };
 
@@ -117,6 +113,7 @@ struct CourseTaker {
     void dismiss(unsigned tasklet) { isWaiting |= tasklet == id; }
     void mayYield() {}
     void resumedAnother() {}
+    void chargeCall() {}
     void released(unsigned lock) { rounds.released(lock); }
     void spin(unsigned tasklet, const Operation& /*operation*/, unsigned lock) {
         isWaiting = true;
@@ -142,99 +139,101 @@ struct CourseTaker {
     bool isWaiting = false;
 };
 
-/// Out of line, so that the loop stays small.
+/// Runs slices, one after another. Each handler is a function that ends by calling that of the next instruction, which
+/// the compiler makes a jump of its own. Unoptimised, each takes a frame, so a slice must be short.
 template <typename Taker>
-[[gnu::noinline]] Turn performAny(Processor& processor, Taker& taker, Tasklet& tasklet, unsigned id,
-                                  const Operation& operation, Turn turn) {
-    perform<kGeneralHandler>(processor, taker, tasklet, id, operation, turn);
-    return turn;
+struct Slicer {
+    /// Runs at least one instruction of the taker's tasklet. Returns how many turns they took.
+    unsigned run(std::size_t most) {
+        Tasklet& tasklet = processor.tasklets[taker.id];
+        taker.isWaiting = false;
+        replays = 0;
+        end = first + most;
+        Step* const next = dispatch(*this, tasklet, &operations[tasklet.pc], first, tasklet.pc);
+        return next - std::exchange(first, next) + replays;
+    }
+
+    static Step* dispatch(Slicer& slicer, Tasklet& tasklet, const Operation* operation, Step* step, std::uint32_t pc);
+    static Step* leave(Tasklet& tasklet, Step* step, std::uint32_t pc) {
+        tasklet.pc = pc;
+        return step;
+    }
+    void charge(const Operation& operation) {
+        if constexpr (std::is_same_v<Taker, SliceTaker>)
+            taker.running[operation.account] += taker.weight;
+    }
+
+    Processor& processor;
+    Taker taker;
+    Step* first;
+    const Step* end = nullptr;
+    std::uint64_t result = processor.lastResult;
+    bool inRounds = true; ///< Otherwise only its length ends it.
+    unsigned replays = 0;
+    Operations operations = processor.code->operations();
+};
+
+/// The instruction takes a turn more.
+template <typename Taker>
+[[gnu::noinline]] Step* stall(Slicer<Taker>& slicer, Tasklet& tasklet, const Operation* operation, Step* step,
+                              std::uint32_t pc) {
+    tasklet.justWritten = 0;
+    ++slicer.replays;
+    slicer.charge(*operation);
+    return slicer.dispatch(slicer, tasklet, operation, step, pc);
 }
 
-#define HANDLER(index)                                                                                                 \
-    case (index):                                                                                                      \
-        perform<(index)>(processor, taker, tasklet, id, operation, turn);                                              \
-        break;
-#define TWO_HANDLERS(first) HANDLER(first) HANDLER((first) + 1)
-#define EIGHT_HANDLERS(first)                                                                                          \
-    TWO_HANDLERS(first)                                                                                                \
-    TWO_HANDLERS((first) + 2)                                                                                          \
-    TWO_HANDLERS((first) + 4)                                                                                          \
-    TWO_HANDLERS((first) + 6)
-#define ALL_HANDLERS                                                                                                   \
-    TWO_HANDLERS(2)                                                                                                    \
-    TWO_HANDLERS(4)                                                                                                    \
-    TWO_HANDLERS(6)                                                                                                    \
-    EIGHT_HANDLERS(8)                                                                                                  \
-    EIGHT_HANDLERS(16)                                                                                                 \
-    EIGHT_HANDLERS(24)                                                                                                 \
-    EIGHT_HANDLERS(32)                                                                                                 \
-    EIGHT_HANDLERS(40)
-static_assert(kHandlers.size() == 48);
+template <typename Taker, std::size_t kIndex>
+Step* takeTurn(Slicer<Taker>& slicer, Tasklet& tasklet, const Operation* operation, Step* step, std::uint32_t pc) {
+    constexpr Handler handler = kHandlers[kIndex];
+    constexpr bool starts = kIndex == kStartsSlice || startsSlice(handler.opcode);
+    if (starts && step != slicer.first && slicer.inRounds)
+        return slicer.leave(tasklet, step, pc);
+    if ((tasklet.justWritten & operation->stalledBy) != 0) [[unlikely]]
+        return stall(slicer, tasklet, operation, step, pc);
+    slicer.charge(*operation);
+    Processor& processor = slicer.processor;
+    Turn turn{.pc = pc, .step = step, .result = slicer.result};
+    perform<kIndex>(processor, slicer.taker, tasklet, slicer.taker.id, *operation, turn);
+    if (kIndex == kStartsSlice) // It may have replaced them.
+        slicer.operations = processor.code->operations();
+    if (turn.step == slicer.end || (starts && slicer.taker.isWaiting && slicer.inRounds) ||
+        ((handler.accesses() || !handler.isKnown()) && processor.hasFaulted)) [[unlikely]]
+        return slicer.leave(tasklet, turn.step, turn.pc);
+    if (handler.isKnown() && !turn.hasJumped)
+        return slicer.dispatch(slicer, tasklet, operation + 1, turn.step, turn.pc);
+    return slicer.dispatch(slicer, tasklet, &slicer.operations[turn.pc], turn.step, turn.pc);
+}
+
+template <typename Taker, std::size_t... kIndices>
+constexpr auto turnsOf(std::index_sequence<kIndices...> /*indices*/) {
+    return std::array{takeTurn<Taker, kIndices>...};
+}
+
+template <typename Taker>
+[[gnu::always_inline]] inline Step* Slicer<Taker>::dispatch(Slicer& slicer, Tasklet& tasklet,
+                                                            const Operation* operation, Step* step, std::uint32_t pc) {
+    static constexpr auto kTurns = turnsOf<Taker>(std::make_index_sequence<kHandlers.size()>());
+    return kTurns[operation->handler](slicer, tasklet, operation, step, pc);
+}
 
 std::size_t interpret(Processor& processor, TimedOrder& order, std::span<Step> steps, Course* course) {
     order.accounts().resize(processor.code->size());
-    Ticks* const running = order.accounts().running.data();
-    Turn turn{.result = processor.lastResult, .step = steps.data()};
     const std::size_t room = std::min<std::size_t>(steps.size(), TimedOrder::kSliceTurns);
-    while (turn.step + room <= steps.data() + steps.size() && !order.isEmpty() && !processor.hasFaulted) {
-        const unsigned id = order.next();
-        Tasklet& tasklet = processor.tasklets[id];
-        SliceTaker taker{order, tasklet, id, course};
-        const Operation* const operations = processor.code->operations();
-        const Step *const first = turn.step, *end = first + room;
-        const Ticks weight = order.weight();
-        unsigned replays = 0;
-        turn = turnOf(tasklet, turn.result, turn.step);
-        do {
-            const Operation& operation = operations[turn.pc];
-            if (operation.handler == kStartsSlice && turn.step != first)
-                break;
-            const bool isReplayed = (turn.justWritten & operation.stalledBy) != 0;
-            replays += isReplayed ? 1 : 0;
-            running[taker.accountOf(operation)] += isReplayed ? 2 * weight : weight;
-            switch (operation.handler) {
-                ALL_HANDLERS
-            default:
-                turn = performAny(processor, taker, tasklet, id, operation, turn);
-                end = taker.isWaiting ? turn.step : end;
-            }
-        } while (turn.step != end && !processor.hasFaulted);
-        putBack(tasklet, turn);
+    Slicer<SliceTaker> slicer{processor, {order, processor, course, order.accounts().running.data()}, steps.data()};
+    while (slicer.first + room <= steps.data() + steps.size() && !order.isEmpty() && !processor.hasFaulted) {
+        const unsigned id = slicer.taker.id = order.next();
+        slicer.taker.weight = order.weight();
+        const unsigned turns = slicer.run(room);
+        slicer.taker.chargeCall();
         if (course != nullptr)
             ++course->inRounds;
-        if (!taker.isWaiting)
-            order.goOn(id, turn.step - first + replays, replays);
+        if (!slicer.taker.isWaiting)
+            order.goOn(id, turns, slicer.replays);
     }
     order.endStretch(course);
-    processor.lastResult = turn.result;
-    return turn.step - steps.data();
-}
-
-/// Runs so many instructions of the taker's tasklet, or `inRounds` as many as its slice has. Returns its turns.
-unsigned repeatSlice(Processor& processor, CourseTaker& taker, Turn& outer, unsigned most, bool inRounds) {
-    const unsigned id = taker.id;
-    Tasklet& tasklet = processor.tasklets[id];
-    Turn turn = turnOf(tasklet, outer.result, outer.step);
-    const Step *const first = turn.step, *end = first + most;
-    unsigned replays = 0;
-    taker.isWaiting = false;
-    if (most == 0)
-        repeatTurn(processor, id, turn);
-    for (const Operation* operations = processor.code->operations(); turn.step < end && !processor.hasFaulted;) {
-        const Operation& operation = operations[turn.pc];
-        if (operation.handler == kStartsSlice && turn.step != first && inRounds)
-            break;
-        replays += (turn.justWritten & operation.stalledBy) != 0 ? 1 : 0;
-        switch (operation.handler) {
-            ALL_HANDLERS
-        default:
-            turn = performAny(processor, taker, tasklet, id, operation, turn);
-            operations = processor.code->operations(); // It may have replaced them.
-            end = taker.isWaiting && inRounds ? turn.step : end;
-        }
-    }
-    putBack(tasklet, outer = turn);
-    return turn.step - first + replays;
+    processor.lastResult = slicer.result;
+    return slicer.first - steps.data();
 }
 
 } // namespace
@@ -247,21 +246,28 @@ std::size_t execute(Processor& processor, std::span<Step> steps, Course* course)
 }
 
 std::size_t repeat(Processor& processor, std::span<Step> steps, const Course& course) {
-    CourseTaker taker{course, processor.rounds};
-    Turn turn{.result = processor.lastResult, .step = steps.data()};
-    const auto hasRoom = [&](int turns) { return steps.data() + steps.size() - turn.step >= std::max(turns, 1); };
-    for (const Course::Slice slice : course.slices) {
-        if (slice.tasklet >= dpu::kMaxTasklets || !hasRoom(slice.turns))
+    Slicer<CourseTaker> slicer{processor, {course, processor.rounds}, steps.data()};
+    CourseTaker& taker = slicer.taker;
+    const auto mayRun = [&](int turns) {
+        return steps.data() + steps.size() - slicer.first >= std::max(turns, 1) && !processor.hasFaulted;
+    };
+    slicer.inRounds = false;
+    for (const auto [id, turns] : course.slices) {
+        if (id >= dpu::kMaxTasklets || !mayRun(turns))
             break;
-        taker.id = slice.tasklet;
-        repeatSlice(processor, taker, turn, slice.turns, false);
+        taker.id = id;
+        if (turns == 0)
+            repeatTurn(processor, id, slicer.first, slicer.result);
+        else
+            slicer.run(turns);
     }
+    slicer.inRounds = true;
     taker.takeWakes();
     for (std::size_t left = std::min<std::size_t>(course.inRounds, steps.size());
-         left != 0 && hasRoom(Rounds::kSliceTurns) && !processor.rounds.isEmpty(); --left) {
+         left != 0 && mayRun(Rounds::kSliceTurns) && !processor.rounds.isEmpty(); --left) {
         taker.id = processor.rounds.next();
         ++taker.moves;
-        const unsigned turns = repeatSlice(processor, taker, turn, Rounds::kSliceTurns, true);
+        const unsigned turns = slicer.run(Rounds::kSliceTurns);
         taker.takeWakes();
         if (taker.isWaiting)
             continue;
@@ -269,8 +275,8 @@ std::size_t repeat(Processor& processor, std::span<Step> steps, const Course& co
         ++taker.moves;
         taker.takeWakes();
     }
-    processor.lastResult = turn.result;
-    return turn.step - steps.data();
+    processor.lastResult = slicer.result;
+    return slicer.first - steps.data();
 }
 
 } // namespace dpucheck::simulator

@@ -2,7 +2,6 @@
 
 #include "dpu/isa/isa_table.h"
 #include "simulator/dpu/handlers.h"
-#include "simulator/time/accounts.h"
 
 #include <bit>
 #include <map>
@@ -52,14 +51,19 @@ bool beginsUpdate(std::span<const Operation> operations) {
     });
 }
 
+std::uint8_t generalHandlerOf(const Operation& operation) {
+    return startsSlice(operation.opcode) ? kStartsSlice : kGeneralHandler;
+}
+
 std::uint8_t handlerOf(const Operation& operation) {
-    if (operation.startsSlice())
-        return kStartsSlice;
-    const bool accesses = operation.opcode == dpu::Opcode::Load || operation.opcode == dpu::Opcode::Store;
-    const Handler wanted{operation.opcode, operation.conditionUse, accesses ? operation.size : std::uint8_t{0},
-                         operation.pair};
-    const auto* found = std::ranges::find(kHandlers, wanted);
-    return found == kHandlers.end() || operation.safePointer || operation.bigEndian ? kGeneralHandler
+    const auto* found = std::ranges::find_if(kHandlers, [&](const Handler& handler) {
+        return handler.opcode == operation.opcode && handler.use == operation.conditionUse &&
+               handler.isWide == operation.pair && (handler.hasLeftImmediate() || operation.left.immediate == 0) &&
+               handler.facts >= operation.condition.facts() &&
+               (!handler.accesses() || handler.size == operation.size) &&
+               (!handler.hasResult() || operation.written != 0);
+    });
+    return found == kHandlers.end() || operation.safePointer || operation.bigEndian ? generalHandlerOf(operation)
                                                                                     : found - kHandlers.begin();
 }
 
@@ -87,7 +91,7 @@ Operation::Operation(std::uint64_t word) : Instruction(dpu::decode(word)), encod
 }
 
 Code::Code(std::span<const std::uint64_t> words, const std::vector<bool>& isRuntimes)
-    : size_(words.size()), operations_(dpu::kIramSlots) {
+    : size_(words.size()), operations_(words.size() + 1) {
     for (std::size_t slot = 0; slot < words.size(); ++slot) {
         write(slot, words[slot]);
         if (slot >= isRuntimes.size() || !isRuntimes[slot])
@@ -96,6 +100,13 @@ Code::Code(std::span<const std::uint64_t> words, const std::vector<bool>& isRunt
     for (std::size_t slot = 0; slot < words.size(); ++slot)
         if (beginsUpdate(std::span(operations_).subspan(slot)))
             operations_[slot].variant = Variant::BeginsUpdate;
+}
+
+void Code::write(dpu::Pc slot, std::uint64_t word) {
+    operations_.resize(std::max<std::size_t>(operations_.size(), slot + 2));
+    Operation& operation = operations_[slot] = Operation(word);
+    if (slot == dpu::kIramSlots - 1) // The next slot is the first.
+        operation.handler = generalHandlerOf(operation);
 }
 
 } // namespace dpucheck::simulator

@@ -2,10 +2,16 @@
 
 #include "dpu/isa/instruction.h"
 #include "simulator/dpu/condition.h"
+#include "simulator/time/accounts.h"
 
 #include <vector>
 
 namespace dpucheck::simulator {
+
+/// Whether others could notice when such an instruction runs.
+constexpr bool startsSlice(dpu::Opcode opcode) {
+    return (opcode >= dpu::Opcode::ReadMram && opcode <= dpu::Opcode::RunBit) || opcode == dpu::Opcode::Time;
+}
 
 /// An instruction word with all that executing it needs.
 struct Operation : dpu::Instruction {
@@ -28,16 +34,9 @@ struct Operation : dpu::Instruction {
     Operation() = default;
     explicit Operation(std::uint64_t word);
 
-    /// Whether others could notice when it runs.
-    bool startsSlice() const {
-        return (opcode >= dpu::Opcode::ReadMram && opcode <= dpu::Opcode::RunBit) || opcode == dpu::Opcode::Time;
-    }
-
-    static constexpr std::uint16_t kOfCaller = UINT16_MAX;
-
     std::uint64_t encoding = 0;
-    std::uint8_t handler = 0;          ///< Its index in kHandlers.
-    std::uint16_t account = kOfCaller; ///< In Accounts, if it is the user's.
+    std::uint8_t handler = 0; ///< Its index in kHandlers.
+    std::uint16_t account = Accounts::kOfCaller;
     Variant variant = Variant::Plain;
     std::uint8_t low = dpu::kNoRegister, high = dpu::kNoRegister; ///< Where the halves of the result go.
     std::uint32_t flagsWritten = 0;
@@ -46,16 +45,28 @@ struct Operation : dpu::Instruction {
     Condition condition;
 };
 
-/// The contents of IRAM, by slot.
+/// By slot. The one that follows the last in use stands for all the rest.
+class Operations {
+public:
+    explicit Operations(std::span<const Operation> all) : first_(all.data()), rest_(all.size() - 1) {}
+
+    const Operation& operator[](std::uint32_t slot) const { return first_[std::min(slot, rest_)]; }
+
+private:
+    const Operation* first_;
+    std::uint32_t rest_;
+};
+
+/// The contents of IRAM.
 class Code {
 public:
     /// The slots after `words` hold 0, which does nothing.
     /// `isRuntimes` may be shorter than they are.
     explicit Code(std::span<const std::uint64_t> words = {}, const std::vector<bool>& isRuntimes = {});
 
-    void write(dpu::Pc slot, std::uint64_t word) { operations_[slot] = Operation(word); }
+    void write(dpu::Pc slot, std::uint64_t word);
     std::size_t size() const { return size_; }
-    const Operation* operations() const { return operations_.data(); }
+    Operations operations() const { return Operations(operations_); }
 
 private:
     std::size_t size_;

@@ -12,9 +12,10 @@ using dpu::Opcode, dpu::Step;
 
 /// What changes with every instruction. It is kept apart from the Tasklet, so that it can stay in registers.
 struct Turn {
-    std::uint32_t pc, flags, justWritten;
-    std::uint64_t result;
-    Step* step; ///< Where the next record goes.
+    std::uint32_t pc = 0;
+    bool hasJumped = false;
+    Step* step;            ///< Where the next record goes.
+    std::uint64_t& result; ///< The latest.
 };
 
 inline void record(Step& step, std::uint64_t result, std::uint16_t flips) {
@@ -51,18 +52,18 @@ bool controlTasklet(Processor& processor, Order& order, const Operation& operati
 
 /// Carries out one instruction, and records it. `kIndex` is its handler, or the general one.
 template <std::size_t kIndex, typename Order>
-[[gnu::always_inline]] inline void perform(Processor& processor, Order& order, Tasklet& tasklet, unsigned id,
+[[gnu::always_inline]] inline void perform(Processor& processor, Order& order, Tasklet& tasklet, const unsigned& id,
                                            const Operation& operation, Turn& turn) {
     constexpr Handler handler = kHandlers[kIndex];
-    constexpr bool isKnown = handler.opcode != Opcode::Unknown;
+    constexpr bool isKnown = handler.isKnown();
     const Opcode opcode = isKnown ? handler.opcode : operation.opcode;
     const Operation::Use use = isKnown ? handler.use : operation.conditionUse;
     const unsigned size = isKnown ? handler.size : operation.size;
     const bool isPair = isKnown ? handler.isWide : operation.pair, isSafe = !isKnown && operation.safePointer;
     auto& registers = tasklet.registers;
-    const std::uint32_t a = registers[operation.left.reg] | operation.left.immediate;
+    const std::uint32_t a = registers[operation.left.reg] | (handler.hasLeftImmediate() ? operation.left.immediate : 0);
     const std::uint32_t b = registers[operation.right.reg] | operation.right.immediate;
-    const std::uint32_t flags = turn.flags;
+    const std::uint32_t flags = tasklet.flags;
     std::uint32_t next = turn.pc + 1;
     std::uint32_t high = 0; // Of a pair that is no extension of its low half.
     Outcome x;
@@ -140,7 +141,7 @@ template <std::size_t kIndex, typename Order>
         copyScalar(&value, targetOf(processor, operation, a, size, isSafe), size);
         value = isKnown ? value : inByteOrder(operation, value);
         high = value >> 32;
-        x.value = operation.isSigned ? extended(value, size, true) : value;
+        x.value = size < 4 && operation.isSigned ? extended(value, size, true) : value;
         if (operation.variant == Operation::Variant::BeginsUpdate)
             order.mayYield();
         break;
@@ -153,7 +154,7 @@ template <std::size_t kIndex, typename Order>
         break;
     }
     case Opcode::LoadIram: // It replaces the operations, and perhaps this one.
-        turn.justWritten = 0;
+        tasklet.justWritten = 0;
         turn.pc = next % dpu::kIramSlots;
         order.transfer(id, operation, b & ~7U, sizeOfDma(operation, a));
         transferByDma(processor, Operation(operation), a, b);
@@ -168,9 +169,10 @@ template <std::size_t kIndex, typename Order>
     case Opcode::Acquire:
         // Waiting for a lock is most of what some programs do, and changes nothing.
         if (processor.locks[bitNamed(a + b)] && operation.target == turn.pc && use == Operation::Use::Jump &&
-            (flags & kZeroFlag) == 0 && operation.condition.holds(outcomeOf(1), a, flags)) {
+            (flags & kZeroFlag) == 0 && operation.condition.holds<handler.facts>(outcomeOf(1), a, flags)) {
             order.spin(id, operation, bitNamed(a + b));
-            turn.justWritten = 0;
+            turn.hasJumped = true;
+            tasklet.justWritten = 0;
             record(*turn.step++, turn.result, id | Step::kJump);
             return;
         }
@@ -191,10 +193,13 @@ template <std::size_t kIndex, typename Order>
         order.stop(id, operation);
         break;
     case Opcode::Call:
-        tasklet.callAccount =
-            operation.account == Operation::kOfCaller ? tasklet.callAccount : Accounts::ofCall(turn.pc);
+        if (operation.account != Accounts::kOfCaller) {
+            order.chargeCall();
+            tasklet.callAccount = Accounts::ofCall(turn.pc);
+        }
         x.value = next;
         next = a + b + operation.offset;
+        turn.hasJumped = true;
         break;
     case Opcode::Fault:
         processor.hasFaulted = true;
@@ -204,24 +209,32 @@ template <std::size_t kIndex, typename Order>
     case Opcode::Nop: break;
     }
 
-    std::uint32_t low = x.value, flips = (flags ^ x.flags) & operation.flagsWritten;
-    turn.flags = flags ^ flips;
+    std::uint32_t low = x.value, flips = handler.accesses() ? 0 : (flags ^ x.flags) & operation.flagsWritten;
+    if (!handler.accesses())
+        tasklet.flags = flags ^ flips;
     if (use != Operation::Use::None) {
-        const std::uint32_t holds = operation.condition.holds(x, registers[operation.ra], flags) ? 1 : 0;
-        const std::uint32_t jumps = use == Operation::Use::Jump ? holds : 0;
+        const std::uint32_t holds = operation.condition.holds<handler.facts>(x, registers[operation.ra], flags) ? 1 : 0;
         low = use == Operation::Use::Set ? holds : low;
         low = opcode == Opcode::MulStep ? x.detail : low;
-        next ^= (next ^ operation.target) & -jumps;
-        flips |= jumps * Step::kJump;
+        turn.hasJumped = use == Operation::Use::Jump && holds != 0;
+        if (turn.hasJumped) {
+            next = operation.target;
+            flips |= Step::kJump;
+        }
     }
+    constexpr bool isStore = handler.opcode == Opcode::Store;
     high |= isPair && operation.signExtend ? -(low >> 31) : 0;
-    if (isPair)
+    if (isPair && !isStore)
         registers[operation.high] = high;
-    registers[operation.low] = low;
-    turn.result = operation.written != 0 ? std::uint64_t{high} << 32 | low : turn.result;
-    turn.justWritten = operation.written;
-    turn.pc = next % dpu::kIramSlots;
-    record(*turn.step++, turn.result, flips | id);
+    if (!isStore)
+        registers[operation.low] = low;
+    const std::uint64_t result =
+        handler.hasResult() || (!isStore && operation.written != 0) ? std::uint64_t{high} << 32 | low : turn.result;
+    tasklet.justWritten = operation.written;
+    turn.pc = isKnown && opcode != Opcode::Call ? next : next % dpu::kIramSlots;
+    if (!isStore)
+        turn.result = result;
+    record(*turn.step++, result, flips | id);
 }
 
 } // namespace dpucheck::simulator

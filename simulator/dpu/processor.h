@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/zeroed_array.h"
 #include "simulator/dpu/course.h"
 #include "simulator/dpu/mram.h"
 #include "simulator/dpu/operation.h"
@@ -65,7 +66,7 @@ struct Processor {
     bool hasReadCounter = false;
     std::shared_ptr<const Code> code;
     Mram mram, debugMemory;
-    alignas(8) std::array<std::byte, dpu::kWramBytes> wram{};
+    base::ZeroedArray<std::byte, dpu::kWramBytes> wram;
 };
 
 /// Runs until `steps` is nearly full, all tasklets have stopped or one faults. Returns how many steps it filled in.

@@ -2,6 +2,7 @@
 
 // Where the time of a launch has gone.
 
+#include "base/sparse_array.h"
 #include "dpu/chip.h"
 
 #include <array>
@@ -16,10 +17,12 @@ constexpr Ticks kTicks = 1024;
 /// Each cycle of a launch is shared out among the tasklets that are awake in it, and by each to the instruction that it
 /// is at. What the runtime does for a call of the user's goes to that call.
 struct Accounts {
+    /// Of the runtime's instructions, until what they have run up is moved to the user's call.
+    static constexpr unsigned kOfCaller = 0;
     /// The account of the call at `pc`, apart from the instruction itself.
-    static constexpr unsigned ofCall(unsigned pc) { return 2 * pc + 1; }
-    static constexpr unsigned ofInstruction(unsigned pc) { return 2 * pc; }
-    static constexpr dpu::Pc pcOf(unsigned account) { return account / 2; }
+    static constexpr unsigned ofCall(unsigned pc) { return 2 * pc + 3; }
+    static constexpr unsigned ofInstruction(unsigned pc) { return 2 * pc + 2; }
+    static constexpr dpu::Pc pcOf(unsigned account) { return account / 2 - 1; }
 
     struct Waits {
         Ticks dma = 0, spinning = 0;
@@ -31,12 +34,12 @@ struct Accounts {
 
     /// For a program of so many instructions.
     void resize(std::size_t slots) {
-        running.resize(std::max(running.size(), 2 * slots + 2));
-        waits.resize(running.size());
+        running.resize(std::max(running.size(), std::size_t{ofCall(slots)} + 1));
+        waits.grow(running.size());
     }
 
     std::vector<Ticks> running; ///< Only in proportion to each other; they stand for all that `waits` leaves.
-    std::vector<Waits> waits;
+    base::SparseArray<Waits> waits;
     std::array<std::uint64_t, dpu::kLockBits> skippedSpins{}; ///< Failed tries for each lock that have no record.
 };
 

@@ -64,7 +64,7 @@ void TimedOrder::transfer(unsigned tasklet, unsigned account, dpu::Address mram,
     work.transferring += busy + dpu::kCyclesAfterDma * kTicks;
     ++work.turns;
     slots_ += kTicks;
-    Accounts::Waits& waits = accounts_.waits[account];
+    Accounts::Waits& waits = accounts_.waits.edit(account);
     dpu::Address& last = work.lastMram[Accounts::pcOf(account) % work.lastMram.size()];
     waits.engine += busy;
     ++waits.dmas;
@@ -80,7 +80,7 @@ void TimedOrder::endTransfer() {
     const unsigned tasklet = transfers_[firstTransfer_++ % kRing];
     const Work& work = work_[tasklet];
     const Ticks share = (share_ - work.sinceShare) / kTicks;
-    accounts_.waits[work.account].dma += share;
+    accounts_.waits.edit(work.account).dma += share;
     dma_ += share;
     note(tasklet, ActivityLog::kDma, now_);
     transferring_ &= ~(1U << tasklet);
@@ -92,36 +92,33 @@ void TimedOrder::endTransfer() {
 void TimedOrder::spin(unsigned tasklet, unsigned account, unsigned lock) {
     beginWait(tasklet, account).lock = lock;
     spinning_ |= 1U << tasklet;
+    spinnersOn_[lock] |= 1U << tasklet;
 }
 
 Ticks TimedOrder::nextTurnOf(unsigned spinner) const {
     const Ticks since = work_[spinner].sinceRound;
-    return since + ((round_ - since) / kTicks + 1) * kTicks;
+    return round_ + kTicks - static_cast<Ticks>(static_cast<std::uint64_t>(round_ - since) % kTicks);
 }
 
 Ticks TimedOrder::endSpin(unsigned tasklet) {
     const Work& work = work_[tasklet];
     const Ticks turn = nextTurnOf(tasklet), share = (share_ - work.sinceShare + (turn - round_) * weight_) / kTicks;
-    accounts_.waits[work.account].spinning += share;
+    accounts_.waits.edit(work.account).spinning += share;
     accounts_.skippedSpins[work.lock] += (turn - work.sinceRound) / kTicks - 1;
     spun_ += share;
     note(tasklet, ActivityLog::kSpinning, now_);
     spinning_ &= ~(1U << tasklet);
+    spinnersOn_[work.lock] &= ~(1U << tasklet);
     return turn;
 }
 
 void TimedOrder::wakeNextFor(unsigned lock) {
-    unsigned first = dpu::kMaxTasklets;
-    Ticks soonest = INT64_MAX;
-    for (std::uint32_t left = spinning_; left != 0; left &= left - 1) {
+    std::uint64_t soonest = UINT64_MAX; // The wait for its turn, above its number.
+    for (std::uint32_t left = spinnersOn_[lock]; left != 0; left &= left - 1) {
         const unsigned tasklet = std::countr_zero(left);
-        if (work_[tasklet].lock == lock && nextTurnOf(tasklet) < soonest) {
-            soonest = nextTurnOf(tasklet);
-            first = tasklet;
-        }
+        soonest = std::min(soonest, static_cast<std::uint64_t>(nextTurnOf(tasklet) - round_) * kRing + tasklet);
     }
-    if (first != dpu::kMaxTasklets)
-        queue(first, endSpin(first));
+    queue(soonest % kRing, endSpin(soonest % kRing));
 }
 
 void TimedOrder::stop(unsigned tasklet, unsigned account) {
@@ -137,7 +134,7 @@ void TimedOrder::add(unsigned tasklet) {
     if (((running_ | transferring_ | spinning_) >> tasklet & 1) != 0)
         return;
     if (work.isAsleep)
-        accounts_.waits[work.account].sleeping += now_ - work.since;
+        accounts_.waits.edit(work.account).sleeping += now_ - work.since;
     note(tasklet, work.isAsleep ? ActivityLog::kSleeping : ActivityLog::kIdle, now_);
     work.isAsleep = false;
     recount(1, 1);
@@ -159,7 +156,7 @@ void TimedOrder::dismiss(unsigned tasklet) {
     endOfDue_ = kept;
     noteWake(tasklet, Course::Wake::kLeaves);
     running_ &= ~(1U << tasklet);
-    stop(tasklet, 0);
+    stop(tasklet, Accounts::ofInstruction(0));
 }
 
 void TimedOrder::beginLaunch() {

@@ -46,7 +46,7 @@ public:
     /// It stops without an instruction of its own.
     void dismiss(unsigned tasklet);
     void released(unsigned lock) {
-        if (spinning_ != 0)
+        if (spinnersOn_[lock] != 0)
             wakeNextFor(lock);
     }
     void mayYield() {}
@@ -87,9 +87,14 @@ private:
         share_ += rounds * weight_;
     }
     void queue(unsigned tasklet, Ticks round) {
-        unsigned place = endOfDue_++;
-        for (; place != firstDue_ && due_[(place - 1) % kRing].round > round; --place)
-            due_[place % kRing] = due_[(place - 1) % kRing];
+        // Behind all that are due by then, from the nearer end.
+        unsigned place = 0;
+        if (firstDue_ != endOfDue_ && due_[(firstDue_ + (endOfDue_ - firstDue_) / 2) % kRing].round > round)
+            for (place = --firstDue_; due_[(place + 1) % kRing].round <= round; ++place)
+                due_[place % kRing] = due_[(place + 1) % kRing];
+        else
+            for (place = endOfDue_++; place != firstDue_ && due_[(place - 1) % kRing].round > round; --place)
+                due_[place % kRing] = due_[(place - 1) % kRing];
         due_[place % kRing] = {round, tasklet};
         running_ |= 1U << tasklet;
     }
@@ -122,6 +127,7 @@ private:
     Ticks engineFree_ = 0, launchStart_ = 0;
     Ticks engine_ = 0, dma_ = 0, spun_ = 0; ///< As in a LaunchTime.
     std::array<Work, dpu::kMaxTasklets> work_{};
+    std::array<std::uint32_t, dpu::kLockBits> spinnersOn_{};
     Ticks sliceRound_ = 0;
     unsigned moves_ = 0; ///< As in a Wake.
     std::vector<Course::Wake> wakes_;

@@ -1,6 +1,7 @@
 // The simulator against what the vendor's did with single instructions. The head of the data explains its columns.
 
 #include "adapters/trace/trace_file.h"
+#include "simulator/dpu/handlers.h"
 #include "simulator/dpu/processor.h"
 
 #include <doctest/doctest.h>
@@ -27,8 +28,8 @@ std::uint32_t flagsFrom(const std::string& digits) {
 
 class Vector {
 public:
-    Vector(const std::string& line, const std::shared_ptr<const Code>& code)
-        : columns_(piecesOf(line, '\t')), id_(std::stoi(columns_[2])) {
+    Vector(const std::string& line, const std::shared_ptr<const Code>& code, const Schedule& order)
+        : columns_(piecesOf(line, '\t')), id_(std::stoi(columns_[2])), dpu_(dpu::Chip(), order) {
         dpu_.code = code;
         const_cast<Code&>(*code).write(fromHex(columns_[3]), fromHex(columns_[1]));
         dpu_.start(id_, fromHex(columns_[3]));
@@ -36,6 +37,8 @@ public:
         for (const std::string& item : piecesOf(columns_[5], ','))
             set(item);
     }
+
+    bool hasHandler() { return kHandlers[dpu_.code->operations()[tasklet().pc].handler].isKnown(); }
 
     bool holds() {
         const bool isDma = columns_[8].find('<') != std::string::npos;
@@ -88,7 +91,7 @@ private:
     std::vector<std::byte> fillSource(const std::string& dma) {
         const std::string from = dma.substr(dma.find('<') + 1);
         std::vector<std::byte> bytes(fromHex(dma.substr(dma.find(':') + 1)));
-        dpu_.wram.fill(std::byte{0xee});
+        std::ranges::fill(dpu_.wram, std::byte{0xee});
         if (from.starts_with("zero"))
             return bytes;
         for (std::size_t at = 0; at < bytes.size(); at += 8) {
@@ -106,7 +109,7 @@ private:
         const std::size_t address = fromHex(dma.substr(1));
         std::vector<std::byte> found(source.size());
         if (dma[0] == 'i')
-            return std::ranges::all_of(std::span(dpu_.code->operations() + address / 8, source.size() / 8),
+            return std::ranges::all_of(std::span(&dpu_.code->operations()[address / 8], source.size() / 8),
                                        [](const Operation& slot) { return slot.opcode == dpu::Opcode::Fault; });
         if (dma[0] == 'w')
             std::copy_n(&dpu_.wram[address], found.size(), found.begin());
@@ -117,7 +120,7 @@ private:
 
     std::vector<std::string> columns_;
     unsigned id_;
-    Processor dpu_{dpu::Chip{}};
+    Processor dpu_;
     dpu::Step step_{};
 };
 
@@ -135,7 +138,11 @@ TEST_CASE("every instruction does what it did on the vendor's simulator") {
         if (line.starts_with('#'))
             continue;
         ++rows;
-        CHECK_MESSAGE(Vector(line, code).holds(), line);
+        Vector general(line, code, QueueOrder());
+        const bool hasHandler = general.hasHandler();
+        CHECK_MESSAGE(general.holds(), line);
+        if (hasHandler) // Only slices use it.
+            CHECK_MESSAGE(Vector(line, code, TimedOrder()).holds(), line);
     }
     CHECK(rows == 36128);
 }

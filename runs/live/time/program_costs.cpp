@@ -55,11 +55,15 @@ struct ProgramCosts::Line {
 
 void ProgramCosts::add(const Accounts& accounts, std::uint64_t cycles) {
     cyclesOfAll_ += cycles;
-    accounts_.resize(accounts.running.size() / 2);
+    if (accounts.running.empty())
+        return;
+    accounts_.resize(Accounts::pcOf(accounts.running.size() - 1));
     for (std::size_t account = 0; account < accounts.running.size(); ++account) {
         accounts_.running[account] += accounts.running[account];
+        if (!accounts.waits.isEdited(account))
+            continue;
         const Accounts::Waits& more = accounts.waits[account];
-        Accounts::Waits& sum = accounts_.waits[account];
+        Accounts::Waits& sum = accounts_.waits.edit(account);
         sum = {sum.dma + more.dma,
                sum.spinning + more.spinning,
                sum.sleeping + more.sleeping,
@@ -95,8 +99,8 @@ std::map<rules::RunTime::Place, ProgramCosts::Line> ProgramCosts::linesOf(const 
     // DPUs work side by side, so the sums over all of them are scaled to the time of the slowest.
     const double toCycles = ratio(slowest_.cycles, cyclesOfAll_) / simulator::kTicks;
     double waiting = 0;
-    for (const Accounts::Waits& waits : accounts_.waits)
-        waiting += static_cast<double>(waits.dma + waits.spinning) * toCycles;
+    for (std::size_t account = 0; account < accounts_.waits.size(); ++account)
+        waiting += static_cast<double>(accounts_.waits[account].dma + accounts_.waits[account].spinning) * toCycles;
     const double ofRunning = ratio(std::max(0.0, static_cast<double>(slowest_.cycles) - waiting),
                                    std::accumulate(accounts_.running.begin(), accounts_.running.end(), 0.0));
     const auto placeOf = [&](const engine::SourcePoint& point, std::string_view name) {
@@ -105,7 +109,9 @@ std::map<rules::RunTime::Place, ProgramCosts::Line> ProgramCosts::linesOf(const 
     };
     std::map<rules::RunTime::Place, Line> lines;
     double running = 0; // Its sum is rounded, so that the errors of many small accounts do not add up.
-    for (std::size_t account = 0; account < std::min(accounts_.running.size(), 2 * program.code.size()); ++account) {
+    const std::size_t end =
+        std::min<std::size_t>(accounts_.running.size(), Accounts::ofInstruction(program.code.size()));
+    for (std::size_t account = Accounts::ofInstruction(0); account < end; ++account) {
         const Accounts::Waits& waits = accounts_.waits[account];
         const std::uint64_t runningBefore = scaled(running, ofRunning);
         running += static_cast<double>(accounts_.running[account]);
