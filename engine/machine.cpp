@@ -82,13 +82,15 @@ void Machine::writeIram(std::uint32_t slot, std::uint64_t word, bool byHost) {
     replay_->iram.write(replay_->code.get(), slot, word);
 }
 
-std::span<const std::uint64_t> Machine::iram() const {
-    return replay_->iram.words();
-}
-
-void Machine::load(const Program& program, const SourceEvidence& evidence, std::span<const OwnAllocator> allocators) {
-    replay_->observer().programLoaded(program);
-    replay_->load(program, evidence, allocators, replay_->observer());
+std::shared_ptr<const Code> Machine::load(const Program& program, const SourceEvidence& evidence,
+                                          std::span<const OwnAllocator> allocators, std::shared_ptr<const Code> known) {
+    Replay& replay = *replay_;
+    replay.observer().programLoaded(program);
+    replay.iram.reach(program.code.size());
+    if (!known || !known->isOf(program, replay.iram.words()))
+        known = std::make_shared<const Code>(program, evidence, replay.iram.words(), allocators, replay.observer());
+    replay.load(known);
+    return known;
 }
 
 void Machine::noteHostCall(SharedStack stack) {
@@ -222,7 +224,7 @@ std::vector<Pc> Machine::unjudged() const {
     const Replay& replay = *replay_;
     std::vector<Pc> pcs(replay.verdicts.undecided().begin(), replay.verdicts.undecided().end());
     for (std::size_t pc = 0; replay.code && pc < replay.code->size(); ++pc)
-        if (replay.code->at(pc).needsAbsentSource && replay.counters.executed()[pc] != 0)
+        if (replay.code->at(pc).needsAbsentSource && replay.counters.executedAt(pc) != 0)
             pcs.push_back(pc);
     return pcs;
 }

@@ -12,6 +12,7 @@
 
 namespace dpucheck::engine {
 
+class Code;
 struct MachineState;
 struct Tasklet;
 class Replay;
@@ -51,10 +52,12 @@ public:
     void begin(Activity activity);
     void end();
     void writeIram(std::uint32_t slot, std::uint64_t word, bool byHost);
-    /// By pc, as the writes so far have left it.
-    std::span<const std::uint64_t> iram() const;
     /// Call once a LoadProgram activity has ended. The arguments outlive the machine.
-    void load(const Program& program, const SourceEvidence& evidence, std::span<const OwnAllocator> allocators);
+    /// Returns what it has worked out. A load with the same arguments, whose observer wants the same events, may be
+    /// given that as `known`, on any thread.
+    std::shared_ptr<const Code> load(const Program& program, const SourceEvidence& evidence,
+                                     std::span<const OwnAllocator> allocators,
+                                     std::shared_ptr<const Code> known = nullptr);
     /// The records that follow are of this call of the host's.
     void noteHostCall(SharedStack stack);
     /// The next copy has these among its bytes.

@@ -68,7 +68,7 @@ private:
 };
 
 /// Hears what a replay does. Unusual events are always delivered; ordinary access, DMA, stack and lock events
-/// (events.h) and calls only if wanted. The `wants` questions are asked once, right after `programLoaded`.
+/// (events.h) and calls only if wanted. The `wants` questions are asked at most once, right after `programLoaded`.
 class Observer {
 public:
     virtual ~Observer() = default;

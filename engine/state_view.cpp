@@ -54,7 +54,7 @@ Pc StateView::userPc(Site site) const {
 }
 
 std::uint64_t StateView::timesExecuted(Pc pc) const {
-    return state_->counters.executed()[pc];
+    return state_->counters.executedAt(pc);
 }
 
 const Value& StateView::wordAt(Address address) const {

@@ -121,7 +121,10 @@ bool ProgramSources::isAbsentAt(dpu::Pc pc) const {
 
 engine::SourceEvidence ProgramSources::evidence() const {
     const std::lock_guard lock(accessesMutex_);
-    engine::SourceEvidence evidence(program_.code.size());
+    // It is large, and the runtime's code mostly comes last.
+    const auto last = std::find_if(program_.code.rbegin(), program_.code.rend(),
+                                   [](const engine::Slot& slot) { return slot.userScope() != nullptr; });
+    engine::SourceEvidence evidence(program_.code.rend() - last);
     MentionReader mentions;
     for (std::size_t pc = 0; pc < evidence.size(); ++pc) {
         const engine::Scope* scope = program_.code[pc].userScope();

@@ -121,7 +121,7 @@ Instruction decodeAnew(std::uint64_t word) {
 } // namespace
 
 Instruction decode(std::uint64_t word) {
-    // Every DPU asks for the same few thousand words, and the table is slow to search.
+    // Several layers ask for each word of a program, and the table is slow to search.
     constexpr std::size_t kMostRemembered = 16384;
     thread_local std::unordered_map<std::uint64_t, Instruction> known;
     if (const auto found = known.find(word); found != known.end())

@@ -168,6 +168,8 @@ Op opAt(Pc pc, const SlotFacts& facts, Anchorer& anchorer) {
     op.kind = kindOf(instruction, facts.watched);
     op.left = instruction.left.reg;
     op.right = instruction.right.reg;
+    op.leftAt = op.left * sizeof(Value);
+    op.rightAt = op.right * sizeof(Value);
     op.destination = instruction.lowDestination();
     const auto next = static_cast<Pc>((pc + 1) % kIramSlots);
     op.successors = {next, instruction.conditionUse == Instruction::Use::Jump ? instruction.target : next};
@@ -194,31 +196,53 @@ Op opAt(Pc pc, const SlotFacts& facts, Anchorer& anchorer) {
     return op;
 }
 
+Op::Path pathOfComputation(const Op& op, bool branches) {
+    using enum Op::Path;
+    const bool isUntagged = (op.keepLeft | op.keepRight | op.delicate) == 0;
+    const bool isUnary = op.right == kZeroRegister && op.tag == 0;
+    if (branches)
+        return isUntagged && op.destination == kNoRegister ? Test : isUnary ? UnaryBranch : ComputeBranch;
+    if (op.left == kZeroRegister && op.right == kZeroRegister)
+        return Constant;
+    if (op.delicate == 0 && op.keepLeft != 0 && op.tag == 0)
+        return isUnary || op.keepRight == 0 ? OfLeft : Sum;
+    return isUntagged ? Untagged : isUnary ? Unary : Compute;
+}
+
+Op::Path pathOf(const Op& op, std::size_t pc) {
+    using enum Op::Path;
+    const bool branches = op.successors[0] != pc + 1 || op.successors[1] != pc + 1;
+    if (op.kind == Op::Kind::Compute)
+        return pathOfComputation(op, branches);
+    if (op.kind == Op::Kind::Step || op.kind == Op::Kind::ComputePair)
+        return op.kind == Op::Kind::Step ? Step : ComputePair;
+    switch (branches ? Op::Kind::Other : op.kind) {
+    case Op::Kind::Load: return op.size == 4 ? LoadWord : op.size == 2 ? LoadHalf : LoadByte;
+    case Op::Kind::Store: return op.size == 4 ? StoreWord : op.size == 2 ? StoreHalf : StoreByte;
+    case Op::Kind::LoadPair: return LoadPair;
+    case Op::Kind::StorePair: return StorePair;
+    case Op::Kind::Guarded: return Guarded;
+    default: return None;
+    }
+}
+
 } // namespace
 
 Code::Code(const Program& program, const SourceEvidence& evidence, std::span<const std::uint64_t> iram,
-           std::span<const OwnAllocator> allocators, ObjectTable& objects, Observer& observer)
+           std::span<const OwnAllocator> allocators, Observer& observer)
     : program_(program), evidence_(evidence), runtime_(program), ops_(kParked + 1), facts_(program.code.size()) {
     ops_[kParked].kind = Op::Kind::Parked;
     ops_[kParked].successors.fill(kParked);
     ask(observer);
-    Anchorer anchorer(program, *this, objects);
-    const auto isSameFunction = [](const Scope& one, const Scope& other) {
-        return one.function == other.function && one.runtime == other.runtime;
-    };
-    Roles rolesBefore = 0;
+    Anchorer anchorer(program, *this, initialObjects_);
     for (std::size_t pc = 0; pc < facts_.size(); ++pc) {
         const Slot& slot = program.code[pc];
         SlotFacts& facts = facts_[pc];
         facts.word = iram[pc];
         facts.instruction = decode(facts.word);
         facts.isUsers = slot.userScope() != nullptr;
-        if (pc != 0 && std::ranges::equal(slot.scopes, program.code[pc - 1].scopes, isSameFunction))
-            facts.roles = rolesBefore;
-        else
-            for (const Scope& scope : slot.scopes)
-                facts.roles |= rolesOf(scope, allocators);
-        rolesBefore = facts.roles;
+        for (const Scope& scope : slot.scopes)
+            facts.roles |= rolesOf(scope, allocators);
         facts.takesDmaSize = takesDmaSize(program, pc, facts.instruction);
         const Opcode opcode = facts.instruction.opcode;
         if (opcode == Opcode::Load || opcode == Opcode::Store)
@@ -234,6 +258,14 @@ Code::Code(const Program& program, const SourceEvidence& evidence, std::span<con
     }
     noteAbsentSources();
     initialPointers_ = anchorer.ofInitialData();
+    for (std::size_t pc = 0; pc < ops_.size(); ++pc) {
+        ops_[pc].slot = std::min(pc, size());
+        ops_[pc].path = at(pc).instruction.opcode == Opcode::Time ? Op::Path::None : pathOf(ops_[pc], pc);
+    }
+}
+
+bool Code::isOf(const Program& program, std::span<const std::uint64_t> iram) const {
+    return &program == &program_ && std::ranges::equal(facts_, iram.first(size()), {}, &SlotFacts::word);
 }
 
 void Code::ask(Observer& observer) {

@@ -16,7 +16,8 @@ class Observer;
 /// The pc of a tasklet that should not be running. Its op deals with the record that says it is.
 constexpr Pc kParked = kIramSlots;
 
-struct alignas(32) Op {
+/// Aligned no further than malloc does it, which could not reuse the room of one program for the next otherwise.
+struct alignas(16) Op {
     /// The first three are nine instructions in ten, and are tested for first.
     enum class Kind : std::uint8_t {
         Compute,
@@ -39,7 +40,33 @@ struct alignas(32) Op {
         Parked,
     };
 
+    /// Which quick path takes it within a slice, where a finer choice than by kind is well predicted.
+    enum class Path : std::uint8_t {
+        None,
+        Untagged, ///< A computation for which tags do not matter.
+        OfLeft,   ///< One that only keeps the tag of `left`.
+        Sum,      ///< One that only keeps the better tag of two registers.
+        Unary,    ///< Any other whose `right` is a plain number.
+        Constant,
+        Compute,
+        Test, ///< A branch that has no result. From here up to Step they may branch.
+        UnaryBranch,
+        ComputeBranch,
+        ComputePair,
+        Step,
+        LoadByte,
+        LoadHalf,
+        LoadWord,
+        LoadPair,
+        StoreByte,
+        StoreHalf,
+        StoreWord,
+        StorePair,
+        Guarded,
+    };
+
     Kind kind = Kind::Foreign;
+    Path path = Path::None;
     std::uint8_t left = kZeroRegister, right = kZeroRegister, destination = kNoRegister;
     std::array<Pc, 2> successors{}; ///< By the record's jump bit.
     std::uint32_t immediate = 0;    ///< The offset of an access or call, else the immediate of `right`.
@@ -51,8 +78,14 @@ struct alignas(32) Op {
         };
     };
     Tag tag = 0; ///< Of the immediate.
+    Pc slot = 0; ///< Its pc, or beyond the code the size of that.
     std::uint8_t size = 0;
+    std::uint16_t leftAt = 0, rightAt = 0; ///< The offsets of those two in a register file, which saves a shift.
+
+    /// Its result follows from registers, and it changes nothing else.
+    bool onlyComputes() const { return path >= Path::Untagged && path <= Path::Step; }
 };
+static_assert(sizeof(Op) == 32);
 
 /// What is known of a slot without running it.
 struct SlotFacts {
@@ -94,18 +127,22 @@ struct Wanted {
     std::uint32_t stacks = 0; ///< The tasklets whose every frame is wanted, a bit each.
 };
 
-/// A loaded program, and all that is worked out from it. It never changes, so copies of a state share it.
+/// A loaded program, and all that is worked out from it. It never changes, so DPUs and states share it.
 class Code {
 public:
-    /// Enters the program's constants in `objects`.
     Code(const Program& program, const SourceEvidence& evidence, std::span<const std::uint64_t> iram,
-         std::span<const OwnAllocator> allocators, ObjectTable& objects, Observer& observer);
+         std::span<const OwnAllocator> allocators, Observer& observer);
+
+    /// Whether it was made of that program, and IRAM has the same words now.
+    bool isOf(const Program& program, std::span<const std::uint64_t> iram) const;
 
     const Program& program() const { return program_; }
     const SlotEvidence& evidenceAt(Pc pc) const { return pc < evidence_.size() ? evidence_[pc] : unknown_; }
     const RuntimeSymbols& runtime() const { return runtime_; }
     const Wanted& wanted() const { return wanted_; }
 
+    /// With the program's constants.
+    const ObjectTable& initialObjects() const { return initialObjects_; }
     /// The words of the initial data that point at the start of a global, with their tags.
     const std::vector<std::pair<Address, Tag>>& initialPointers() const { return initialPointers_; }
 
@@ -133,6 +170,7 @@ private:
     std::vector<Op> ops_;
     std::vector<SlotFacts> facts_;
     SlotFacts outside_;
+    ObjectTable initialObjects_;
     std::vector<std::pair<Address, Tag>> initialPointers_;
     std::vector<bool> watched_;
 };

@@ -10,18 +10,21 @@ namespace dpucheck::engine {
 class Iram {
 public:
     /// The words are now those of the code.
-    void load() { patched_ = {}; }
+    void load() { patched_ = std::vector<Op>(); }
+    /// The slots that were never written hold 0.
+    void reach(std::size_t slots) { words_.resize(std::max(words_.size(), slots)); }
     /// `code` is null before the first load.
     void write(const Code* code, Pc pc, std::uint64_t word);
 
-    std::span<const std::uint64_t> words() const { return {words_.data(), kIramSlots}; }
+    /// As far as they were written or reached.
+    std::span<const std::uint64_t> words() const { return words_; }
     /// Those of `code`, but Foreign where another word lies now.
     const Op* ops(const Code& code) const { return (patched_.empty() ? code.ops() : patched_).data(); }
     /// For a word that is not the program's.
     const Instruction& decoded(Pc pc);
 
 private:
-    base::ZeroedArray<std::uint64_t, kIramSlots> words_;
+    std::vector<std::uint64_t> words_;
     std::vector<Op> patched_; ///< Empty until a word differs.
     std::unordered_map<Pc, Instruction> decoded_;
 };

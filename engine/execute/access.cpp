@@ -115,7 +115,7 @@ std::uint32_t reversed(std::uint32_t word, unsigned size) {
 
 /// Loads at most a word. `bits` is what the trace says it held.
 Value loadPart(Replay& replay, Tasklet& tasklet, Pc pc, Address address, unsigned size, std::uint32_t bits) {
-    Cell& cell = replay.wram.at(address);
+    Cell& cell = replay.wram.claim(address);
     const bool bigEndian = replay.code->at(pc).instruction.bigEndian;
     if (cell.isWatched() || replay.code->at(pc).mayPoll)
         noteLook(replay, tasklet, pc, spanOf(Space::Wram, address, size));
@@ -123,7 +123,7 @@ Value loadPart(Replay& replay, Tasklet& tasklet, Pc pc, Address address, unsigne
     if (cell.isWatched())
         afterWatchedLoad(replay, tasklet, spanOf(Space::Wram, address, size));
     if (size < 4 && cell.isFetchedOrUnknown()) {
-        replay.fetches.touched()[address / 4] |= ((1 << size) - 1) << address % 4;
+        cell.noteNarrowLoad(((1 << size) - 1) << address % 4);
         cell.learn(address, bigEndian ? reversed(bits, size) : bits, maskOf(size));
     }
     cell.markLoaded();
@@ -152,7 +152,7 @@ void storePart(Replay& replay, Tasklet& tasklet, Pc pc, Address address, unsigne
         replay.program().hostVariables.overlaps(spanOf(Space::Wram, address, size)))
         noteOutput(replay, tasklet, pc, Space::Wram, value.origin);
 
-    Cell& cell = replay.wram.at(address);
+    Cell& cell = replay.wram.claim(address);
     const std::uint32_t before = cell.value.bits;
     const unsigned shift = 8 * (address % 4);
     const std::uint32_t mask = maskOf(size) << shift;
@@ -161,7 +161,7 @@ void storePart(Replay& replay, Tasklet& tasklet, Pc pc, Address address, unsigne
         cell.value = value;
         cell.markKnown();
     } else {
-        replay.fetches.touched()[address / 4] |= ((1 << size) - 1) << address % 4 << Fetches::kStoredShift;
+        cell.noteNarrowStore(((1 << size) - 1) << address % 4);
         if ((value.tag & kHeapTag) != 0)
             replay.objects.accountFor(value.tag);
         cell.value = {(before & ~mask) | (value.bits << shift & mask),

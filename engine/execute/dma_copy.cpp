@@ -11,39 +11,49 @@ using Source = UseEvent::Source;
 
 void overwrite(Replay& replay, Tasklet& tasklet, Pc pc, Address begin, Address end, std::uint64_t undefined,
                OriginId origin) {
-    const Stamp stamp{tasklet.epoch | kEpochBytes, tasklet.site(pc)};
-    const std::array<Value, 2> halves{Value{0, static_cast<std::uint32_t>(undefined), 0, origin},
-                                      Value{0, static_cast<std::uint32_t>(undefined >> 32), 0, origin}};
+    std::array<Cell, 2> halves;
+    for (const unsigned half : {0, 1}) {
+        halves[half].value = {0, static_cast<std::uint32_t>(undefined >> 32 * half), 0, origin};
+        halves[half].write = {tasklet.epoch | kEpochBytes, tasklet.site(pc)};
+        halves[half].markFetched(tasklet.id);
+    }
     Cell* const cells = replay.wram.cells();
-    for (Address word = begin / 4; word < end / 4; ++word) {
-        Cell& cell = cells[word];
-        if (cell.isSharedBeyond(tasklet.bit) || !tasklet.clock.follows(cell.write.epoch)) [[unlikely]]
-            noteWrite(replay, tasklet, pc, 4 * word, 4);
-        cell.value = halves[word % 2];
-        cell.write = stamp;
-        cell.markFetched();
+    const auto fill = [&, bit = tasklet.bit ](Cell & cell, const Cell& fetched) __attribute__((always_inline)) {
+        if (cell.isPlainToWrite(bit) && tasklet.clock.follows(cell.write.epoch)) [[likely]] {
+            cell = fetched;
+            return;
+        }
+        if (cell.isSharedBeyond(bit) || !tasklet.clock.follows(cell.write.epoch))
+            noteWrite(replay, tasklet, pc, 4 * (&cell - cells), 4);
+        cell.value = fetched.value;
+        cell.write = fetched.write;
+        cell.markFetched(tasklet.id);
+    };
+    for (Cell *cell = cells + begin / 4, *last = cells + end / 4; cell != last; cell += 2) {
+        fill(cell[0], halves[0]);
+        fill(cell[1], halves[1]);
     }
 }
 
 /// Reads the WRAM side. Returns the union of its undefined bits, and that of its tags.
 Value readBuffer(Replay& replay, Tasklet& tasklet, Pc pc, const Move& move) {
     const Stamp stamp{tasklet.epoch | kEpochBytes, tasklet.site(pc)};
-    Value all;
-    Stamp* const reads = replay.races.reads() + tasklet.firstRead;
-    Cell* const cells = replay.wram.cells();
-    for (Address word = move.wram / 4; word < (move.wram + move.size) / 4; ++word) {
-        Cell& cell = cells[word];
+    const std::uint32_t first = move.wram / 4, bit = tasklet.bit;
+    const std::span cells(replay.wram.cells() + first, move.size / 4);
+    std::uint32_t undefined = 0;
+    Tag tags = 0;
+    for (Cell& cell : cells) {
         if (cell.isSplit() || !tasklet.clock.follows(cell.write.epoch)) [[unlikely]]
-            noteRead(replay, tasklet, pc, 4 * word, 4);
-        reads[word] = stamp;
-        cell.addReader(tasklet.bit);
+            noteRead(replay, tasklet, pc, 4 * (&cell - replay.wram.cells()), 4);
+        cell.addReader(bit);
         cell.markWrittenBack();
-        all.undefined |= cell.value.undefined;
-        all.tag |= cell.value.tag;
-        if ((cell.value.tag & kHeapTag) != 0) [[unlikely]]
-            replay.objects.accountFor(cell.value.tag);
+        undefined |= cell.value.undefined;
+        tags |= cell.value.tag;
     }
-    return all;
+    replay.races.reads().fill(tasklet.id, first, first + cells.size(), stamp);
+    for (const Cell& cell : (tags & kHeapTag) != 0 ? cells : std::span<Cell>())
+        replay.objects.accountFor(cell.value.tag);
+    return {0, undefined, tags};
 }
 
 /// The definedness of the 8 bytes at `address`, as MRAM will keep it.
@@ -140,7 +150,7 @@ void copyToMram(Replay& replay, Tasklet& tasklet, Pc pc, const Move& move) {
     std::array<std::uint8_t, 8> changed{};
     const bool isPatch = move.size <= 8 * changed.size() && replay.fetches.isWriteBack(tasklet, move);
     for (Address word = 0; isPatch && word < move.size / 8; ++word)
-        changed[word] = replay.fetches.changedAt(replay.wram, move.wram + 8 * word);
+        changed[word] = Fetches::changedAt(replay.wram, move.wram + 8 * word);
     const Value all = readBuffer(replay, tasklet, pc, move);
     const bool allDefined = all.undefined == 0;
     replay.host.noteMramWrite();

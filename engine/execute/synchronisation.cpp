@@ -65,13 +65,17 @@ void take(Replay& replay, Tasklet& tasklet, Pc pc, LockId id, bool tried) {
         event.tried = tried;
         replay.emit(event, tasklet, pc);
     }
-    const std::optional<Span> atomic = lock.kind == LockKind::Other ? atomicOf(replay, tasklet) : std::nullopt;
-    if (atomic)
-        replay.flags.acquire(tasklet, *atomic);
+    bool isAtomic = false;
+    if (lock.kind == LockKind::Other)
+        if (const std::optional<Span> atomic = atomicOf(replay, tasklet)) {
+            replay.flags.acquire(tasklet, *atomic);
+            isAtomic = true;
+        }
     // A semaphore orders a give before a take, and nothing else.
-    const bool follows = lock.orders() && !atomic && (replay.code->at(pc).roles & kSemaphoreGive) == 0;
-    if (const std::optional<Address> barrier = lock.kind != LockKind::Mutex ? barrierOf(replay, tasklet) : std::nullopt)
-        arrive(replay, tasklet, pc, *barrier);
+    const bool follows = lock.orders() && !isAtomic && (replay.code->at(pc).roles & kSemaphoreGive) == 0;
+    if (lock.kind != LockKind::Mutex)
+        if (const std::optional<Address> barrier = barrierOf(replay, tasklet))
+            arrive(replay, tasklet, pc, *barrier);
     replay.locks.take(id, tasklet, tasklet.site(pc), tried, follows);
     if (lock.isUsersMutex()) {
         replay.lockOrders.take(tasklet, id, tasklet.site(pc), tried, replay.moment());
@@ -110,8 +114,9 @@ void give(Replay& replay, Tasklet& tasklet, Pc pc, LockId id) {
         return;
     if (lock.isUsersMutex())
         replay.lockOrders.give(lock.holder, id, lock.holder != tasklet.id);
-    if (const std::optional<Span> atomic = lock.kind == LockKind::Other ? atomicOf(replay, tasklet) : std::nullopt)
-        replay.flags.release(tasklet, *atomic);
+    if (lock.kind == LockKind::Other)
+        if (const std::optional<Span> atomic = atomicOf(replay, tasklet))
+            replay.flags.release(tasklet, *atomic);
     const bool publishes = lock.orders() && (replay.code->at(pc).roles & kSemaphoreTake) == 0;
     replay.scheduler.wake(replay.locks.give(id, tasklet, tasklet.site(pc), publishes));
     if (publishes)

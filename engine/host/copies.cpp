@@ -123,9 +123,10 @@ void writeFromHost(Replay& replay, const Span& span, bool isInput) {
     replay.loops.giveUp();
     if (Watcher* watcher = replay.watcher())
         watcher->beforeHostWrite(span, isInput);
+    if (span.space == Space::Wram && !isInput)
+        return; // The load that this is part of ends by setting up all of WRAM.
     if (span.space == Space::Wram) {
         replay.wram.forEachWord(span.begin, span.end, [&](Cell& cell, std::uint32_t mask) {
-            replay.fetches.touched()[&cell - replay.wram.cells()] = 0;
             cell.value.undefined &= ~mask;
             cell.value.tag = 0;
             cell.markSentByHost();

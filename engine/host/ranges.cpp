@@ -250,12 +250,14 @@ std::vector<Usage::OfMram> mapOfMram(const MachineState& state) {
                           fetched ? fetched->stack : nullptr};
         std::int64_t lowest = part.end, highest = part.begin;
         for (std::int64_t word = ledger.runEnd(part.begin, part.end, Ledger::isUntouched); word < part.end;
-             word = ledger.runEnd(word + 8, part.end, Ledger::isUntouched)) {
+             word = ledger.runEnd(highest, part.end, Ledger::isUntouched)) {
             const Ledger::Marks marks = ledger.marksAt(word);
-            row.readBytes += 8 * (marks.read >> word / 8 % 64 & 1);
-            row.writtenBytes += 8 * (marks.written >> word / 8 % 64 & 1);
+            const std::int64_t place = word / 8 % 64, count = std::min(64 - place, (part.end - word + 7) / 8);
+            const auto inPart = [&](std::uint64_t bits) { return bits >> place & ~0ULL >> (64 - count); };
+            row.readBytes += 8 * std::popcount(inPart(marks.read));
+            row.writtenBytes += 8 * std::popcount(inPart(marks.written));
             lowest = std::min(lowest, word);
-            highest = word + 8;
+            highest = word + 8 * std::max<std::int64_t>(std::bit_width(inPart(Ledger::isTouched(marks))), 1);
         }
         if (sent == nullptr && fetched == nullptr)
             row.span = {Space::Mram, lowest, highest};

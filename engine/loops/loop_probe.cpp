@@ -44,13 +44,18 @@ void LoopProbe::startLaunch(std::uint32_t launch) {
     due_ = nextProbe_ = kFirstProbe;
 }
 
+void LoopProbe::rest() {
+    giveUp();
+    wram_ = decltype(wram_)();
+    mram_ = decltype(mram_)();
+}
+
 void LoopProbe::advance(std::uint64_t steps) {
     steps_ += steps;
     if (steps_ < due_)
         return;
     if (steps_ < nextProbe_) {
-        isProbing_ = false;
-        wram_ = std::vector<std::uint64_t>();
+        rest();
         due_ = nextProbe_;
         return;
     }
@@ -65,7 +70,7 @@ void LoopProbe::advance(std::uint64_t steps) {
     isProbing_ = true;
 }
 
-void LoopProbe::write(const Tasklet& tasklet, std::uint64_t place, std::uint64_t& token, std::uint64_t next) {
+inline void LoopProbe::write(const Tasklet& tasklet, std::uint64_t place, std::uint64_t& token, std::uint64_t next) {
     const std::uint64_t difference = mixed(mixed(0, place), std::exchange(token, next)) ^ mixed(mixed(0, place), next);
     memory_ ^= difference;
     if (place - tasklet.stack.base < tasklet.stack.size)
@@ -74,18 +79,33 @@ void LoopProbe::write(const Tasklet& tasklet, std::uint64_t place, std::uint64_t
         changedAt_ = observed_;
 }
 
+void LoopProbe::noteStore(const Tasklet& tasklet, const Instruction& store) {
+    const Address address = tasklet.addressOf(store);
+    const std::uint64_t data = tasklet.dataOf(store);
+    for (unsigned byte = 0; byte < store.size;) {
+        const Address word = (address + byte) % kWramBytes / 4;
+        std::uint64_t token = wram_[word];
+        for (unsigned shift = 16 * ((address + byte) % 4); shift < 64 && byte < store.size; shift += 16, ++byte)
+            token = (token & ~(0xffffULL << shift)) | (0x100 | (data >> 8 * byte & 0xff)) << shift;
+        write(tasklet, 4 * word, wram_[word], token);
+    }
+}
+
 void LoopProbe::noteDma(const Tasklet& tasklet, const Move& move) {
+    auto page = mram_.end();
     for (Address offset = 0; offset < move.size && move.wram + offset < kWramBytes; offset += 8) {
         const Address wram = move.wram + offset, mram = move.mram + offset;
+        if (offset == 0 || mram % kPageBytes == 0)
+            page = move.toMram ? mram_.try_emplace(mram / kPageBytes).first : mram_.find(mram / kPageBytes);
         std::uint64_t* const halves = &wram_[wram / 4];
         if (move.toMram) {
-            write(tasklet, std::uint64_t{kWramBytes} + mram, mram_[mram], mixed(mixed(wram, halves[0]), halves[1]));
+            write(tasklet, std::uint64_t{kWramBytes} + mram, page->second[mram % kPageBytes / 8],
+                  mixed(mixed(wram, halves[0]), halves[1]));
             continue;
         }
-        const auto written = mram_.find(mram);
+        const std::uint64_t written = page != mram_.end() ? page->second[mram % kPageBytes / 8] : 0;
         for (const unsigned half : {0, 1})
-            write(tasklet, wram + 4 * half, halves[half],
-                  mixed(mram + half, written != mram_.end() ? written->second : 0) | 0x8000800080008000);
+            write(tasklet, wram + 4 * half, halves[half], mixed(mram + half, written) | 0x8000800080008000);
     }
     budget_ -= move.size / 4;
     isProbing_ = budget_ > 0;
@@ -105,17 +125,7 @@ void LoopProbe::noteEffects(MachineState& state, const Tasklet& tasklet, Pc pc, 
         else if (address < kWramBytes && state.wram.at(address).isWatched() && wram_[address / 4] != 0)
             wasContended_ = true;
         break;
-    case Opcode::Store:
-        for (unsigned byte = 0; byte < instruction.size;) {
-            const Address word = (tasklet.addressOf(instruction) + byte) % kWramBytes / 4;
-            std::uint64_t token = wram_[word];
-            for (unsigned shift = 16 * ((tasklet.addressOf(instruction) + byte) % 4);
-                 shift < 64 && byte < instruction.size; shift += 16, ++byte)
-                token = (token & ~(0xffffULL << shift)) | (0x100 | (tasklet.dataOf(instruction) >> 8 * byte & 0xff))
-                                                              << shift;
-            write(tasklet, 4 * word, wram_[word], token);
-        }
-        break;
+    case Opcode::Store: noteStore(tasklet, instruction); break;
     case Opcode::ReadMram:
     case Opcode::WriteMram: noteDma(tasklet, tasklet.moveOf(instruction)); break;
     case Opcode::Acquire:
@@ -134,10 +144,8 @@ void LoopProbe::noteEffects(MachineState& state, const Tasklet& tasklet, Pc pc, 
     }
 }
 
-bool LoopProbe::observe(MachineState& state, const Tasklet& tasklet, Pc pc, bool jumps) {
-    ++observed_;
-    ran_ |= tasklet.bit;
-    const Op& op = state.code->op(pc);
+bool LoopProbe::weigh(MachineState& state, const Tasklet& tasklet, const Op& op, bool jumps) {
+    const Pc pc = op.slot;
     const Pc next = op.successors[jumps ? 1 : 0];
     bool isProven = false;
     if (next <= pc && op.kind != Op::Kind::Acquire) {

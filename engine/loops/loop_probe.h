@@ -18,17 +18,26 @@ public:
     void startLaunch(std::uint32_t launch);
     /// The host has written, so what has been seen proves nothing.
     void giveUp() { isProbing_ = false; }
+    /// Gives up, and frees its memory.
+    void rest();
 
     bool isProbing() const { return isProbing_; }
     /// How many steps may be replayed before the next call of `advance`.
     std::uint64_t stepsToGo() const { return due_ - steps_; }
     void advance(std::uint64_t steps);
     /// Call while it is probing, before the instruction takes effect. Returns whether the proof is complete.
-    bool observe(MachineState& state, const Tasklet& tasklet, Pc pc, bool jumps);
+    bool observe(MachineState& state, const Tasklet& tasklet, const Op& op, bool jumps) {
+        ++observed_;
+        ran_ |= tasklet.bit;
+        const bool isOnward = op.successors[jumps ? 1 : 0] > op.slot;
+        return !(isOnward && op.onlyComputes()) && weigh(state, tasklet, op, jumps);
+    }
     /// Of a proof: the jump that closes the tasklet's outermost loop; kNoSite if it only waits.
     Site loopOf(const Tasklet& tasklet) const { return cycles_[isWhole_ ? 1 : 0][tasklet.id].site; }
 
 private:
+    static constexpr unsigned kPageBytes = 128;
+
     /// Saves a state after 1, 2, 4 and so on comparisons.
     struct Saved {
         std::uint64_t hash = 0, samples = 0;
@@ -46,6 +55,8 @@ private:
         bool recurs = false;
     };
 
+    bool weigh(MachineState& state, const Tasklet& tasklet, const Op& op, bool jumps);
+    void noteStore(const Tasklet& tasklet, const Instruction& store);
     void noteEffects(MachineState& state, const Tasklet& tasklet, Pc pc, bool jumps);
     void noteDma(const Tasklet& tasklet, const Move& move);
     void write(const Tasklet& tasklet, std::uint64_t place, std::uint64_t& token, std::uint64_t next);
@@ -61,7 +72,7 @@ private:
     /// What stands for the contents of each word, since a trace has no DMA's data. 0 is "as before the probe". In WRAM
     /// each byte has 16 bits.
     std::vector<std::uint64_t> wram_;
-    std::unordered_map<Address, std::uint64_t> mram_;
+    std::unordered_map<Address, std::array<std::uint64_t, kPageBytes / 8>> mram_; ///< By page.
     std::uint64_t memory_ = 0;
     std::array<Own, kMaxTasklets> own_;
     Saved whole_;

@@ -5,8 +5,8 @@
 namespace dpucheck::engine {
 
 unsigned knownBytesAt(const MachineState& state, Address word) {
-    const unsigned touched = state.fetches.touched()[word / 4];
-    return state.wram.at(word).isUnknown() ? (touched | touched >> Fetches::kStoredShift) & 15 : 15;
+    const Cell& cell = state.wram.at(word);
+    return cell.isUnknown() ? cell.narrowlyLoaded() | cell.narrowlyStored() : 15;
 }
 
 std::optional<std::uint8_t> Contents::at(Address address) const {

@@ -1,14 +1,12 @@
 #pragma once
 
-// The shadow of MRAM. DMAs treat long runs of words alike, so a word holds only the number of a shared,
-// reference-counted state, and a page whose words all agree holds one number. Untouched MRAM costs nothing.
+// The shadow of MRAM. DMAs treat long runs of words alike, so a page lists only its runs, each with the number of a
+// shared, reference-counted state, and a region whose words all agree holds one number. Untouched MRAM costs nothing.
 
 #include "base/shared_pages.h"
-#include "base/zeroed_array.h"
 #include "engine/memory/value.h"
 #include "engine/ordering/clock.h"
 
-#include <unordered_map>
 #include <vector>
 
 namespace dpucheck::engine {
@@ -34,7 +32,8 @@ class Mram {
 public:
     Mram();
 
-    /// Calls `visit(begin, end, state)` for each run of words in the same state.
+    /// Calls `visit(begin, end, state)` for each run of words in the same state. A run ends with its page, unless it is
+    /// a whole region.
     template <typename Visit>
     void forEachRun(Address begin, Address end, Visit visit) const {
         for (Address next = 0; begin < end; begin = next) {
@@ -56,36 +55,39 @@ public:
 
     /// Drops who accessed each word, and where its undefined bits came from.
     void forgetHistory();
-    std::size_t footprint() const {
-        return pages_.footprint() + storage_.footprint() + states_.size() * (2 * sizeof(Shared) + kBytesOfEntry);
-    }
+    std::size_t footprint() const;
 
 private:
-    static constexpr unsigned kPageBytes = 4096, kPageWords = kPageBytes / 8;
-    using Words = std::array<std::uint32_t, kPageWords>;
+    static constexpr unsigned kPageBytes = 4096, kRegionPages = 16, kRegionBytes = kRegionPages * kPageBytes;
+    static constexpr unsigned kIdBits = 23, kIdMask = (1U << kIdBits) - 1;
 
-    struct Page {
-        std::uint32_t words; ///< 1 + the index in `storage_`, or 0 if all are `uniform`.
-        std::uint32_t uniform;
-    };
+    /// The first word within the page, above the bits of the state's number. Neighbours differ in their states.
+    using Run = std::uint32_t;
+    /// A page that has no runs is in the state of its region.
+    using Region = std::array<std::vector<Run>, kRegionPages>;
+
     struct Shared {
         MramState state;
         std::uint32_t words = 0;
-    };
-    struct Hash {
-        std::size_t operator()(const MramState& state) const;
+        std::uint32_t next = 0; ///< In its bucket, or among the unused; 0 at the end.
     };
 
-    /// The state at `begin`, and how far it lasts within its page.
+    /// The state at `begin`, and how far its run goes.
     std::pair<std::uint32_t, Address> runAt(Address begin, Address end) const;
+    /// Of words within one run.
     void replace(Address begin, Address end, std::uint32_t old, const MramState& state);
+    void replaceInPage(Address begin, Address end, std::uint32_t id);
+    std::uint32_t& bucketOf(const MramState& state);
     std::uint32_t intern(const MramState& state);
+    void release(std::uint32_t id);
+    void rehash(std::size_t buckets);
 
-    base::ZeroedArray<Page, kMramBytes / kPageBytes> pages_;
-    base::SharedPages<Words> storage_;
+    std::vector<std::uint32_t> ofRegion_; ///< As far as MRAM was touched.
+    base::SharedPages<Region> regions_;   ///< Those that are not all in one state.
+    std::size_t dividedRegions_ = 0, runs_ = 0;
     std::vector<Shared> states_; ///< The first is "untouched", and is never counted.
-    std::vector<std::uint32_t> unused_;
-    std::unordered_map<MramState, std::uint32_t, Hash> ids_;
+    std::vector<std::uint32_t> buckets_;
+    std::uint32_t unused_ = 0;
 };
 
 } // namespace dpucheck::engine

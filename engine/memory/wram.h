@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/zeroed_array.h"
 #include "engine/code/code.h"
 #include "engine/ordering/clock.h"
 
@@ -32,7 +33,16 @@ public:
     bool isPlainToWrite(std::uint32_t tasklet) const {
         return (state_ & (kReaders | kSplit | kWatched) & ~tasklet) == 0;
     }
+    /// The bytes that narrow loads and stores have touched since it was fetched, or sent by the host; a bit each.
+    unsigned narrowlyLoaded() const { return touched_ & 15; }
+    unsigned narrowlyStored() const { return touched_ >> 4; }
+    /// If so, all that is said above of fetches and loads is the same for the two.
+    bool isUsedLike(const Cell& other) const { return ((state_ ^ other.state_) | (touched_ ^ other.touched_)) == 0; }
+    /// The number of the tasklet whose DMA last filled it.
+    int fetcher() const { return fetcher_; }
 
+    void noteNarrowLoad(unsigned bytes) { touched_ |= bytes; }
+    void noteNarrowStore(unsigned bytes) { touched_ |= bytes << 4; }
     void addReader(std::uint32_t tasklet) { state_ |= tasklet; }
     void dropReader(std::uint32_t tasklet) { state_ &= ~tasklet; }
     void setSplit(bool split) { state_ = (state_ & ~kSplit) | (split ? kSplit : 0); }
@@ -48,12 +58,17 @@ public:
     void markStored() { state_ &= ~kFetched; }
     /// All of a word that was plain to write was stored.
     void markReplaced() { state_ &= kLoaded; }
-    void markFetched() { state_ = (state_ & kWatched) | kFetched | kUnknown; }
+    void markFetched(int fetcher) {
+        state_ = (state_ & kWatched) | kFetched | kUnknown;
+        touched_ = 0;
+        fetcher_ = fetcher;
+    }
     /// A DMA takes it to MRAM, so what was computed from its fetched value counts after all.
     void markWrittenBack() { state_ |= (state_ & kLoaded) >> 1; }
     void markSentByHost() {
         forgetAllBut(kWatched);
         state_ |= kUnknown;
+        touched_ = 0;
     }
     void markAllocated() { forgetAllBut(kUnknown | kWatched); }
     void forgetOrdering() { forgetAllBut(~(kReaders | kSplit)); }
@@ -68,6 +83,7 @@ private:
     }
 
     std::uint32_t state_ = 0;
+    std::uint16_t touched_ = 0, fetcher_ = 0; ///< A store of a single byte would make loops reload everything.
 };
 static_assert(sizeof(Cell) == 32);
 
@@ -82,6 +98,11 @@ public:
     const Cell* cells() const { return cells_.data(); }
     Cell& at(Address address) { return cells_[address / 4]; }
     const Cell& at(Address address) const { return cells_[address / 4]; }
+    /// For one that may never have been touched, and is about to be read and then changed.
+    Cell& claim(Address address) {
+        cells_.claim(address / 4);
+        return at(address);
+    }
 
     /// Calls `visit(cell, mask)` for each word of [begin, end), with the bits of the word that lie in the range.
     template <typename Visit>

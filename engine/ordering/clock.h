@@ -34,9 +34,12 @@ struct Clock {
 
     bool follows(Epoch epoch) const { return epoch <= latest[taskletOf(epoch)]; }
     void join(const Clock& other) {
-        const auto copy = other.latest; // Rules out aliasing, so that the loop is vectorised.
-        for (unsigned i = 0; i < kMaxTasklets; ++i)
-            latest[i] = std::max(latest[i], copy[i]);
+        using Four = Epoch __attribute__((vector_size(16), may_alias));
+        Four* const own = reinterpret_cast<Four*>(latest.data());
+        const Four* const others = reinterpret_cast<const Four*>(other.latest.data());
+#pragma GCC unroll 6
+        for (unsigned i = 0; i < kMaxTasklets / 4; ++i)
+            own[i] = own[i] > others[i] ? own[i] : others[i];
     }
 };
 

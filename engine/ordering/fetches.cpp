@@ -7,6 +7,25 @@ namespace {
 constexpr std::size_t kUsuallyOpen = 8, kMostOpen = 512, kMostConflicts = 64;
 constexpr std::size_t kMostCrowdedOut = 256;
 
+/// The bytes of the 8 at `address` that the program has relied on.
+std::uint8_t reliedOn(const Wram& wram, Address address) {
+    const auto loaded = [](const Cell& cell) {
+        return !cell.isReliedOn() ? 0 : cell.narrowlyLoaded() != 0 ? cell.narrowlyLoaded() : 15;
+    };
+    return loaded(wram.at(address)) | loaded(wram.at(address + 4)) << 4;
+}
+
+/// Where the words from `address` on stop being relied on as the first of them is, at the latest `end`.
+Address endOfLikeReliance(const Wram& wram, Address address, Address end) {
+    const Cell* const first = &wram.at(address);
+    const std::uint8_t bytes = reliedOn(wram, address);
+    for (address += 8; address < end; address += 8)
+        if (const Cell* cells = &wram.at(address); (!cells[0].isUsedLike(first[0]) || !cells[1].isUsedLike(first[1])) &&
+                                                   reliedOn(wram, address) != bytes) [[unlikely]]
+            break;
+    return address;
+}
+
 } // namespace
 
 MramState Fetches::withRead(MramState state, const Tasklet& reader, const OldRead& read) {
@@ -15,6 +34,7 @@ MramState Fetches::withRead(MramState state, const Tasklet& reader, const OldRea
     if (slot == state.reads.end())
         slot = std::ranges::find_if(state.reads, [&](Stamp old) { return reader.clock.follows(old.epoch); });
     if (slot == state.reads.end()) {
+        crowdedOut_.resize(kMaxTasklets);
         std::deque<OldRead>& own = crowdedOut_[reader.id];
         if (own.size() == kMostCrowdedOut)
             own.pop_front();
@@ -30,6 +50,8 @@ MramState Fetches::withRead(MramState state, const Tasklet& reader, const OldRea
 
 std::optional<Fetches::OldRead> Fetches::crowdedOutRead(const Tasklet& writer, const MramState& state,
                                                         const Span& words, std::uint8_t changed) const {
+    if (crowdedOut_.empty())
+        return std::nullopt;
     for (std::uint32_t readers = state.crowdedOut & ~writer.bit; readers != 0; readers &= readers - 1) {
         const std::deque<OldRead>& own = crowdedOut_[std::countr_zero(readers)];
         for (auto read = own.rbegin(); read != own.rend() && !writer.clock.follows(read->stamp.epoch); ++read)
@@ -42,8 +64,7 @@ std::optional<Fetches::OldRead> Fetches::crowdedOutRead(const Tasklet& writer, c
 void Fetches::clear() {
     for (std::vector<Fetch>& fetches : open_)
         fetches.clear();
-    for (std::deque<OldRead>& reads : crowdedOut_)
-        reads.clear();
+    crowdedOut_.clear();
 }
 
 std::vector<Race> Fetches::begin(const Wram& wram, Mram& mram, const Tasklets& tasklets, const Tasklet& tasklet, Pc pc,
@@ -51,15 +72,13 @@ std::vector<Race> Fetches::begin(const Wram& wram, Mram& mram, const Tasklets& t
     std::vector<Race> races;
     const Span buffer = spanOf(Space::Wram, move.wram, move.size);
     settle(wram, mram, tasklet, buffer, races);
-    for (const std::uint8_t earlier : {fetchedBy_[buffer.begin / 8], fetchedBy_[buffer.end / 8 - 1]})
+    for (const int earlier : {wram.at(buffer.begin).fetcher(), wram.at(buffer.end - 8).fetcher()})
         if (earlier != tasklet.id)
             settle(wram, mram, tasklets[earlier], buffer, races);
-    std::fill_n(&fetchedBy_[move.wram / 8], move.size / 8, tasklet.id);
     std::vector<Fetch>& open = open_[tasklet.id];
     while (open.size() == kMostOpen ||
            (open.size() >= kUsuallyOpen && reliedOn(wram, open.front().wram + open.front().size - 8) != 0))
         settle(wram, mram, tasklet, spanOf(Space::Wram, open.front().wram, 1), races);
-    std::fill_n(&touched_[move.wram / 4], move.size / 4, 0);
     Span& reach = reach_[tasklet.id];
     reach = {Space::Mram, open.empty() ? move.mram : std::min<std::int64_t>(reach.begin, move.mram),
              std::max<std::int64_t>(open.empty() ? 0 : reach.end, move.mram + move.size)};
@@ -72,12 +91,15 @@ void Fetches::noteEarlierWrite(const Tasklet& tasklet, Address begin, Address en
 }
 
 void Fetches::noteWrite(const Tasklet& writer, Stamp stamp, const Span& mram, std::uint8_t changed) {
-    for (unsigned id = 0; id < kMaxTasklets; ++id)
-        for (Fetch& fetch : reach_[id].overlaps(mram) ? std::span(open_[id]) : std::span<Fetch>())
+    for (unsigned id = 0; id < kMaxTasklets; ++id) {
+        if (reach_[id].end <= mram.begin || mram.end <= reach_[id].begin)
+            continue;
+        for (Fetch& fetch : open_[id])
             if (fetch.mram < mram.end && mram.begin < fetch.mram + fetch.size &&
                 !writer.clock.follows(fetch.stamp.epoch) && fetch.conflicts.size() < kMostConflicts)
                 fetch.conflicts.push_back({std::max<Address>(fetch.mram, mram.begin),
                                            std::min<Address>(fetch.mram + fetch.size, mram.end), stamp, changed});
+    }
 }
 
 bool Fetches::isWriteBack(const Tasklet& tasklet, const Move& move) const {
@@ -87,20 +109,11 @@ bool Fetches::isWriteBack(const Tasklet& tasklet, const Move& move) const {
     });
 }
 
-std::uint8_t Fetches::changedAt(const Wram& wram, Address address) const {
-    const auto changed = [&](Address word) {
-        const unsigned stored = touched_[word / 4] >> kStoredShift;
-        return wram.at(word).isFetched() ? 0 : stored != 0 ? stored : 15;
+std::uint8_t Fetches::changedAt(const Wram& wram, Address address) {
+    const auto changed = [](const Cell& cell) {
+        return cell.isFetched() ? 0 : cell.narrowlyStored() != 0 ? cell.narrowlyStored() : 15;
     };
-    return changed(address) | changed(address + 4) << 4;
-}
-
-std::uint8_t Fetches::reliedOn(const Wram& wram, Address address) const {
-    const auto loaded = [&](Address word) {
-        const unsigned narrow = touched_[word / 4] & 15;
-        return !wram.at(word).isReliedOn() ? 0 : narrow != 0 ? narrow : 15;
-    };
-    return loaded(address) | loaded(address + 4) << 4;
+    return changed(wram.at(address)) | changed(wram.at(address + 4)) << 4;
 }
 
 void Fetches::settle(const Wram& wram, Mram& mram, const Tasklet& tasklet, const Span& buffer,
@@ -122,12 +135,11 @@ void Fetches::close(const Wram& wram, Mram& mram, const Tasklet& tasklet, const 
                 races.push_back({{conflict.write, true}, {fetch.stamp, false}, spanOf(Space::Mram, word, 8)});
                 break;
             }
-    const Address end = fetch.mram + fetch.size;
+    const Address end = fetch.mram + fetch.size, distance = fetch.wram - fetch.mram;
     Span relied{Space::Mram, end, 0};
     for (Address first = fetch.mram, last = 0; first < end; first = last) {
         const std::uint8_t bytes = bytesOf(first);
-        for (last = first + 8; last < end && bytesOf(last) == bytes;)
-            last += 8;
+        last = endOfLikeReliance(wram, first + distance, end + distance) - distance;
         if (bytes == 0)
             continue;
         relied = {Space::Mram, std::min<std::int64_t>(relied.begin, first), last};

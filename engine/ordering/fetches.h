@@ -14,10 +14,6 @@ namespace dpucheck::engine {
 /// back, since shifting a block within its buffer is no reliance on it.
 class Fetches {
 public:
-    using Touched = char8_t; ///< A store of any other byte type would make the replay loop reload everything.
-    /// Where `touched` has the bytes that were stored.
-    static constexpr unsigned kStoredShift = 4;
-
     /// A read of [begin, end) that MramState had no room for.
     struct OldRead {
         Address begin = 0, end = 0;
@@ -26,13 +22,10 @@ public:
     };
 
     void clear();
-    /// By WRAM word: the bytes that narrow loads and stores have touched since it was fetched, or sent by the host.
-    Touched* touched() { return touched_.data(); }
-    const Touched* touched() const { return touched_.data(); }
     /// Whether the DMA puts a buffer back where it was fetched from.
     bool isWriteBack(const Tasklet& tasklet, const Move& move) const;
     /// The bytes of the 8 at `address` that were stored since they were fetched.
-    std::uint8_t changedAt(const Wram& wram, Address address) const;
+    static std::uint8_t changedAt(const Wram& wram, Address address);
 
     /// Call before the buffer's cells are overwritten. Returns the races of the fetches that this one closes.
     std::vector<Race> begin(const Wram& wram, Mram& mram, const Tasklets& tasklets, const Tasklet& tasklet, Pc pc,
@@ -65,17 +58,13 @@ private:
         std::vector<Conflict> conflicts;
     };
 
-    /// The bytes of the 8 at `address` that the program has relied on.
-    std::uint8_t reliedOn(const Wram& wram, Address address) const;
     void close(const Wram& wram, Mram& mram, const Tasklet& tasklet, const Fetch& fetch, std::vector<Race>& races);
     MramState withRead(MramState state, const Tasklet& reader, const OldRead& read);
 
     Walks walks_;
-    std::array<std::deque<OldRead>, kMaxTasklets> crowdedOut_; ///< Each tasklet's latest.
+    std::vector<std::deque<OldRead>> crowdedOut_; ///< Each tasklet's latest. Empty until there is one.
     std::array<std::vector<Fetch>, kMaxTasklets> open_;
     std::array<Span, kMaxTasklets> reach_; ///< All of a tasklet's open fetches are from within it.
-    base::ZeroedArray<Touched, kWramWords> touched_;
-    base::ZeroedArray<std::uint8_t, kWramBytes / 8> fetchedBy_; ///< The tasklet of the last DMA to each 8 bytes.
 };
 
 } // namespace dpucheck::engine

@@ -21,20 +21,35 @@ std::uint32_t relocationShortfall(const Code& code) {
 
 } // namespace
 
+[[gnu::noinline]] const Lock& Locks::unused(LockId id) {
+    static const auto all = [] {
+        std::array<Lock, kLockBits> locks;
+        for (LockId bit = 0; bit < kLockBits; ++bit)
+            locks[bit].name.bit = bit;
+        return locks;
+    }();
+    return all[id];
+}
+
+[[gnu::noinline]] void Locks::add(LockId id, const Lock& lock) {
+    locks_.push_back(lock);
+    places_.resize(std::max<std::size_t>(places_.size(), id + 1));
+    places_[id] = locks_.size() - 1;
+}
+
 void Locks::load(const Code& code) {
     virtuals_.clear();
-    locks_.assign(kLockBits, {});
-    for (LockId id = 0; id < kLockBits; ++id)
-        locks_[id].name.bit = id;
+    locks_.clear();
+    places_.assign(kLockBits, kUnused);
     const std::uint32_t shortfall = relocationShortfall(code);
     for (const RuntimeSymbols::NamedLock& symbol : code.runtime().locks()) {
         for (std::uint32_t i = 0; i < symbol.count && symbol.bit < kLockBits && i < kLockBits - symbol.bit; ++i) {
             const std::uint32_t bit = symbol.bit + i - shortfall;
             // Barriers and semaphores sign-extend their lock's number, which the hardware folds to 255 - n.
             for (const std::uint32_t used : {bit, symbol.kind == LockKind::Waiting && bit >= 128 ? 255 - bit : bit}) {
-                locks_[used].kind = symbol.kind;
+                edit(used).kind = symbol.kind;
                 if (!symbol.name.empty())
-                    locks_[used].name = {symbol.count > 1 ? base::concat(symbol.name, '[', i, ']') : symbol.name};
+                    edit(used).name = {symbol.count > 1 ? base::concat(symbol.name, '[', i, ']') : symbol.name};
             }
         }
     }
@@ -52,15 +67,15 @@ void Locks::forgetOrdering() {
 }
 
 LockId Locks::virtualAt(const Watch& watch, Address address, unsigned bit) {
-    const auto [entry, isNew] = virtuals_.try_emplace(8 * address + bit, locks_.size());
+    const auto [entry, isNew] = virtuals_.try_emplace(8 * address + bit, places_.size());
     if (isNew)
-        locks_.push_back({.kind = LockKind::Virtual,
-                          .name = {base::concat(watch.name, '[', 8 * (address - watch.begin) + bit, ']')}});
+        add(entry->second, {.kind = LockKind::Virtual,
+                            .name = {base::concat(watch.name, '[', 8 * (address - watch.begin) + bit, ']')}});
     return entry->second;
 }
 
 void Locks::take(LockId id, Tasklet& tasklet, Site site, bool tried, bool follows) {
-    Lock& lock = locks_[id];
+    Lock& lock = edit(id);
     lock.tried = tried;
     lock.holder = tasklet.id;
     lock.taken = site;
@@ -76,7 +91,7 @@ void Locks::take(LockId id, Tasklet& tasklet, Site site, bool tried, bool follow
 }
 
 std::uint32_t Locks::give(LockId id, const Tasklet& tasklet, Site site, bool publishes) {
-    Lock& lock = locks_[id];
+    Lock& lock = edit(id);
     if (lock.holder != tasklet.id) {
         lock.robbed |= 1U << lock.holder;
         lock.robber = tasklet.id;
@@ -92,7 +107,7 @@ std::uint32_t Locks::give(LockId id, const Tasklet& tasklet, Site site, bool pub
 }
 
 bool Locks::takeRobbery(LockId id, const Tasklet& tasklet) {
-    std::uint32_t& robbed = locks_[id].robbed;
+    std::uint32_t& robbed = edit(id).robbed;
     return (std::exchange(robbed, robbed & ~tasklet.bit) & tasklet.bit) != 0;
 }
 
@@ -101,7 +116,7 @@ LockName Locks::mutexHeldAt(Epoch epoch) const {
     for (const Section& section : sections_[taskletOf(epoch)].ring)
         if (section.after < epoch && epoch <= section.until && section.after > innermost.after)
             innermost = section;
-    return innermost.lock != kNoLock ? locks_[innermost.lock].name : LockName{};
+    return innermost.lock != kNoLock ? (*this)[innermost.lock].name : LockName{};
 }
 
 void Locks::passOnWaiting(const Tasklet& holder, Clock& clock) const {
@@ -114,7 +129,7 @@ std::uint32_t Locks::takeSpinnersAt(Address address) {
     std::uint32_t spinners = 0;
     for (auto entry = virtuals_.lower_bound(8 * address); entry != virtuals_.end() && entry->first / 8 == address;
          ++entry)
-        spinners |= std::exchange(locks_[entry->second].spinners, 0);
+        spinners |= std::exchange(edit(entry->second).spinners, 0);
     return spinners;
 }
 

@@ -36,19 +36,20 @@ public:
     void startLaunch();
     void forgetOrdering();
 
-    const Lock& operator[](LockId id) const { return locks_[id]; }
+    /// The reference lasts until another lock is changed.
+    const Lock& operator[](LockId id) const { return places_[id] != kUnused ? locks_[places_[id]] : unused(id); }
     /// The atomic bits, then the virtual mutexes by address.
     template <typename Visit>
     void forEach(Visit visit) const {
-        for (LockId id = 0; id < kLockBits && id < locks_.size(); ++id)
-            visit(locks_[id]);
+        for (LockId id = 0; id < kLockBits && id < places_.size(); ++id)
+            visit((*this)[id]);
         for (const auto& [place, id] : virtuals_)
-            visit(locks_[id]);
+            visit((*this)[id]);
     }
     /// The virtual mutex at a bit of a watched byte. References to locks do not survive it.
     LockId virtualAt(const Watch& watch, Address address, unsigned bit);
     /// The program has picked the bit by number, and given it to a mutex function.
-    void noteMutex(LockId id) { locks_[id].kind = LockKind::Mutex; }
+    void noteMutex(LockId id) { edit(id).kind = LockKind::Mutex; }
 
     /// With `follows`, the tasklet is ordered after the releases so far.
     void take(LockId id, Tasklet& tasklet, Site site, bool tried, bool follows);
@@ -62,8 +63,8 @@ public:
     /// The mutex that a tasklet held at that time, as far as its last few are remembered. It ticks as it takes one.
     LockName mutexHeldAt(Epoch epoch) const;
 
-    void countSpin(LockId id) { ++locks_[id].usage.spins; }
-    void addSpinner(LockId id, const Tasklet& tasklet) { locks_[id].spinners |= tasklet.bit; }
+    void countSpin(LockId id) { ++edit(id).usage.spins; }
+    void addSpinner(LockId id, const Tasklet& tasklet) { edit(id).spinners |= tasklet.bit; }
     /// Returns those who spun on the virtual mutexes of a byte that has changed.
     std::uint32_t takeSpinnersAt(Address address);
 
@@ -80,8 +81,19 @@ private:
         std::size_t count = 0;
     };
 
+    static constexpr std::uint32_t kUnused = ~0U;
+
+    static const Lock& unused(LockId id);
+    void add(LockId id, const Lock& lock);
+    Lock& edit(LockId id) {
+        if (places_[id] == kUnused) [[unlikely]]
+            add(id, unused(id));
+        return locks_[places_[id]];
+    }
+
     std::array<Sections, kMaxTasklets> sections_;
     std::vector<Lock> locks_;
+    std::vector<std::uint32_t> places_;        ///< In `locks_`, by id.
     std::map<std::uint32_t, LockId> virtuals_; ///< By 8 * address + bit.
 };
 

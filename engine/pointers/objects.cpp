@@ -13,26 +13,23 @@ Bounds boundsFor(Tag tag, const Span& span, std::uint32_t users) {
 
 } // namespace
 
-void ObjectTable::load() {
-    bounds_.clear();
-    anchors_.clear();
-    pairs_.clear();
-    pairTags_.clear();
-    tracked_.clear();
-    dead_ = {};
-}
-
 void ObjectTable::setStack(unsigned tasklet, Program::Stack stack, std::uint32_t users) {
     bounds_[indexOf(stackTag(tasklet))] = {stackTag(tasklet), stack.base, stack.size, users};
 }
 
 Tag ObjectTable::addAnchor(Tag strength, const AddressAnchor& anchor, Span unchecked, std::uint32_t users) {
-    if (kFirstAnchor + anchors_.size() == kFirstPair)
+    if (anchors_.size() == kMostAnchors)
         return 0;
-    const Tag tag = strength | (kFirstAnchor + anchors_.size());
+    const Tag tag = strength | firstEntry_++;
     anchors_.push_back(anchor);
-    bounds_[indexOf(tag)] = boundsFor(tag, unchecked, users);
+    bounds_.push_back(boundsFor(tag, unchecked, users));
     return tag;
+}
+
+std::uint32_t ObjectTable::addEntry() {
+    entries_.emplace_back();
+    bounds_.emplace_back();
+    return bounds_.size() - 1;
 }
 
 Tag ObjectTable::eitherOf(Tag first, Tag second, Address sum) {
@@ -40,14 +37,15 @@ Tag ObjectTable::eitherOf(Tag first, Tag second, Address sum) {
         return first;
     if (first < second)
         std::swap(first, second);
-    if (indexOf(first) >= kFirstPair) {
-        const auto& pair = pairs_[indexOf(first) - kFirstPair];
+    if (indexOf(first) >= firstEntry_) {
+        const auto& pair = entries_[indexOf(first) - firstEntry_].pair;
         return pair[0] == second || pair[1] == second ? first : 0;
     }
     const auto [entry, isNew] = pairTags_.try_emplace(std::uint64_t{first} << 32 | second, 0);
-    if (isNew && kFirstPair + pairs_.size() < kFirstTracked) {
-        entry->second = kWeakTag | (kFirstPair + pairs_.size());
-        pairs_.push_back({first, second});
+    if (isNew && pairs_ < kMostPairs) {
+        entry->second = kWeakTag | addEntry();
+        entries_.back().pair = {first, second};
+        ++pairs_;
         // The quick check can try only one of the two: the one that the first sum points into.
         Bounds likelier = boundsOf(sum - boundsOf(first).begin < boundsOf(first).size ? first : second);
         likelier.tag = entry->second;
@@ -60,26 +58,26 @@ std::array<const AddressAnchor*, 2> ObjectTable::anchorsOf(Tag tag) const {
     const auto anchor = [&](Tag single) { return &anchors_[indexOf(single) - kFirstAnchor]; };
     if (tag == 0 || tag == kLoadedNullTag || (tag & kStrongTag) != 0)
         return {};
-    if (indexOf(tag) < kFirstPair)
+    if (indexOf(tag) < firstEntry_)
         return {anchor(tag), nullptr};
-    const auto& pair = pairs_[indexOf(tag) - kFirstPair];
+    const auto& pair = entries_[indexOf(tag) - firstEntry_].pair;
     return {anchor(pair[0]), anchor(pair[1])};
 }
 
 Tag ObjectTable::create(const Tracked& tracked, Span unchecked, std::uint32_t users) {
     const bool onHeap = tracked.object.kind == Object::Kind::Heap;
     std::deque<std::uint32_t>& dead = dead_[onHeap ? 1 : 0];
-    const bool full = kFirstTracked + tracked_.size() == kEntries;
-    std::uint32_t index = kFirstTracked + tracked_.size();
+    const bool full = entries_.size() - pairs_ == kMostTracked;
+    std::uint32_t index = 0;
     if (dead.size() > (onHeap ? kRememberedBlocks : kRememberedFrames) || (full && !dead.empty())) {
         index = dead.front();
         dead.pop_front();
     } else if (full) {
         return 0;
     } else {
-        tracked_.emplace_back();
+        index = addEntry();
     }
-    Tracked& entry = tracked_[index - kFirstTracked];
+    Tracked& entry = entryOf(index);
     const Tag tag = kStrongTag | (onHeap ? kHeapTag : 0) | ((entry.tag + kGeneration) & kGenerations) | index;
     entry = tracked;
     entry.tag = tag;
@@ -88,8 +86,8 @@ Tag ObjectTable::create(const Tracked& tracked, Span unchecked, std::uint32_t us
 }
 
 const Tracked* ObjectTable::find(Tag tag) const {
-    const std::uint32_t index = indexOf(tag) - kFirstTracked;
-    return index < tracked_.size() && tracked_[index].tag == tag ? &tracked_[index] : nullptr;
+    const std::uint32_t index = indexOf(tag) - firstEntry_;
+    return index < entries_.size() && entries_[index].tracked.tag == tag ? &entries_[index].tracked : nullptr;
 }
 
 void ObjectTable::accountFor(Tag tag) {

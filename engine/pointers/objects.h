@@ -2,7 +2,6 @@
 
 // What the tags of pointers stand for.
 
-#include "base/zeroed_array.h"
 #include "engine/events.h"
 #include "engine/memory/value.h"
 
@@ -44,9 +43,9 @@ class ObjectTable {
 public:
     static constexpr std::uint32_t kEveryone = ~0U;
 
-    void load();
-    std::size_t footprint() const { return bounds_.footprint() + tracked_.size() * sizeof(Tracked); }
+    std::size_t footprint() const { return bounds_.size() * sizeof(Bounds) + entries_.size() * sizeof(Entry); }
 
+    /// They move when a tag is made.
     const Bounds* bounds() const { return bounds_.data(); }
     const Bounds& boundsOf(Tag tag) const { return bounds_[indexOf(tag)]; }
     static constexpr std::uint32_t indexOf(Tag tag) { return tag & 0xffff; }
@@ -56,7 +55,7 @@ public:
     static constexpr bool isStackTag(Tag tag) { return tag > kStrongTag && tag <= stackTag(kMaxTasklets); }
     void setStack(unsigned tasklet, Program::Stack stack, std::uint32_t users);
 
-    /// Accesses by `users` within `unchecked` are ordinary.
+    /// Accesses by `users` within `unchecked` are ordinary. All anchors come before the other tags.
     Tag addAnchor(Tag strength, const AddressAnchor& anchor, Span unchecked, std::uint32_t users);
     /// The tag of the sum of two weakly tagged values, either of which may be a plain integer.
     Tag eitherOf(Tag first, Tag second, Address sum);
@@ -73,16 +72,23 @@ public:
     void kill(Tag tag, Site site);
 
 private:
-    static constexpr std::uint32_t kFirstAnchor = 32, kFirstPair = kFirstAnchor + kIramSlots,
-                                   kFirstTracked = kFirstPair + 4096, kEntries = 65536;
+    static constexpr std::uint32_t kFirstAnchor = 32, kMostAnchors = kIramSlots, kMostPairs = 4096,
+                                   kMostTracked = 65536 - kFirstAnchor - kMostAnchors - kMostPairs;
 
-    Tracked& entryOf(Tag tag) { return tracked_[indexOf(tag) - kFirstTracked]; }
+    /// What a tag that the run has made stands for: one of the two.
+    struct Entry {
+        Tracked tracked;
+        std::array<Tag, 2> pair{};
+    };
 
-    base::ZeroedArray<Bounds, kEntries> bounds_;
+    Tracked& entryOf(Tag tag) { return entries_[indexOf(tag) - firstEntry_].tracked; }
+    std::uint32_t addEntry();
+
+    std::vector<Bounds> bounds_ = std::vector<Bounds>(kFirstAnchor);
     std::vector<AddressAnchor> anchors_;
-    std::vector<std::array<Tag, 2>> pairs_;
+    std::uint32_t firstEntry_ = kFirstAnchor, pairs_ = 0;
+    std::vector<Entry> entries_;
     std::unordered_map<std::uint64_t, Tag> pairTags_;
-    std::vector<Tracked> tracked_;
     /// Dead frames and dead blocks, oldest first. They are remembered a while, to name what a stale pointer meant.
     std::array<std::deque<std::uint32_t>, 2> dead_;
 };

@@ -61,6 +61,8 @@ void endLaunch(Replay& replay, LaunchState outcome, bool waits = true) {
     }
     reportUsage(replay);
     replay.scheduler.endLaunch(outcome);
+    if (outcome == LaunchState::Idle && !replay.scheduler.isDebugged())
+        replay.rest();
 }
 
 } // namespace

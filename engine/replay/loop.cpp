@@ -1,7 +1,8 @@
 // The loop that every instruction goes through, with about 40 processor cycles to spend on each.
 //
-// Tasklets interleave, so the branch on an op's kind predicts badly; everything else is kept free of branches
-// that depend on the data. What a quick path declines is executed in full.
+// Where tasklets interleave, the branch on an op's kind predicts badly; everything else is kept free of branches
+// that depend on the data. Where they do not, slice.cpp takes most steps. What a quick path declines is executed in
+// full.
 
 #include "engine/replay/loop.h"
 
@@ -15,6 +16,7 @@
 #include "engine/replay/foreign.h"
 #include "engine/replay/launch.h"
 #include "engine/replay/quick_paths.h"
+#include "engine/replay/slice.h"
 #include "engine/state_view.h"
 
 namespace dpucheck::engine {
@@ -49,7 +51,7 @@ bool handleStranger(Replay& replay, Tasklet& tasklet, Pc pc, const Step& step) {
     tasklet.pc = pc;
     tasklet.flags ^= step.flips();
     --tasklet.instructions;
-    --replay.counters.executed()[pc];
+    --replay.counters.executed()[replay.code->op(pc).slot];
     const Pc next = tasklet.nextPc();
     if (replay.scheduler.isDebugged() && replay.iram.ops(*replay.code)[next].kind == Op::Kind::Foreign &&
         tasklet.id < static_cast<int>(replay.chip.threads))
@@ -64,51 +66,38 @@ bool handleStranger(Replay& replay, Tasklet& tasklet, Pc pc, const Step& step) {
     return false;
 }
 
-QUICK bool quickGuarded(Replay& replay, Tables tables, Tasklet& tasklet, const Op& op, Pc pc, std::uint64_t result) {
+QUICK bool quickGuarded(Replay& replay, Tasklet& tasklet, const Op& op, Pc pc, std::uint64_t result) {
     const SlotFacts& facts = replay.code->at(pc);
     const Address address = addressOf(tasklet, op);
     const Span access = spanOf(Space::Wram, address, op.size);
-    if ((facts.mayPoll && !replay.looks.isKnownData(tasklet.site(pc))) ||
-        (facts.mayLoadPointer && static_cast<std::uint32_t>(result) == 0))
+    if (!isKnownHarmless(replay, tasklet, op, facts, result))
         return false;
     if (facts.checksParts && !replay.parts.isKnownInside(pc, tasklet.id, address) &&
         (address >= kWramBytes || replay.parts.strayOf(replay, tasklet, pc, *facts.access, access)))
         return false;
-    if (const Tag tag = tasklet.registers[op.left].tag; facts.mayTakeMram &&
-                                                        (facts.isInlinedCopy || (tag != 0 && tag < op.tag)) &&
-                                                        isMramPointer(replay, pc, {tag, op.tag}, access))
+    if (mayTakeMram(tasklet, op, facts) && isMramPointer(replay, pc, {tasklet.registers[op.left].tag, op.tag}, access))
         return false;
-    switch (facts.quickKind) {
-    case Op::Kind::Load: return quickLoad(tables, tasklet, op, pc, result);
-    case Op::Kind::Store: return quickStore(tables, tasklet, op, pc);
-    case Op::Kind::LoadPair: return quickLoadPair(tables, tasklet, op, pc, result);
-    case Op::Kind::StorePair: return quickStorePair(tables, tasklet, op, pc);
-    default: return false;
-    }
+    return quickAccess({replay, tasklet}, tasklet, op, facts, result);
 }
 
 /// Whatever the loop does not do itself. Returns whether the record is to be replayed again.
-QUICK bool executeRarer(Replay& replay, Tables tables, Tasklet& tasklet, const Op& op, Pc pc, const Step& step,
-                        bool isQuick) {
+QUICK bool executeRarer(Replay& replay, Tasklet& tasklet, const Op& op, Pc pc, const Step& step, bool isQuick) {
     const std::uint64_t result = step.result();
+    const bool computesQuickly = isQuick && tasklet.undefinedFlags == 0;
     bool done = true;
     switch (op.kind) {
-    case Op::Kind::ComputePair:
-        done = isQuick && quickCompute(tasklet, op, result);
-        if (done)
-            tasklet.registers[op.destination - 1] = {static_cast<std::uint32_t>(result >> 32)};
-        break;
-    case Op::Kind::Step: done = isQuick && quickStep(tasklet, op, result); break;
-    case Op::Kind::LoadPair: done = isQuick && quickLoadPair(tables, tasklet, op, pc, result); break;
-    case Op::Kind::StorePair: done = isQuick && quickStorePair(tables, tasklet, op, pc); break;
-    case Op::Kind::Guarded: done = isQuick && quickGuarded(replay, tables, tasklet, op, pc, result); break;
+    case Op::Kind::ComputePair: done = computesQuickly && quickComputePair(tasklet, op, result); break;
+    case Op::Kind::Step: done = computesQuickly && quickStep(tasklet, op, result); break;
+    case Op::Kind::LoadPair: done = isQuick && quickLoadPair({replay, tasklet}, tasklet, op, result); break;
+    case Op::Kind::StorePair: done = isQuick && quickStorePair({replay, tasklet}, tasklet, op); break;
+    case Op::Kind::Guarded: done = isQuick && quickGuarded(replay, tasklet, op, pc, result); break;
     case Op::Kind::FrameAddress:
-        if (!isQuick || !quickCompute(tasklet, op, result))
+        if (!computesQuickly || !quickCompute(tasklet, op, result))
             executeInFull(replay, tasklet, pc, step);
         tasklet.registers[op.destination].tag = frameAddressTag(replay, tasklet, pc, result);
         break;
     case Op::Kind::MoveStackPointer:
-        if (!isQuick || !quickCompute(tasklet, op, result))
+        if (!computesQuickly || !quickCompute(tasklet, op, result))
             executeInFull(replay, tasklet, pc, step);
         moveStackPointer(replay, tasklet, pc);
         break;
@@ -126,21 +115,34 @@ QUICK bool executeRarer(Replay& replay, Tables tables, Tasklet& tasklet, const O
     return false;
 }
 
-/// `Observed` is the slower variant that shows each instruction to whatever watches.
-template <bool Observed>
+enum class Pace : std::uint8_t {
+    Observed, ///< Each instruction is shown to whatever watches.
+    ByTurns,
+    BySlices,
+};
+
+template <Pace Chosen>
 const Step* replaySteps(Replay& replay, const Step* step, const Step* end) {
-    const Tables tables{replay.objects.bounds(), replay.wram.cells(), replay.races.reads(), &replay};
+    constexpr bool isObserved = Chosen == Pace::Observed;
     const Op* const ops = replay.iram.ops(*replay.code);
     std::uint64_t* const executed = replay.counters.executed();
-    const bool isQuick = !Observed || !replay.verifier;
+    const bool isQuick = !isObserved || !replay.verifier;
     for (; step != end && step->kind == 0; ++step) {
+        if constexpr (Chosen == Pace::BySlices) {
+            for (Tasklet* next = &replay.tasklets[step->thread()]; ops[next->pc].path != Op::Path::None;) {
+                step = replaySlice(replay, *next, step, end);
+                if (step->thread() == static_cast<std::uint32_t>(next->id))
+                    break;
+                next = &replay.tasklets[step->thread()];
+            }
+        }
         const std::uint32_t flips = step->flips();
         if ((flips & Step::kRepeated) != 0) [[unlikely]]
             continue;
         Tasklet& tasklet = replay.tasklets[flips & Step::kThreadMask];
         const Pc pc = tasklet.pc;
         const Op& op = ops[pc];
-        if constexpr (Observed) {
+        if constexpr (isObserved) {
             replay.moveTo(step);
             if (replay.watcher() != nullptr && op.kind < Op::Kind::Foreign)
                 replay.watcher()->beforeStep(StateView(replay), tasklet, pc, *step, replay.record());
@@ -151,7 +153,7 @@ const Step* replaySteps(Replay& replay, const Step* step, const Step* end) {
             if (replay.tornReads.isFollowing() && op.kind < Op::Kind::Foreign)
                 replay.tornReads.observe(tasklet, replay.code->at(pc).instruction);
             if (replay.loops.isProbing() && op.kind < Op::Kind::Foreign &&
-                replay.loops.observe(replay, tasklet, pc, step->jumps())) {
+                replay.loops.observe(replay, tasklet, op, step->jumps())) {
                 endLoopingLaunch(replay);
                 continue;
             }
@@ -159,29 +161,41 @@ const Step* replaySteps(Replay& replay, const Step* step, const Step* end) {
         tasklet.pc = op.successors[(flips & Step::kJump) != 0 ? 1 : 0];
         tasklet.flags ^= flips;
         ++tasklet.instructions;
-        ++executed[pc];
+        ++executed[op.slot];
 
         if (!isQuick) {
             // All is left to the full paths.
         } else if (op.kind == Op::Kind::Compute) {
-            if (quickCompute(tasklet, op, step->result())) [[likely]]
+            if (tasklet.undefinedFlags == 0 && quickCompute(tasklet, op, step->result())) [[likely]]
                 continue;
         } else if (op.kind == Op::Kind::Load) {
-            if (quickLoad(tables, tasklet, op, pc, step->result())) [[likely]]
+            if (quickLoad({replay, tasklet}, tasklet, op, op.size, step->result())) [[likely]]
                 continue;
         } else if (op.kind == Op::Kind::Store) {
-            if (quickStore(tables, tasklet, op, pc)) [[likely]]
+            if (quickStore({replay, tasklet}, tasklet, op, op.size)) [[likely]]
                 continue;
         } else if (op.kind == Op::Kind::Acquire && quickSpin(replay, tasklet, pc)) {
             continue;
         }
         replay.moveTo(step);
-        if (executeRarer(replay, tables, tasklet, op, pc, *step, isQuick))
+        if (executeRarer(replay, tasklet, op, pc, *step, isQuick))
             --step;
-        else if (!Observed && replay.tornReads.isFollowing()) [[unlikely]]
+        else if (!isObserved && replay.tornReads.isFollowing()) [[unlikely]]
             return step + 1;
     }
     return step;
+}
+
+/// By a sample: the vendor's simulator changes tasklets with each step, unless only one runs.
+bool comeInSlices(std::span<const Step> steps) {
+    constexpr std::size_t kSamples = 8;
+    std::size_t alike = 0;
+    for (std::size_t sample = 0; sample < kSamples && steps.size() > 1; ++sample) {
+        // Unevenly spaced, since slices may all be as long as each other.
+        const Step* pair = &steps[(steps.size() / kSamples * sample + sample * sample) % (steps.size() - 1)];
+        alike += pair[0].thread() == pair[1].thread() ? 1 : 0;
+    }
+    return 2 * alike >= kSamples;
 }
 
 } // namespace
@@ -191,8 +205,9 @@ const Step* replayProgram(Replay& replay, const Step* step, const Step* end) {
         const bool observed = replay.verifier || replay.history || replay.watcher() != nullptr ||
                               replay.loops.isProbing() || replay.tornReads.isFollowing();
         const Step* const pause = step + std::min<std::uint64_t>(end - step, replay.loops.stepsToGo());
-        const Step* const next =
-            observed ? replaySteps<true>(replay, step, pause) : replaySteps<false>(replay, step, pause);
+        const Step* const next = observed                      ? replaySteps<Pace::Observed>(replay, step, pause)
+                                 : comeInSlices({step, pause}) ? replaySteps<Pace::BySlices>(replay, step, pause)
+                                                               : replaySteps<Pace::ByTurns>(replay, step, pause);
         replay.loops.advance(next - step);
         step = next;
     }

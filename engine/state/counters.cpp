@@ -3,8 +3,9 @@
 namespace dpucheck::engine {
 
 void Counters::load(std::span<const Tasklet> threads, std::size_t slots) {
-    executed_.clear();
-    total_ = {.code = std::vector<Usage::AtPc>(slots)};
+    executed_.assign(slots + 1, 0);
+    code_ = base::SparseArray<Usage::AtPc>(slots);
+    total_ = {};
     clearLaunch(threads);
 }
 
@@ -15,14 +16,15 @@ void Counters::startLaunch(std::span<const Tasklet> threads) {
 }
 
 void Counters::countDma(const Tasklet& tasklet, Pc userPc, std::uint32_t bytes) {
-    ++total_.code[userPc].dmas;
-    total_.code[userPc].dmaBytes += bytes;
+    Usage::AtPc& usage = code_.edit(userPc);
+    ++usage.dmas;
+    usage.dmaBytes += bytes;
     ++launch_[tasklet.id].dmas;
     launch_[tasklet.id].dmaBytes += bytes;
 }
 
 void Counters::countCall(Pc entry, std::int64_t stackUsed) {
-    Usage::AtPc& usage = total_.code[entry];
+    Usage::AtPc& usage = code_.edit(entry);
     ++usage.calls;
     usage.stackPeak = std::max<std::int64_t>(usage.stackPeak, stackUsed);
 }
@@ -35,8 +37,9 @@ Usage::OfTasklet Counters::inLaunch(const Tasklet& tasklet) const {
 
 Usage Counters::total(std::span<const Tasklet> threads) const {
     Usage usage = total_;
-    for (std::size_t pc = 0; pc < usage.code.size(); ++pc)
-        usage.code[pc].instructions = executed_[pc];
+    usage.code.reserve(code_.size());
+    for (std::size_t pc = 0; pc < code_.size(); ++pc)
+        usage.code.emplace_back(code_[pc]).instructions = executed_[pc];
     addLaunch(usage, threads);
     return usage;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/sparse_array.h"
 #include "engine/state/tasklet.h"
 
 namespace dpucheck::engine {
@@ -10,9 +11,9 @@ public:
     void load(std::span<const Tasklet> threads, std::size_t slots);
     void startLaunch(std::span<const Tasklet> threads);
 
-    /// By pc, up to kParked; the replay loop counts in place.
+    /// By Op::slot; the replay loop counts in place.
     std::uint64_t* executed() { return executed_.data(); }
-    const std::uint64_t* executed() const { return executed_.data(); }
+    std::uint64_t executedAt(Pc pc) const { return pc < code_.size() ? executed_[pc] : 0; }
     void countDma(const Tasklet& tasklet, Pc userPc, std::uint32_t bytes);
     /// `stackUsed` includes the new frame.
     void countCall(Pc entry, std::int64_t stackUsed);
@@ -30,8 +31,9 @@ private:
     void addLaunch(Usage& usage, std::span<const Tasklet> threads) const;
     void clearLaunch(std::span<const Tasklet> threads);
 
-    base::ZeroedArray<std::uint64_t, kParked + 1> executed_;
-    Usage total_;                                       ///< Its tasklets lack the current launch.
+    std::vector<std::uint64_t> executed_;
+    base::SparseArray<Usage::AtPc> code_;               ///< Without those.
+    Usage total_;                                       ///< Without the code. Its tasklets lack the current launch.
     std::array<Usage::OfTasklet, kMaxTasklets> launch_; ///< `instructions` is the count at its start.
 };
 

@@ -16,10 +16,10 @@ MachineState::MachineState(const Chip& sizes, const ReplayOptions& options) : ch
         history.emplace(options.history);
 }
 
-void MachineState::load(const Program& program, const SourceEvidence& evidence,
-                        std::span<const OwnAllocator> allocators, Observer& observer) {
-    objects.load();
-    code = std::make_shared<const Code>(program, evidence, iram.words(), allocators, objects, observer);
+void MachineState::load(std::shared_ptr<const Code> loaded) {
+    code = std::move(loaded);
+    const Program& program = code->program();
+    objects = code->initialObjects();
     iram.load();
     scheduler.load();
     contexts.load(*code);
@@ -39,6 +39,8 @@ void MachineState::load(const Program& program, const SourceEvidence& evidence,
     counters.load(threads(), code->size());
     for (Tasklet& tasklet : threads()) {
         tasklet.park();
+        for (Value& value : tasklet.registers)
+            value.tag = 0;
         tasklet.stack = program.stacks.at(tasklet.id);
         objects.setStack(tasklet.id, tasklet.stack, code->wanted().stackAccess ? 0 : tasklet.bit);
     }
@@ -77,8 +79,14 @@ void MachineState::boot(Tasklet& tasklet) {
     scheduler.run(tasklet);
 }
 
+void MachineState::rest() {
+    races.forgetReads();
+    fetches.clear();
+    loops.rest();
+}
+
 std::size_t MachineState::footprint() const {
-    constexpr std::size_t kSmallParts = 512 << 10;
+    constexpr std::size_t kSmallParts = 256 << 10;
     return sizeof *this + kSmallParts + contexts.footprint() + objects.footprint() + wram.footprint() +
            mram.footprint() + ledger.footprint() + origins.footprint() + races.footprint() +
            (contents ? contents->footprint() : 0);
@@ -101,7 +109,7 @@ void MachineState::forgetOrdering() {
     versions.forgetOrdering();
     lockOrders.startLaunch();
     barriers.forgetOrdering();
-    races.forgetOrdering();
+    races.forgetReads();
     fetches.clear();
 }
 

@@ -36,12 +36,12 @@ namespace dpucheck::engine {
 struct MachineState {
     MachineState(const Chip& sizes, const ReplayOptions& options);
 
-    /// `observer` is asked which ordinary events it wants.
-    void load(const Program& program, const SourceEvidence& evidence, std::span<const OwnAllocator> allocators,
-              Observer& observer);
+    void load(std::shared_ptr<const Code> loaded);
     /// All that went before is ordered before the launch. No tasklet runs yet.
     void startLaunch();
     void boot(Tasklet& tasklet);
+    /// No tasklet runs before the next launch, so what only a launch needs can make room for another DPU's.
+    void rest();
     /// Tasklet::tick, which starts all clocks afresh before one would overflow.
     void tick(Tasklet& tasklet) {
         tasklet.tick();

@@ -1,13 +1,10 @@
 #include "engine/state/tasklet.h"
 
-#include "engine/ordering/races.h"
-
 namespace dpucheck::engine {
 
 void Tasklet::setUp(std::uint32_t number) {
     id = static_cast<int>(number);
     bit = 1U << number;
-    firstRead = Races::firstReadOf(number % kMaxTasklets);
     std::uint8_t index = kZeroRegister;
     for (const std::uint32_t constant : {0U, 1U, ~0U, 1U << 31, number, 2 * number, 4 * number, 8 * number})
         registers[index++].bits = constant;

@@ -33,7 +33,6 @@ struct Tasklet {
     std::uint32_t bit = 0; ///< 1 << id.
     Site context = 0;      ///< The site of pc 0 in the current context.
     Epoch epoch = 0;
-    std::uint32_t firstRead = 0; ///< Where its stamps begin in Races::reads.
     std::uint64_t instructions = 0;
     Clock clock;
 

@@ -37,7 +37,12 @@ public:
     Vocabulary(const engine::Program& program, std::string dpu, DisplayPath displayPath);
 
     const engine::Program& program() const { return program_; }
-    const std::string& dpu() const { return dpu_; }
+    const std::string& dpu() const {
+        hasNamedDpu_ = true;
+        return dpu_;
+    }
+    /// If not, all that was worked out from it holds for any DPU.
+    bool hasNamedDpu() const { return hasNamedDpu_; }
     /// Relative to the project; "" if the point is unknown.
     std::string_view fileOf(const engine::SourcePoint& point) const;
     const Names& files() const;
@@ -51,6 +56,7 @@ private:
     const engine::Program& program_;
     std::string dpu_;
     DisplayPath displayPath_;
+    mutable bool hasNamedDpu_ = false;
     mutable std::map<std::uint32_t, std::string> paths_;
     mutable Names files_;
     mutable Names functions_;

@@ -22,6 +22,8 @@ Docket::Docket(const Config& config, const Vocabulary& vocabulary, bool prune) :
     for (const std::string_view file : config.overrides.empty() ? Names{""} : vocabulary.files())
         if (const Selection overrides = overridesOf(file); !checks_.contains(overrides))
             checks_.emplace(overrides, listChecks(overrides, vocabulary, prune));
+    for (const Trigger* trigger : triggers())
+        events_ |= eventSet(trigger->event);
 }
 
 const std::vector<Check>& Docket::checksIn(std::string_view file) const {

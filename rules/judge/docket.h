@@ -25,6 +25,8 @@ public:
     const std::vector<Check>& checksIn(std::string_view file) const;
     /// Those of all files.
     std::vector<const Trigger*> triggers() const;
+    /// Those that some check is about.
+    EventSet events() const { return events_; }
 
 private:
     using Selection = std::vector<const Override*>;
@@ -33,6 +35,7 @@ private:
     std::vector<Check> listChecks(const Selection& overrides, const Vocabulary& vocabulary, bool prune);
 
     const Config& config_;
+    EventSet events_ = 0;
     std::deque<Rule> overridden_;
     std::map<Selection, std::vector<Check>> checks_;
 };

@@ -24,16 +24,16 @@ bool matches(const Trigger& trigger, const Facts& facts) {
 
 /// What is worked out once for a loaded program.
 struct JudgedProgram {
-    JudgedProgram(const Config& config, Vocabulary names, bool gated)
-        : vocabulary(std::move(names)), docket(config, vocabulary, gated), gate(vocabulary, docket.triggers()) {
-        for (const Trigger* trigger : docket.triggers())
-            events |= eventSet(trigger->event);
-    }
+    JudgedProgram(const Config& config, Vocabulary names, bool gated, std::shared_ptr<const Docket> known)
+        : vocabulary(std::move(names)),
+          docket(known ? std::move(known) : std::make_shared<const Docket>(config, vocabulary, gated)) {}
+
+    /// A machine that is given another's code asks nothing.
+    const Gate& gate() { return madeGate ? *madeGate : madeGate.emplace(vocabulary, docket->triggers()); }
 
     Vocabulary vocabulary;
-    Docket docket;
-    Gate gate;
-    EventSet events = 0; ///< Those that some check is about.
+    std::shared_ptr<const Docket> docket;
+    std::optional<Gate> madeGate;
     std::unordered_map<engine::Site, SiteRecord> sites;
 };
 
@@ -45,20 +45,24 @@ struct Judge::State {
     std::unique_ptr<JudgedProgram> current;
     std::vector<const Check*> matching;
     HostTrail host;
+    std::shared_ptr<const Docket> nextDocket;
 
     SiteRecord& recordOf(engine::Site site, const Scene& scene) const {
         if (const auto found = current->sites.find(site); found != current->sites.end())
             return found->second;
         if (current->sites.size() == kMostSites)
             current->sites.clear();
-        SiteRecord record{SiteFacts(current->vocabulary, scene.callStack(site)), {}, {}};
-        for (const Check& check : current->docket.checksIn(record.facts.file)) {
-            Assumption here(current->vocabulary, check.trigger->event, false);
-            here.site = &record.facts;
-            if (!gated || mayMatch(*check.trigger, here))
+        return current->sites.emplace(site, SiteRecord{SiteFacts(current->vocabulary, scene.callStack(site))})
+            .first->second;
+    }
+
+    void sift(SiteRecord& record, engine::EventKind kind) const {
+        Assumption here(current->vocabulary, kind, false);
+        here.site = &record.facts;
+        for (const Check& check : current->docket->checksIn(record.facts.file))
+            if (check.trigger->event == kind && (!gated || mayMatch(*check.trigger, here)))
                 record.checks.push_back(&check);
-        }
-        return current->sites.emplace(site, std::move(record)).first->second;
+        record.sifted |= eventSet(kind);
     }
 };
 
@@ -69,13 +73,18 @@ Judge::Judge(const Config& config, std::string dpu, DisplayPath displayPath, Gat
 
 Judge::~Judge() = default;
 
-void Judge::use(const Config& config) {
+void Judge::use(const Config& config, std::shared_ptr<const Docket> known) {
+    state_->nextDocket = std::move(known);
     std::list<Tally>& tallies = state_->tallies;
-    const auto known = std::ranges::find_if(tallies, [&](const Tally& tally) { return &tally.config() == &config; });
-    if (known == tallies.end())
+    const auto found = std::ranges::find_if(tallies, [&](const Tally& tally) { return &tally.config() == &config; });
+    if (found == tallies.end())
         tallies.emplace_back(config);
     else
-        tallies.splice(tallies.end(), tallies, known);
+        tallies.splice(tallies.end(), tallies, found);
+}
+
+std::shared_ptr<const Docket> Judge::commonDocket() const {
+    return state_->current->vocabulary.hasNamedDpu() ? nullptr : state_->current->docket;
 }
 
 std::vector<Hit> Judge::hits() const {
@@ -108,8 +117,10 @@ void Judge::programLoaded(const engine::Program& program) {
     if (state_->current && &state_->current->vocabulary.program() == &program)
         state_->current->sites.clear();
     else
-        state_->current = std::make_unique<JudgedProgram>(
-            state_->tallies.back().config(), Vocabulary(program, state_->dpu, state_->displayPath), state_->gated);
+        state_->current = std::make_unique<JudgedProgram>(state_->tallies.back().config(),
+                                                          Vocabulary(program, state_->dpu, state_->displayPath),
+                                                          state_->gated, state_->nextDocket);
+    state_->nextDocket = nullptr;
 }
 
 void Judge::launchStarted() {
@@ -118,9 +129,11 @@ void Judge::launchStarted() {
 
 void Judge::judge(const engine::Event& event, const Scene& scene) {
     State& state = *state_;
-    if (!state.current || (state.current->events & eventSet(event.kind)) == 0)
+    if (!state.current || (state.current->docket->events() & eventSet(event.kind)) == 0)
         return;
     SiteRecord& site = state.recordOf(event.site, scene);
+    if ((site.sifted & eventSet(event.kind)) == 0)
+        state.sift(site, event.kind);
     const Facts facts{event, scene, state.current->vocabulary, site.facts, &state.host};
     state.matching.clear();
     for (const Check* check : site.checks)
@@ -149,19 +162,19 @@ void Judge::deliver(const engine::Event& event, const engine::Inspector& inspect
 }
 
 bool Judge::wantsAccessesAt(dpu::Pc pc, bool write, std::uint32_t size) {
-    return !state_->gated || state_->current->gate.wantsAccessesAt(pc, write, size);
+    return !state_->gated || state_->current->gate().wantsAccessesAt(pc, write, size);
 }
 
 bool Judge::wantsAccessesTo(engine::Object::Kind kind, const engine::Global* global) {
-    return !state_->gated || state_->current->gate.wantsAccessesTo(kind, global);
+    return !state_->gated || state_->current->gate().wantsAccessesTo(kind, global);
 }
 
 bool Judge::wantsOrdinary(engine::EventKind kind) {
-    return !state_->gated || state_->current->gate.wantsOrdinary(kind);
+    return !state_->gated || state_->current->gate().wantsOrdinary(kind);
 }
 
 bool Judge::wantsOrdinaryStack(int tasklet, std::uint32_t capacity) {
-    return !state_->gated || state_->current->gate.wantsOrdinaryStack(tasklet, capacity);
+    return !state_->gated || state_->current->gate().wantsOrdinaryStack(tasklet, capacity);
 }
 
 } // namespace dpucheck::rules

@@ -4,6 +4,7 @@
 
 namespace dpucheck::rules {
 
+class Docket;
 class HostTrail;
 class Scene;
 
@@ -25,8 +26,10 @@ public:
     /// As in a Report.
     std::set<std::string> hiders() const;
     HostTrail& host();
-    /// For the programs that are loaded from now on.
-    void use(const Config& config);
+    /// For the programs that are loaded from now on. `known` is another judge's docket for the next of them.
+    void use(const Config& config, std::shared_ptr<const Docket> known = nullptr);
+    /// That of the program just loaded, if the judges of all DPUs would make the same one and want the same events.
+    std::shared_ptr<const Docket> commonDocket() const;
     /// `deliver`, without a replay.
     void judge(const engine::Event& event, const Scene& scene);
 

@@ -198,7 +198,7 @@ void Tally::closeInstruction() {
 
 void Tally::startLaunch() {
     closeInstruction();
-    std::ranges::fill(marks_, RuleMarks());
+    marks_.clear();
 }
 
 std::vector<Hit> Tally::hits() const {

@@ -20,14 +20,15 @@ struct SiteRecord {
     };
 
     SiteFacts facts;
-    std::vector<const Check*> checks; ///< Those that can match here.
+    EventSet sifted = 0;              ///< The events that have happened here,
+    std::vector<const Check*> checks; ///< and the checks of those that can match here.
     std::vector<Shortcut> shortcuts;
 };
 
 /// Turns matches into hits: drops those that are hidden or outranked, and merges the rest.
 class Tally {
 public:
-    explicit Tally(const Config& config) : config_(config), marks_(config.rules.size()) {}
+    explicit Tally(const Config& config) : config_(config) {}
 
     const Config& config() const { return config_; }
     /// Takes all the checks that match one event.
@@ -82,7 +83,7 @@ private:
     std::vector<Hit> hits_; ///< One whose every match was outranked has a count of 0.
     std::map<Key, std::size_t> indices_;
     const Config& config_;
-    std::vector<RuleMarks> marks_;
+    std::map<std::size_t, RuleMarks> marks_; ///< By rule.
     std::uint64_t record_ = 0;
     std::size_t revision_ = 0;
     std::vector<Pending> pending_;

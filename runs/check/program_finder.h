@@ -4,6 +4,7 @@
 #include "check/check.h"
 #include "check/executable.h"
 #include "check/kept_run.h"
+#include "check/recent_loads.h"
 
 #include <map>
 #include <mutex>
@@ -22,6 +23,7 @@ public:
     const adapters::ProjectFiles& project() const { return project_; }
     const adapters::SourceTree& sources() const { return tree_; }
     NearestConfigs& configs() { return configs_; }
+    RecentLoads& loads() { return loads_; }
     /// These two are as on Checker.
     void offer(const std::string& path, base::MemoryFile copy);
     std::vector<std::filesystem::path> likelyPrograms();
@@ -71,6 +73,7 @@ private:
     /// By the trace's folder, its run, the recorded path and the code.
     std::map<std::tuple<std::filesystem::path, const KeptRun*, std::string, std::vector<std::uint64_t>>, Result>
         results_;
+    RecentLoads loads_;
 };
 
 } // namespace dpucheck::check

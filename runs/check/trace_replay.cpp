@@ -187,8 +187,7 @@ void TraceReplay::load(const adapters::LoadedCode& code) {
             if (isNew && executable.program->isInlined(function))
                 problems_.insert(problem::inlinedAllocator(finder_.project().display(executable.path), function));
     unload();
-    judge_.use(*executable.config);
-    machine_->load(*executable.program, executable.evidence, executable.config->allocators);
+    finder_.loads().load(executable, *machine_, judge_);
     loaded_ = &executable;
 }
 

@@ -99,3 +99,17 @@ TEST_CASE("a copy of the state at any record finishes with the same report") {
 }
 
 } // namespace dpucheck::test
+
+TEST_CASE("a machine takes known code only if it has the same words") {
+    const rules::Config config;
+    Recording recording(TEST_DATA "/ring", "trace-0000-00.xz");
+    rules::Judge judge = Recording::judgeOf(config);
+    recording.start(judge).feed(recording.bytes());
+    engine::Machine& machine = recording.machine();
+    const engine::Program& program = *recording.program();
+    const engine::SourceEvidence evidence;
+    const auto known = machine.load(program, evidence, {});
+    CHECK(machine.load(program, evidence, {}, known) == known);
+    machine.writeIram(1, program.code[1].word ^ 1, true);
+    CHECK(machine.load(program, evidence, {}, known) != known);
+}
