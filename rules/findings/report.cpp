@@ -215,6 +215,10 @@ void Report::absorb(Report other) {
     hiders.merge(other.hiders);
     std::ranges::move(other.excused, std::back_inserter(excused));
     std::ranges::sort(problems);
+    if (profile.functions.empty() && profile.files.empty()) {
+        profile.functions.swap(other.profile.functions);
+        profile.files.swap(other.profile.files);
+    }
     profile.absorb(other.profile);
     reopen(*this);
     for (std::vector<Finding>* list : {&other.findings, &other.belowMinCount, &other.silenced})

@@ -1,5 +1,7 @@
 #include "check/executable.h"
 
+#include "check/profiling.h"
+
 namespace dpucheck::check {
 namespace {
 
@@ -30,6 +32,13 @@ std::string Executable::nameInConfig(const std::string& name) const {
     if (name.empty() || config->folder == project.root())
         return name;
     return adapters::ProjectFiles(config->folder).display(project.root() / name);
+}
+
+const Profiler& Executable::profiler() const {
+    const std::lock_guard lock(mutex_);
+    if (!profiler_)
+        profiler_ = std::make_shared<const Profiler>(*this);
+    return *profiler_;
 }
 
 } // namespace dpucheck::check

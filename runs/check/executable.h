@@ -3,7 +3,11 @@
 #include "adapters/source/program_sources.h"
 #include "check/nearest_configs.h"
 
+#include <mutex>
+
 namespace dpucheck::check {
+
+class Profiler;
 
 /// A program with its sources, and the config that judges it.
 struct Executable {
@@ -13,6 +17,8 @@ struct Executable {
 
     /// How that config names a file that reports call `name`.
     std::string nameInConfig(const std::string& name) const;
+    /// Made on first use. Thread-safe.
+    const Profiler& profiler() const;
 
     const adapters::ProjectFiles& project;
     std::filesystem::path path;
@@ -20,6 +26,10 @@ struct Executable {
     adapters::ProgramSources sources;
     engine::SourceEvidence evidence;
     std::shared_ptr<const rules::Config> config;
+
+private:
+    mutable std::mutex mutex_;
+    mutable std::shared_ptr<const Profiler> profiler_;
 };
 
 } // namespace dpucheck::check

@@ -207,7 +207,7 @@ void TraceReplay::noteWhatRan() {
 }
 
 rules::Profile TraceReplay::profileOfLoaded() const {
-    return loaded_ && options_.profile ? profileOf(*loaded_, *machine_, dpuNameOf(trace_), skippedSpins_)
+    return loaded_ && options_.profile ? Profiler::profileOf(*loaded_, *machine_, dpuNameOf(trace_), skippedSpins_)
                                        : rules::Profile{};
 }
 
