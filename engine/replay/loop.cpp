@@ -70,14 +70,19 @@ QUICK bool quickGuarded(Replay& replay, Tasklet& tasklet, const Op& op, Pc pc, s
     const SlotFacts& facts = replay.code->at(pc);
     const Address address = addressOf(tasklet, op);
     const Span access = spanOf(Space::Wram, address, op.size);
-    if (!isKnownHarmless(replay, tasklet, op, facts, result))
+    if (mayPoll(replay, tasklet, op, facts))
         return false;
     if (facts.checksParts && !replay.parts.isKnownInside(pc, tasklet.id, address) &&
         (address >= kWramBytes || replay.parts.strayOf(replay, tasklet, pc, *facts.access, access)))
         return false;
     if (mayTakeMram(tasklet, op, facts) && isMramPointer(replay, pc, {tasklet.registers[op.left].tag, op.tag}, access))
         return false;
-    return quickAccess({replay, tasklet}, tasklet, op, facts, result);
+    if (!quickAccess({replay, tasklet}, tasklet, op, facts, result))
+        return false;
+    if (Tag& tag = tasklet.registers[op.destination].tag;
+        mayLoadNull(facts, result) && isNullPointer(replay, pc, address, tag))
+        tag = kLoadedNullTag;
+    return true;
 }
 
 /// Whatever the loop does not do itself. Returns whether the record is to be replayed again.
@@ -115,6 +120,23 @@ QUICK bool executeRarer(Replay& replay, Tasklet& tasklet, const Op& op, Pc pc, c
     return false;
 }
 
+/// Whether something wants to see every step of the run.
+bool hasFollower(const Replay& replay) {
+    return replay.verifier || replay.history || replay.watcher() != nullptr;
+}
+
+void showStep(Replay& replay, Tasklet& tasklet, Pc pc, const Step* step) {
+    replay.moveTo(step);
+    if (replay.watcher() != nullptr)
+        replay.watcher()->beforeStep(StateView(replay), tasklet, pc, *step, replay.record());
+    if (replay.verifier)
+        replay.verifier->observe(replay, tasklet, pc, step->result());
+    if (replay.history)
+        replay.history->observe(replay, tasklet, pc, step->result());
+    if (replay.tornReads.isFollowing())
+        replay.tornReads.observe(tasklet, replay.code->at(pc).instruction);
+}
+
 enum class Pace : std::uint8_t {
     Observed, ///< Each instruction is shown to whatever watches.
     ByTurns,
@@ -126,7 +148,7 @@ const Step* replaySteps(Replay& replay, const Step* step, const Step* end) {
     constexpr bool isObserved = Chosen == Pace::Observed;
     const Op* const ops = replay.iram.ops(*replay.code);
     std::uint64_t* const executed = replay.counters.executed();
-    const bool isQuick = !isObserved || !replay.verifier;
+    const bool isQuick = !isObserved || !replay.verifier, isFollowed = isObserved && hasFollower(replay);
     for (; step != end && step->kind == 0; ++step) {
         if constexpr (Chosen == Pace::BySlices) {
             for (Tasklet* next = &replay.tasklets[step->thread()]; ops[next->pc].path != Op::Path::None;) {
@@ -142,18 +164,11 @@ const Step* replaySteps(Replay& replay, const Step* step, const Step* end) {
         Tasklet& tasklet = replay.tasklets[flips & Step::kThreadMask];
         const Pc pc = tasklet.pc;
         const Op& op = ops[pc];
-        if constexpr (isObserved) {
-            replay.moveTo(step);
-            if (replay.watcher() != nullptr && op.kind < Op::Kind::Foreign)
-                replay.watcher()->beforeStep(StateView(replay), tasklet, pc, *step, replay.record());
-            if (replay.verifier && op.kind < Op::Kind::Foreign)
-                replay.verifier->observe(replay, tasklet, pc, step->result());
-            if (replay.history && op.kind < Op::Kind::Foreign)
-                replay.history->observe(replay, tasklet, pc, step->result());
-            if (replay.tornReads.isFollowing() && op.kind < Op::Kind::Foreign)
-                replay.tornReads.observe(tasklet, replay.code->at(pc).instruction);
-            if (replay.loops.isProbing() && op.kind < Op::Kind::Foreign &&
-                replay.loops.observe(replay, tasklet, op, step->jumps())) {
+        if (isObserved && op.kind < Op::Kind::Foreign) {
+            if (isFollowed || replay.tornReads.isFollowing()) [[unlikely]]
+                showStep(replay, tasklet, pc, step);
+            if (replay.loops.isProbing() && replay.loops.observe(replay, tasklet, op, step->jumps())) {
+                replay.moveTo(step);
                 endLoopingLaunch(replay);
                 continue;
             }
@@ -202,8 +217,7 @@ bool comeInSlices(std::span<const Step> steps) {
 
 const Step* replayProgram(Replay& replay, const Step* step, const Step* end) {
     while (step != end && step->kind == 0) {
-        const bool observed = replay.verifier || replay.history || replay.watcher() != nullptr ||
-                              replay.loops.isProbing() || replay.tornReads.isFollowing();
+        const bool observed = hasFollower(replay) || replay.loops.isProbing() || replay.tornReads.isFollowing();
         const Step* const pause = step + std::min<std::uint64_t>(end - step, replay.loops.stepsToGo());
         const Step* const next = observed                      ? replaySteps<Pace::Observed>(replay, step, pause)
                                  : comeInSlices({step, pause}) ? replaySteps<Pace::BySlices>(replay, step, pause)

@@ -220,10 +220,12 @@ QUICK bool quickStorePair(const Tables& tables, Tasklet& tasklet, const Op& op) 
     return true;
 }
 
-/// Whether a Guarded op's facts leave this access ordinary, with no more than a look at what earlier ones have shown.
-QUICK bool isKnownHarmless(const MachineState& state, const Tasklet& tasklet, const Op& op, const SlotFacts& facts,
-                           std::uint32_t result) {
-    return (!facts.mayPoll || state.looks.isKnownData(tasklet.site(op.slot))) && (!facts.mayLoadPointer || result != 0);
+QUICK bool mayPoll(const MachineState& state, const Tasklet& tasklet, const Op& op, const SlotFacts& facts) {
+    return facts.mayPoll && !state.looks.isKnownData(tasklet.site(op.slot));
+}
+
+QUICK bool mayLoadNull(const SlotFacts& facts, std::uint32_t result) {
+    return facts.mayLoadPointer && result == 0;
 }
 
 QUICK bool mayTakeMram(const Tasklet& tasklet, const Op& op, const SlotFacts& facts) {

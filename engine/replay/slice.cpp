@@ -37,7 +37,7 @@ using Link = const Step*(Chain& chain, Tasklet& tasklet, const Op* op, const Ste
 QUICK bool quickKnownGuarded(const Tables& tables, Tasklet& tasklet, const Op& op, std::uint64_t result) {
     const MachineState& state = *tables.state;
     const SlotFacts& facts = state.code->at(op.slot);
-    return isKnownHarmless(state, tasklet, op, facts, result) && !mayTakeMram(tasklet, op, facts) &&
+    return !mayPoll(state, tasklet, op, facts) && !mayLoadNull(facts, result) && !mayTakeMram(tasklet, op, facts) &&
            (!facts.checksParts || state.parts.isKnownInside(op.slot, tasklet.id, addressOf(tasklet, op))) &&
            quickAccess(tables, tasklet, op, facts, result);
 }
