@@ -102,14 +102,14 @@ def test_a_source_that_has_only_lost_its_comments_still_counts(dpucheck, project
     assert places(parsed) == before and [problem["kind"] for problem in parsed["problems"]] == ["note"]
 
 
-def test_such_a_source_counts_in_a_kept_run_too_though_a_line_was_changed(dpucheck, project, recorder):
-    folder = project("clean-vector-add", "O0")
+def test_a_kept_run_knows_which_lines_of_such_a_source_were_changed(dpucheck, project, recorder):
+    folder = project("clean-matrix-2d", "O0")
     text = (folder / "main.c").read_text()
     (folder / "commands").write_text(text)
-    (folder / "main.c").write_text(text.split("\n", 3)[3].replace("        into[i] += from", "into[i]+=from"))
-    live = report(dpucheck, folder, "--keep-traces", "kept", "--", recorder, "O0/program.elf", "commands", status=0)
-    assert [problem["kind"] for problem in live["problems"]] == ["note"]
-    assert report(dpucheck, folder, "kept", status=0)["problems"] == live["problems"]
+    (folder / "main.c").write_text(text.split("\n", 3)[3].replace("    return 0;", "return 0;"))
+    live = report(dpucheck, folder, "--keep-traces", "kept", "--", recorder, "O0/program.elf", "commands", status=2)
+    assert "lines have changed" in live["problems"][0]["message"]
+    assert report(dpucheck, folder, "kept", status=2)["problems"] == live["problems"]
 
 
 @pytest.mark.parametrize("case, found", [("clean-dma-length-masked-up", set()),
