@@ -64,8 +64,7 @@ Sources sourcesFor(RunSetting& setting, const SourceContext& context, const Sche
         sources.push_back(
             std::make_unique<BuiltinSource>(context, setting.programs, schedule, choice == SimulatorChoice::Builtin));
     if (choice == SimulatorChoice::Vendor || (choice == SimulatorChoice::Auto && !setting.command.isLauncher))
-        sources.push_back(std::make_unique<VendorSource>(context, choice == SimulatorChoice::Vendor ||
-                                                                      !environmentValue("UPMEM_HOME").empty()));
+        sources.push_back(std::make_unique<VendorSource>(context, choice == SimulatorChoice::Vendor));
     return sources;
 }
 

@@ -1,8 +1,39 @@
 #include "simulator/dpu/mram.h"
 
 #include <cstring>
+#include <mutex>
 
 namespace dpucheck::simulator {
+namespace {
+
+/// One thread receives a page and another replaces it by a copy, and malloc would not let the second reuse the memory.
+class SparePages {
+public:
+    Mram::Page* take() {
+        const std::lock_guard lock(mutex_);
+        return count_ == 0 ? new Mram::Page : pages_.at(--count_);
+    }
+    void give(Mram::Page* page) {
+        const std::lock_guard lock(mutex_);
+        if (count_ == pages_.size())
+            delete page;
+        else
+            pages_.at(count_++) = page;
+    }
+
+private:
+    std::mutex mutex_;
+    std::array<Mram::Page*, 64> pages_{};
+    std::size_t count_ = 0;
+};
+
+SparePages sparePages;
+
+} // namespace
+
+std::shared_ptr<Mram::Page> Mram::newPage() {
+    return {sparePages.take(), [](Page* page) { sparePages.give(page); }};
+}
 
 std::span<const std::byte> Mram::view(dpu::Address address, std::size_t size) const {
     static const Page kZeros{};
@@ -30,7 +61,8 @@ void Mram::write(dpu::Address address, std::span<const std::byte> bytes) {
         const std::size_t offset = address % kPageBytes, size = std::min(bytes.size(), kPageBytes - offset);
         Slot& slot = slotAt(address);
         if (slot.own == nullptr || slot.page.use_count() != 1) {
-            const auto page = slot.page ? std::make_shared<Page>(*slot.page) : std::make_shared<Page>();
+            const std::shared_ptr<Page> page = newPage();
+            read(address - offset, *page);
             slot = {page, page.get()};
         }
         std::memcpy(slot.own->data() + offset, bytes.data(), size);

@@ -16,6 +16,9 @@ public:
     static constexpr std::size_t kPageBytes = std::size_t{16} * 1024;
     using Page = std::array<std::byte, kPageBytes>;
 
+    /// With any bytes. Its memory is given back with its last owner, whatever weak pointers there are.
+    static std::shared_ptr<Page> newPage();
+
     /// The first of so many bytes: those on one page.
     std::span<const std::byte> view(dpu::Address address, std::size_t size) const;
     void read(dpu::Address address, std::span<std::byte> into) const;

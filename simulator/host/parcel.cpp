@@ -20,8 +20,7 @@ std::shared_ptr<const Mram::Page> PagePool::share(std::shared_ptr<const Mram::Pa
 Parcel::Parcel(const dpu::Span& target, const std::function<void(std::span<std::byte>)>& fill, PagePool* pool)
     : span(target) {
     for (auto at = static_cast<std::size_t>(span.begin), end = static_cast<std::size_t>(span.end); at < end;) {
-        // Not make_shared, whose memory would last as long as the pool's entry.
-        std::unique_ptr<Mram::Page> page = std::make_unique_for_overwrite<Mram::Page>();
+        std::shared_ptr<Mram::Page> page = Mram::newPage();
         const std::span bytes(page->data(), std::min(end - at, Mram::kPageBytes - at % Mram::kPageBytes));
         fill(bytes);
         Piece& piece = pieces.emplace_back(Piece{std::move(page), bytes.size(), base::digestOfBytes(bytes)});

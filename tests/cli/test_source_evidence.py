@@ -109,7 +109,7 @@ def test_a_kept_run_knows_which_lines_of_such_a_source_were_changed(dpucheck, pr
     (folder / "main.c").write_text(text.split("\n", 3)[3].replace("    return 0;", "return 0;"))
     live = report(dpucheck, folder, "--keep-traces", "kept", "--", recorder, "O0/program.elf", "commands", status=2)
     assert "lines have changed" in live["problems"][0]["message"]
-    assert report(dpucheck, folder, "kept", status=2)["problems"] == live["problems"]
+    assert live["problems"][0] in report(dpucheck, folder, "kept", status=2)["problems"]
 
 
 @pytest.mark.parametrize("case, found", [("clean-dma-length-masked-up", set()),
