@@ -2,7 +2,7 @@
 
 #include "adapters/report/json_reader.h"
 #include "adapters/run_record.h"
-#include "adapters/trace/host_calls.h"
+#include "adapters/trace/host_json.h"
 #include "base/error.h"
 
 namespace dpucheck::adapters {
@@ -17,10 +17,7 @@ HostJson judgeOf(const rules::Config& config) {
 std::string textOfKeptReport(const rules::Report& report, const rules::Config& config) {
     HostJson json = jsonOfReport(report);
     json["problems"] = jsonOfProblems(report.problems);
-    return textOf(HostJson{{"judge", judgeOf(config)},
-                           {"report", std::move(json)},
-                           {"hiders", report.hiders},
-                           {"time", jsonWithTimeline(report.profile.time)}});
+    return textOf(HostJson{{"judge", judgeOf(config)}, {"report", std::move(json)}, {"hiders", report.hiders}});
 }
 
 std::optional<rules::Report> readKeptReport(std::string_view text, const rules::Config& config) try {
@@ -29,7 +26,6 @@ std::optional<rules::Report> readKeptReport(std::string_view text, const rules::
         return std::nullopt;
     rules::Report report = readJsonReport(json.at("report"));
     json.at("hiders").get_to(report.hiders);
-    report.profile.time = timeIn(json.at("time"));
     report.isTimed = !report.profile.time.empty();
     return report;
 } catch (const HostJson::exception&) {

@@ -1,6 +1,6 @@
 #pragma once
 
-// The report of a kept run, with what an editor needs beyond a JSON report.
+// The report of a kept run, with what an editor needs beyond a JSON report. The timeline is with the host's calls.
 
 #include "rules/config/config.h"
 #include "rules/findings/report.h"

@@ -88,7 +88,7 @@ void RepeatedTrace::carryOut(const script::IramWrite& write) {
 
 void RepeatedTrace::carryOut(const script::Stretch& stretch) {
     dpu().repeat(stretch.course);
-    require(base::checksumOf(records_) == stretch.checksum);
+    require(checksumOfRecords(records_) == stretch.checksum);
 }
 
 } // namespace dpucheck::adapters

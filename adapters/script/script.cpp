@@ -95,6 +95,25 @@ void complete(script::Note& note, const NoteExtras& extras, std::map<std::uint32
 
 } // namespace
 
+// Fletcher's two sums, in lanes.
+std::uint64_t checksumOfRecords(std::span<const std::byte> records) {
+    using Lanes = std::uint64_t __attribute__((vector_size(16)));
+    constexpr std::size_t kVectors = 4, kBlockBytes = kVectors * sizeof(Lanes);
+    std::array<Lanes, kVectors> sums{}, ofSums{};
+    const std::byte* block = records.data();
+    for (std::size_t left = records.size() / kBlockBytes; left != 0; --left, block += kBlockBytes) {
+#pragma GCC unroll 4
+        for (std::size_t index = 0; index < kVectors; ++index) {
+            Lanes lanes;
+            std::memcpy(&lanes, block + index * sizeof lanes, sizeof lanes);
+            ofSums[index] += sums[index] += lanes;
+        }
+    }
+    const std::array both{sums, ofSums};
+    return base::checksumOf(std::as_bytes(std::span(both))) +
+           base::checksumOf(records.last(records.size() % kBlockBytes));
+}
+
 ScriptWriter::ScriptWriter(TraceWriter& file, std::string_view data, bool isOneUp) : file_(file) {
     std::string head(kScriptMark);
     putField(head, static_cast<std::uint8_t>(isOneUp ? 1 : 0));

@@ -45,6 +45,9 @@ using Entry = std::variant<Allocation, Note, Program, IramWrite, Stretch>;
 
 } // namespace script
 
+/// For a Stretch. It finds a repeat that has gone astray, and takes a third of the time of a hash.
+std::uint64_t checksumOfRecords(std::span<const std::byte> records);
+
 /// Throws Error.
 class ScriptWriter {
 public:

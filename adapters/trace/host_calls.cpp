@@ -93,6 +93,23 @@ std::vector<rules::RunTime::Stretch> stretchesIn(std::string_view text) {
     return stretches;
 }
 
+rules::RunTime timeIn(const HostJson& json) {
+    rules::RunTime time = readTime(json.at("time"));
+    time.timelineDpu = json.at("timeline_dpu");
+    for (const HostJson& track : json.at("timeline")) {
+        time.timeline.push_back({track.at("name")});
+        time.timeline.back().stretches = stretchesIn(track.at("stretches").get_ref<const std::string&>());
+    }
+    return time;
+}
+
+HostJson jsonWithTimeline(const rules::RunTime& time) {
+    HostJson tracks = HostJson::array();
+    for (const rules::RunTime::Track& track : time.timeline)
+        tracks.push_back({{"name", track.name}, {"stretches", textOfStretches(track.stretches)}});
+    return {{"time", jsonOfTime(time)}, {"timeline_dpu", time.timelineDpu}, {"timeline", tracks}};
+}
+
 void writeLine(TraceWriter& file, const HostJson& json) {
     const std::string line = textOf(json) + '\n';
     file.write(std::as_bytes(std::span(line)));
@@ -116,23 +133,6 @@ engine::HostBufferEvent callIn(const HostJson& json) {
 }
 
 } // namespace
-
-rules::RunTime timeIn(const HostJson& json) {
-    rules::RunTime time = readTime(json.at("time"));
-    time.timelineDpu = json.at("timeline_dpu");
-    for (const HostJson& track : json.at("timeline")) {
-        time.timeline.push_back({track.at("name")});
-        time.timeline.back().stretches = stretchesIn(track.at("stretches").get_ref<const std::string&>());
-    }
-    return time;
-}
-
-HostJson jsonWithTimeline(const rules::RunTime& time) {
-    HostJson tracks = HostJson::array();
-    for (const rules::RunTime::Track& track : time.timeline)
-        tracks.push_back({{"name", track.name}, {"stretches", textOfStretches(track.stretches)}});
-    return {{"time", jsonOfTime(time)}, {"timeline_dpu", time.timelineDpu}, {"timeline", tracks}};
-}
 
 void HostCallWriter::write(TraceWriter& file, const rules::RunTime& time) {
     writeLine(file, jsonWithTimeline(time));
@@ -173,11 +173,13 @@ rules::RunTime readHostCalls(const std::filesystem::path& file,
         pending.append(reinterpret_cast<const char*>(bytes.data()), bytes.size());
         std::size_t done = 0;
         for (std::size_t end = 0; (end = pending.find('\n', done)) != std::string::npos; done = end + 1) {
+            if (!take && !std::string_view(pending).substr(done).starts_with(R"({"time")"))
+                continue;
             const HostJson json = HostJson::parse(&pending[done], &pending[end], refuseDeepNesting);
-            if (json.contains("frames"))
-                stacks.push_back(*stackIn(json));
-            else if (json.contains("time"))
+            if (json.contains("time"))
                 time = timeIn(json);
+            else if (json.contains("frames"))
+                stacks.push_back(*stackIn(json));
             else if (json.contains("cost"))
                 take(stacks.at(json.at("stack").get<std::size_t>()), costIn(json));
             else

@@ -2,8 +2,8 @@
 
 // What a host did, kept so that other rules can judge it: a line of JSON for each event, and one for each new stack.
 
-#include "adapters/trace/host_json.h"
 #include "adapters/trace/trace_writer.h"
+#include "engine/host_events.h"
 #include "rules/findings/run_time.h"
 
 #include <functional>
@@ -22,11 +22,7 @@ private:
     std::map<engine::HostStack, std::size_t> stacks_;
 };
 
-HostJson jsonWithTimeline(const rules::RunTime& time);
-/// The reverse. Throws Error and HostJson::exception.
-rules::RunTime timeIn(const HostJson& json);
-
-/// Returns the time of the run, if it has any. Throws Error.
+/// Returns the time of the run, if it has any. `take` may be empty. Throws Error.
 rules::RunTime readHostCalls(const std::filesystem::path& file,
                              const std::function<void(const engine::HostStack&, const engine::Event&)>& take);
 

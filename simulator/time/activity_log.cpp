@@ -19,9 +19,16 @@ void ActivityLog::append(Track& track, const Stretch& stretch, Ticks grain) {
 void ActivityLog::note(unsigned track, State state, Ticks end) {
     constexpr std::size_t kMostStretches = 400;
     Track& own = tracks_[track];
-    Stretch stretch{own.empty() ? 0 : own.back().end, end};
-    if (stretch.end <= stretch.begin)
+    const Ticks begin = own.empty() ? 0 : own.back().end;
+    if (end <= begin)
         return;
+    // In a long run nearly all are short enough to join the last.
+    if (end - begin < grains_[track] && begin - own.back().begin < grains_[track]) {
+        own.back().end = end;
+        own.back().spent[state] += end - begin;
+        return;
+    }
+    Stretch stretch{begin, end};
     stretch.spent[state] = stretch.end - stretch.begin;
     append(own, stretch, grains_[track]);
     while (own.size() > kMostStretches) {

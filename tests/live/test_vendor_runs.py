@@ -33,8 +33,9 @@ def test_a_run_is_reported_as_its_trace_is(run, project):
 @pytest.mark.heavy
 def test_512_dpus_under_1024_open_files(run, project):
     folder = project("seed-array")
-    reports = [run(folder, 1, "-j", jobs, "--keep-traces", "kept", *HOST, f"everywhere {TRACE}",
-                   preexec_fn=limit(resource.RLIMIT_NOFILE, 1024))[0] for jobs in (1, 4)]
+    reports = [run(folder, 1, "-j", jobs, "--simulator", "vendor", "--keep-traces", "kept", *HOST,
+                   f"everywhere {TRACE}", preexec_fn=limit(resource.RLIMIT_NOFILE, 1024))[0]
+               for jobs in (1, 4)]
     assert reports[0] == reports[1]
     assert reports[0]["summary"]["traces"] == 512
     assert run(folder, 1, "kept")[0]["findings"] == reports[0]["findings"]

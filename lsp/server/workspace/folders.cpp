@@ -1,6 +1,7 @@
 #include "server/workspace/folders.h"
 
 #include "adapters/report/html/html_report.h"
+#include "adapters/trace/host_calls.h"
 #include "base/error.h"
 #include "base/folder_walk.h"
 #include "base/text.h"
@@ -131,6 +132,14 @@ Json Folders::page() const {
     rules::Report report = outcome.report;
     if (timed.profile)
         report.profile = *timed.profile;
+    try {
+        if (const auto file = outcome.timelines.find(timed.written); timed.profile && file != outcome.timelines.end()) {
+            rules::RunTime kept = adapters::readHostCalls(file->second, nullptr);
+            report.profile.time.timelineDpu = std::move(kept.timelineDpu);
+            report.profile.time.timeline = std::move(kept.timeline);
+        }
+    } catch (const base::Error&) { // A newer run has just replaced it.
+    }
     return adapters::htmlReport(report, outcome.project);
 }
 

@@ -33,6 +33,8 @@ struct Outcome {
     std::vector<rules::Mistake> mistakes;        ///< Of the saved config, which then is not that one.
     rules::Report report;
     std::multimap<std::filesystem::file_time_type, rules::Profile, std::greater<>> profiles; ///< Of each run.
+    /// Likewise: the file that has the timeline, if the profile lacks it.
+    std::map<std::filesystem::file_time_type, std::filesystem::path> timelines;
     /// By their names in the report, as they ran.
     std::multimap<std::string, std::shared_ptr<const std::string>> sources;
     std::set<std::string> changed; ///< Executables and sources that are known not to be those that ran.
@@ -62,6 +64,9 @@ public:
     void addRecord(const check::KeptRun& run, rules::Report report);
     void addProblems(std::vector<rules::Problem> problems);
     void addProfile(std::filesystem::file_time_type written, rules::Profile profile);
+    void addTimeline(std::filesystem::file_time_type written, std::filesystem::path file) {
+        outcome_.timelines[written] = std::move(file);
+    }
     void addSources(std::map<std::string, std::shared_ptr<const std::string>> texts) { outcome_.sources.merge(texts); }
     void addChanged(std::string name) { outcome_.changed.insert(std::move(name)); }
     Outcome finish() &&;

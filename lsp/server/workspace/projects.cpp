@@ -46,22 +46,28 @@ void Projects::plan(const Paths& folders, const Changes& changes, const Paths& b
         for (const auto& [root, project] : projects_)
             std::erase_if(chosen_, std::bind_front(&ProjectCheck::rejects, &project));
         chosen_.insert(changes.chosen.begin(), changes.chosen.end());
-        findProjects();
+        const auto isOfRun = [](const fs::path& file) {
+            return check::isRecordName(file) || check::isTraceName(file) || check::isPartOfKeptRun(file);
+        };
+        findProjects(isOtherWorkspace || changes.config || changes.newProgram || changes.everything || changes.clear ||
+                     !std::ranges::all_of(changes.touched, isOfRun));
         shareTraces();
     }
     for (auto& [root, project] : projects_)
         project.plan(changes, beingWritten);
 }
 
-void Projects::findProjects() {
+void Projects::findProjects(bool reloadsConfigs) {
     decltype(projects_) before = std::exchange(projects_, {});
     const auto take = [&](const fs::path& root) -> ProjectCheck& {
         if (projects_.contains(root))
             return projects_.at(root);
         projects_.insert(before.extract(root));
+        const bool isNew = !projects_.contains(root);
         ProjectCheck& project = projects_.try_emplace(root, root).first->second;
         project.forgetFiles();
-        project.reloadConfig();
+        if (isNew || reloadsConfigs)
+            project.reloadConfig();
         return project;
     };
     outermost_.clear();

@@ -18,7 +18,7 @@ public:
     Inputs inputs() const;
 
 private:
-    void findProjects();
+    void findProjects(bool reloadsConfigs);
     void shareTraces();
     check::TraceList listOf(const std::filesystem::path& root, const ProjectCheck& project) const;
     /// The innermost project that holds the file; empty if none does.

@@ -47,8 +47,9 @@ void RunCheck::plan(const Setting& setting, const Paths& files, const Changes& c
                                                                              .profile = true,
                                                                              .advises = true});
     const auto isListed = [&](const adapters::RunRecord::Trace& trace) { return files.contains(folder_ / trace.file); };
-    keptReport_ = run_ && std::ranges::all_of(run_->record().contents.traces, isListed) ? checker_->keptReportOf(*run_)
-                                                                                        : std::nullopt;
+    const bool isWanted = run_ && !(run_->isUnderWay() && run_->record().pending.found) &&
+                          std::ranges::all_of(run_->record().contents.traces, isListed);
+    keptReport_ = isWanted ? checker_->keptReportOf(*run_) : std::nullopt;
 }
 
 bool RunCheck::readRecord(const Paths& files, const Changes& changes) {
@@ -206,6 +207,8 @@ void RunCheck::addTo(OutcomeBuilder& builder) {
     if (isShown) {
         builder.addProblems(checker_->problemsOfInputs());
         builder.addProfile(newest, profile_);
+        if (keptReport_ && !run_->record().contents.calls.empty())
+            builder.addTimeline(newest, adapters::keptFileIn(folder_, run_->record().contents.calls.front().kept));
     }
     if (isShown && !isUnderWay) {
         builder.addSources(checker_->sourceTexts(run_.get()));

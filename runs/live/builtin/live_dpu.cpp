@@ -90,7 +90,7 @@ simulator::RecordedDpu& LiveDpu::dpu(const dpu::Chip& chip) {
 
 void LiveDpu::takeRecords(std::span<const std::byte> bytes) {
     if (adapters::script::Entry* entry = std::exchange(stretch_, nullptr)) {
-        std::get<adapters::script::Stretch>(*entry).checksum = base::checksumOf(bytes);
+        std::get<adapters::script::Stretch>(*entry).checksum = adapters::checksumOfRecords(bytes);
         trace_.keep(*entry);
     }
     trace_.feed(bytes);
