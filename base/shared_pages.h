@@ -15,12 +15,9 @@ public:
     /// Null if it was never written.
     const Page* find(std::size_t index) const { return index < pages_.size() ? pages_[index].get() : nullptr; }
     Page& edit(std::size_t index) {
-        if (index >= pages_.size())
-            pages_.resize(index + 1);
-        std::shared_ptr<Page>& page = pages_[index];
-        if (page.use_count() != 1)
-            page = page ? std::make_shared<Page>(*page) : std::make_shared<Page>();
-        return *page;
+        if (index >= pages_.size() || pages_[index].use_count() != 1) [[unlikely]]
+            makeOwn(index);
+        return *pages_[index];
     }
     /// The bytes that it takes, with a fair share of the pages that other copies have too.
     std::size_t footprint(std::size_t bytesOfPage = sizeof(Page)) const {
@@ -31,6 +28,13 @@ public:
     }
 
 private:
+    [[gnu::noinline]] void makeOwn(std::size_t index) {
+        if (index >= pages_.size())
+            pages_.resize(index + 1);
+        std::shared_ptr<Page>& page = pages_[index];
+        page = page ? std::make_shared<Page>(*page) : std::make_shared<Page>();
+    }
+
     std::vector<std::shared_ptr<Page>> pages_;
 };
 

@@ -32,7 +32,7 @@ struct Stamp {
 struct Clock {
     alignas(16) std::array<Epoch, kMaxTasklets> latest{};
 
-    bool follows(Epoch epoch) const { return epoch <= latest[taskletOf(epoch)]; }
+    [[gnu::always_inline]] bool follows(Epoch epoch) const { return epoch <= latest[taskletOf(epoch)]; }
     void join(const Clock& other) {
         using Four = Epoch __attribute__((vector_size(16), may_alias));
         Four* const own = reinterpret_cast<Four*>(latest.data());

@@ -74,38 +74,6 @@ LockId Locks::virtualAt(const Watch& watch, Address address, unsigned bit) {
     return entry->second;
 }
 
-void Locks::take(LockId id, Tasklet& tasklet, Site site, bool tried, bool follows) {
-    Lock& lock = edit(id);
-    lock.tried = tried;
-    lock.holder = tasklet.id;
-    lock.taken = site;
-    lock.takenAt = tasklet.instructions;
-    lock.robbed &= ~tasklet.bit;
-    ++lock.usage.acquisitions;
-    if (Sections& own = sections_[tasklet.id]; lock.isUsersMutex()) {
-        lock.section = own.count++ % own.ring.size();
-        own.ring[lock.section] = {id, tasklet.epoch | kEpochBytes, kLastEpoch};
-    }
-    if (follows)
-        tasklet.clock.join(lock.clock);
-}
-
-std::uint32_t Locks::give(LockId id, const Tasklet& tasklet, Site site, bool publishes) {
-    Lock& lock = edit(id);
-    if (lock.holder != tasklet.id) {
-        lock.robbed |= 1U << lock.holder;
-        lock.robber = tasklet.id;
-        lock.robbery = site;
-    }
-    if (Section& section = sections_[lock.holder].ring[lock.section]; section.lock == id)
-        section.until = lock.holder == tasklet.id ? tasklet.epoch | kEpochBytes : section.after;
-    lock.holder = kNoTasklet;
-    lock.released = site;
-    if (publishes)
-        lock.clock.join(tasklet.clock);
-    return std::exchange(lock.spinners, 0);
-}
-
 bool Locks::takeRobbery(LockId id, const Tasklet& tasklet) {
     std::uint32_t& robbed = edit(id).robbed;
     return (std::exchange(robbed, robbed & ~tasklet.bit) & tasklet.bit) != 0;

@@ -3,6 +3,7 @@
 #include "engine/state/tasklet.h"
 
 #include <map>
+#include <utility>
 
 namespace dpucheck::engine {
 
@@ -96,5 +97,37 @@ private:
     std::vector<std::uint32_t> places_;        ///< In `locks_`, by id.
     std::map<std::uint32_t, LockId> virtuals_; ///< By 8 * address + bit.
 };
+
+[[gnu::always_inline]] inline void Locks::take(LockId id, Tasklet& tasklet, Site site, bool tried, bool follows) {
+    Lock& lock = edit(id);
+    lock.tried = tried;
+    lock.holder = tasklet.id;
+    lock.taken = site;
+    lock.takenAt = tasklet.instructions;
+    lock.robbed &= ~tasklet.bit;
+    ++lock.usage.acquisitions;
+    if (Sections& own = sections_[tasklet.id]; lock.isUsersMutex()) {
+        lock.section = own.count++ % own.ring.size();
+        own.ring[lock.section] = {id, tasklet.epoch | kEpochBytes, kLastEpoch};
+    }
+    if (follows)
+        tasklet.clock.join(lock.clock);
+}
+
+[[gnu::always_inline]] inline std::uint32_t Locks::give(LockId id, const Tasklet& tasklet, Site site, bool publishes) {
+    Lock& lock = edit(id);
+    if (lock.holder != tasklet.id) {
+        lock.robbed |= 1U << lock.holder;
+        lock.robber = tasklet.id;
+        lock.robbery = site;
+    }
+    if (Section& section = sections_[lock.holder].ring[lock.section]; section.lock == id)
+        section.until = lock.holder == tasklet.id ? tasklet.epoch | kEpochBytes : section.after;
+    lock.holder = kNoTasklet;
+    lock.released = site;
+    if (publishes)
+        lock.clock.join(tasklet.clock);
+    return std::exchange(lock.spinners, 0);
+}
 
 } // namespace dpucheck::engine

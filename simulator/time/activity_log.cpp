@@ -16,27 +16,22 @@ void ActivityLog::append(Track& track, const Stretch& stretch, Ticks grain) {
         last->spent[state] += stretch.spent[state];
 }
 
-void ActivityLog::note(unsigned track, State state, Ticks end) {
+void ActivityLog::noteApart(unsigned track, State state, Ticks end) {
     constexpr std::size_t kMostStretches = 400;
     Track& own = tracks_[track];
     const Ticks begin = own.empty() ? 0 : own.back().end;
     if (end <= begin)
         return;
-    // In a long run nearly all are short enough to join the last.
-    if (end - begin < grains_[track] && begin - own.back().begin < grains_[track]) {
-        own.back().end = end;
-        own.back().spent[state] += end - begin;
-        return;
-    }
+    own.reserve(kMostStretches + 1);
     Stretch stretch{begin, end};
     stretch.spent[state] = stretch.end - stretch.begin;
     append(own, stretch, grains_[track]);
     while (own.size() > kMostStretches) {
         grains_[track] = std::max<Ticks>(2 * grains_[track], end / kMostStretches);
-        Track coarse;
+        spare_.clear();
         for (const Stretch& fine : own)
-            append(coarse, fine, grains_[track]);
-        own = std::move(coarse);
+            append(spare_, fine, grains_[track]);
+        own = spare_;
     }
 }
 

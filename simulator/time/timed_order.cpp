@@ -93,6 +93,9 @@ void TimedOrder::spin(unsigned tasklet, unsigned account, unsigned lock) {
     beginWait(tasklet, account).lock = lock;
     spinning_ |= 1U << tasklet;
     spinnersOn_[lock] |= 1U << tasklet;
+    spins_.locks[tasklet] = static_cast<std::int16_t>(lock + 1);
+    spins_.turns[tasklet] =
+        static_cast<std::int16_t>(static_cast<std::uint64_t>(round_ - 1) % kTicks * kRing + tasklet);
 }
 
 Ticks TimedOrder::nextTurnOf(unsigned spinner) const {
@@ -109,14 +112,18 @@ Ticks TimedOrder::endSpin(unsigned tasklet) {
     note(tasklet, ActivityLog::kSpinning, now_);
     spinning_ &= ~(1U << tasklet);
     spinnersOn_[work.lock] &= ~(1U << tasklet);
+    spins_.locks[tasklet] = 0;
     return turn;
 }
 
 void TimedOrder::wakeNextFor(unsigned lock) {
-    std::uint64_t soonest = UINT64_MAX; // The wait for its turn, above its number.
-    for (std::uint32_t left = spinnersOn_[lock]; left != 0; left &= left - 1) {
-        const unsigned tasklet = std::countr_zero(left);
-        soonest = std::min(soonest, static_cast<std::uint64_t>(nextTurnOf(tasklet) - round_) * kRing + tasklet);
+    static_assert(kTicks * kRing - 1 == INT16_MAX);
+    const auto now = static_cast<std::int16_t>(round_ % kTicks * kRing), wanted = static_cast<std::int16_t>(lock + 1);
+    std::int16_t soonest = INT16_MAX; // The wait for its turn, above its number.
+    for (unsigned tasklet = 0; tasklet < dpu::kMaxTasklets; ++tasklet) {
+        const int others = spins_.locks[tasklet] == wanted ? 0 : INT16_MAX;
+        const auto wait = static_cast<std::int16_t>(((spins_.turns[tasklet] - now) & INT16_MAX) | others);
+        soonest = wait < soonest ? wait : soonest;
     }
     queue(soonest % kRing, endSpin(soonest % kRing));
 }

@@ -79,6 +79,11 @@ private:
         Ticks transferring = 0;
         std::array<dpu::Address, 8> lastMram{}; ///< By account, roughly.
     };
+    /// By tasklet, in a form that vector instructions search without a branch.
+    struct Spins {
+        std::array<std::int16_t, dpu::kMaxTasklets> locks{}; ///< From 1.
+        std::array<std::int16_t, dpu::kMaxTasklets> turns{}; ///< The tick of a round before its turn, above its number.
+    };
 
     void advance(Ticks rounds) {
         round_ += rounds;
@@ -128,6 +133,7 @@ private:
     Ticks engine_ = 0, dma_ = 0, spun_ = 0; ///< As in a LaunchTime.
     std::array<Work, dpu::kMaxTasklets> work_{};
     std::array<std::uint32_t, dpu::kLockBits> spinnersOn_{};
+    Spins spins_;
     Ticks sliceRound_ = 0;
     unsigned moves_ = 0; ///< As in a Wake.
     std::vector<Course::Wake> wakes_;
