@@ -7,7 +7,7 @@ import time
 from dataclasses import replace
 from pathlib import Path
 from shutil import copytree, ignore_patterns
-from statistics import median
+from statistics import mean
 
 import live
 from editor import editing
@@ -16,7 +16,8 @@ from workbench import KERNELS, NO_SDK, Workbench, build_host, row
 
 STREAMING = "dpus {}; set length {}; set passes {}; fill heap 0 {} 8; launch"
 KEEP = ("--keep-traces", ".dpucheck/traces")
-ROUNDS = 9
+# A shared core is by turns quick and slow, for seconds on end. A median would jump between the two, so these are means.
+ROUNDS, CHECKS_IN_A_ROUND = 15, 3
 
 
 def with_input(bench: Workbench, kernel: str, name: str, commands: str) -> tuple[Path, list[str]]:
@@ -35,10 +36,11 @@ def against_vendor(bench: Workbench, host: Path, kernel: str) -> str:
     folder, arguments = six_launches(bench, kernel)
     ours = bench.check(folder, *KEEP, "--", str(host), *arguments)
     if not bench.sdk:
-        return f"{side_by_side([ours], ROUNDS)[0].cpu * 1000:,.1f} ms; ratio {NO_SDK}"
+        return f"{mean(run(ours).cpu for _ in range(ROUNDS)) * 1000:,.1f} ms; ratio {NO_SDK}"
     theirs = Command([live.build_host(bench, bench.sdk), *arguments], folder, environment=bench.sdk.environment)
-    checked, untraced = side_by_side([ours, theirs], ROUNDS)
-    return time_comparison(untraced.cpu, checked.cpu)
+    untraced, checked = zip(*[(run(theirs).cpu, mean(run(ours).cpu for _ in range(CHECKS_IN_A_ROUND)))
+                              for _ in range(ROUNDS)])
+    return time_comparison(mean(untraced), mean(checked))
 
 
 def cpu_of(process: int) -> float:
@@ -53,14 +55,14 @@ def to_the_editor(bench: Workbench, host: Path, kernel: str) -> str:
     copytree(folder, project, ignore=ignore_patterns("trace-*", ".dpucheck"))
     kept, plain = [], []
     with editing(bench, project) as (client, server):
-        for _ in range(ROUNDS):
+        for _ in range(ROUNDS * CHECKS_IN_A_ROUND):
             before = cpu_of(server)
             own = run(bench.check(project, *KEEP, "--", str(host), *arguments)).cpu
             if (status := client.status())["state"] != "clean":
                 raise RuntimeError(f"the run is not shown: {status}")
             kept.append(own + cpu_of(server) - before)
             plain.append(run(bench.check(project, "--", str(host), *arguments)).cpu)
-    return time_comparison(median(kept), median(plain))
+    return time_comparison(mean(kept), mean(plain))
 
 
 def on_disk(bench: Workbench, kernel: str) -> str:
