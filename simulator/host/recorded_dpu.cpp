@@ -47,6 +47,8 @@ void RecordedDpu::load(const Delivery& program) {
     }
     mark(dpu::Activity::LoadProgram, true);
     processor_.code = program.code;
+    for (Tasklet& tasklet : processor_.tasklets) // Its last call may lie beyond the end of this program.
+        tasklet.callAccount = Tasklet().callAccount;
     std::vector<Record> writes(program.words.size());
     for (std::size_t slot = 0; slot < writes.size(); ++slot)
         writes[slot] = iramRecord(processor_.chip, slot, program.words[slot]);

@@ -86,6 +86,7 @@ def test_a_value_is_followed_through_many_loads(dpucheck, why, tmp_path):
     assert only(answer, "write-back")["times"] == 300
 
 
+@pytest.mark.heavy
 def test_a_large_array_takes_no_more_memory_than_an_element(binary, keep, tmp_path):
     write_program(tmp_path / "program.elf", ".func main 8; move r0, 0; ret")
     keep(tmp_path, "program.elf", commands="launch")
