@@ -3,9 +3,10 @@
 #include "adapters/trace/decompressor.h"
 #include "base/descriptor.h"
 
+#include <array>
 #include <cstdint>
 #include <filesystem>
-#include <vector>
+#include <memory>
 
 namespace dpucheck::adapters {
 
@@ -23,11 +24,13 @@ public:
     std::span<const std::byte> peek();
 
 private:
+    using Block = std::array<std::byte, std::size_t{128} * 1024>;
+
     /// Appends to `pending_`, and returns whether there was more.
     bool readMore();
 
     base::OwnedDescriptor owned_;
-    std::vector<std::byte> input_, output_;
+    std::unique_ptr<Block> input_ = std::make_unique_for_overwrite<Block>(), output_; ///< A small file touches little.
     std::span<std::byte> pending_;
     std::span<const std::byte> peeked_;
     std::unique_ptr<Decompressor> decompressor_;

@@ -206,7 +206,7 @@ std::vector<rules::Problem> KeptRun::problems(const adapters::ProjectFiles& proj
 rules::Report KeptRun::ownReport(const adapters::SourceTree& tree, const rules::Config& config) const {
     rules::Report report{.problems = problems(tree.project()), .excused = record_.excused};
     try {
-        if (record_.pending.found)
+        if (record_.pending.found && !record_.pending.found->findings.empty())
             report.absorb(foundSoFar(tree, config));
     } catch (const base::Error& error) {
         report.problems.push_back(

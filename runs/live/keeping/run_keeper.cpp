@@ -54,6 +54,7 @@ RunKeeper::RunKeeper(const fs::path& folder, std::uint64_t limit, check::Checker
     record_.pending.project = fs::weakly_canonical(checker.project().root(), ignored)
                                   .lexically_relative(fs::weakly_canonical(fs::absolute(folder), ignored));
     saveMeanwhile();
+    saved_ = std::chrono::steady_clock::now();
     checker.keepInputsWith(this);
 }
 
