@@ -171,6 +171,7 @@ Op opAt(Pc pc, const SlotFacts& facts, Anchorer& anchorer) {
     op.leftAt = op.left * sizeof(Value);
     op.rightAt = op.right * sizeof(Value);
     op.destination = instruction.lowDestination();
+    op.destinationAt = op.destination * sizeof(Value);
     const auto next = static_cast<Pc>((pc + 1) % kIramSlots);
     op.successors = {next, instruction.conditionUse == Instruction::Use::Jump ? instruction.target : next};
     op.size = instruction.size;
@@ -205,12 +206,18 @@ Op::Path pathOfComputation(const Op& op, bool branches) {
     if (op.left == kZeroRegister && op.right == kZeroRegister)
         return Constant;
     if (op.delicate == 0 && op.keepLeft != 0 && op.tag == 0)
-        return isUnary || op.keepRight == 0 ? OfLeft : Sum;
+        return isUnary ? Offset : op.keepRight == 0 ? OfLeft : Sum;
     return isUntagged ? Untagged : isUnary ? Unary : Compute;
 }
 
-Op::Path pathOf(const Op& op, std::size_t pc) {
+Op::Path pathOf(const Op& op, std::size_t pc, const SlotFacts& facts, const Wanted& wanted) {
     using enum Op::Path;
+    if (facts.instruction.opcode == Opcode::Time)
+        return None;
+    if (op.kind == Op::Kind::Acquire || op.kind == Op::Kind::Release) {
+        const bool isPlain = !wanted.lock && (facts.roles & (kSemaphoreGive | kSemaphoreTake)) == 0;
+        return !isPlain ? None : op.kind == Op::Kind::Acquire ? Acquire : Release;
+    }
     const bool branches = op.successors[0] != pc + 1 || op.successors[1] != pc + 1;
     if (op.kind == Op::Kind::Compute)
         return pathOfComputation(op, branches);
@@ -260,7 +267,7 @@ Code::Code(const Program& program, const SourceEvidence& evidence, std::span<con
     initialPointers_ = anchorer.ofInitialData();
     for (std::size_t pc = 0; pc < ops_.size(); ++pc) {
         ops_[pc].slot = std::min(pc, size());
-        ops_[pc].path = at(pc).instruction.opcode == Opcode::Time ? Op::Path::None : pathOf(ops_[pc], pc);
+        ops_[pc].path = pathOf(ops_[pc], pc, at(pc), wanted_);
     }
 }
 

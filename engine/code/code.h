@@ -45,15 +45,18 @@ struct alignas(16) Op {
         None,
         Untagged, ///< A computation for which tags do not matter.
         OfLeft,   ///< One that only keeps the tag of `left`.
+        Offset,   ///< The same, whose `right` is a plain number.
         Sum,      ///< One that only keeps the better tag of two registers.
         Unary,    ///< Any other whose `right` is a plain number.
         Constant,
         Compute,
-        Test, ///< A branch that has no result. From here up to Step they may branch.
+        Test, ///< A branch that has no result. From here up to Release they may branch.
         UnaryBranch,
         ComputeBranch,
         ComputePair,
         Step,
+        Acquire,
+        Release,
         LoadByte,
         LoadHalf,
         LoadWord,
@@ -68,7 +71,9 @@ struct alignas(16) Op {
     Kind kind = Kind::Foreign;
     Path path = Path::None;
     std::uint8_t left = kZeroRegister, right = kZeroRegister, destination = kNoRegister;
+    std::uint8_t size = 0;
     std::array<Pc, 2> successors{}; ///< By the record's jump bit.
+    Pc slot = 0;                    ///< Its pc, or beyond the code the size of that.
     std::uint32_t immediate = 0;    ///< The offset of an access or call, else the immediate of `right`.
     union {
         std::uint32_t stored = 0; ///< The immediate data of a store.
@@ -78,9 +83,8 @@ struct alignas(16) Op {
         };
     };
     Tag tag = 0; ///< Of the immediate.
-    Pc slot = 0; ///< Its pc, or beyond the code the size of that.
-    std::uint8_t size = 0;
-    std::uint16_t leftAt = 0, rightAt = 0; ///< The offsets of those two in a register file, which saves a shift.
+    /// The offsets of the three registers in a register file, which saves a shift.
+    std::uint16_t leftAt = 0, rightAt = 0, destinationAt = 0;
 
     /// Its result follows from registers, and it changes nothing else.
     bool onlyComputes() const { return path >= Path::Untagged && path <= Path::Step; }

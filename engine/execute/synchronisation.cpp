@@ -76,7 +76,7 @@ void take(Replay& replay, Tasklet& tasklet, Pc pc, LockId id, bool tried) {
     if (lock.kind != LockKind::Mutex)
         if (const std::optional<Address> barrier = barrierOf(replay, tasklet))
             arrive(replay, tasklet, pc, *barrier);
-    replay.locks.take(id, tasklet, tasklet.site(pc), tried, follows);
+    replay.locks.take(id, tasklet, tasklet.site(pc), tasklet.instructions, tried, follows);
     if (lock.isUsersMutex()) {
         replay.lockOrders.take(tasklet, id, tasklet.site(pc), tried, replay.moment());
         replay.tick(tasklet);

@@ -10,12 +10,11 @@
 namespace dpucheck::engine {
 
 /// A tasklet's time in bits 9-30, its number in bits 4-8, and in bits 0-3 the bytes of a word that were accessed.
-/// Signed, because SSE2 compares only signed words.
 using Epoch = std::int32_t;
 
 constexpr Epoch kEpochBytes = 15;
 constexpr Epoch kEpochTick = 1 << 9;
-constexpr Epoch kLastEpoch = 0x7fff0000;
+constexpr Epoch kLastEpoch = 0x7f000000; ///< Up to here, epochs are in the same order when read as floats.
 
 constexpr unsigned taskletOf(Epoch epoch) {
     return epoch >> 4 & 31;
@@ -34,7 +33,8 @@ struct Clock {
 
     [[gnu::always_inline]] bool follows(Epoch epoch) const { return epoch <= latest[taskletOf(epoch)]; }
     void join(const Clock& other) {
-        using Four = Epoch __attribute__((vector_size(16), may_alias));
+        // SSE2 has a maximum of floats, but none of 32-bit integers.
+        using Four = float __attribute__((vector_size(16), may_alias));
         Four* const own = reinterpret_cast<Four*>(latest.data());
         const Four* const others = reinterpret_cast<const Four*>(other.latest.data());
 #pragma GCC unroll 6

@@ -26,14 +26,19 @@ public:
     void notePhase(const Tasklet& tasklet) { tasklets_[tasklet.id].phase = tasklet.clock; }
     /// It holds a semaphore, which may admit too few for a ring; or it has given one back.
     void noteSemaphore(const Tasklet& tasklet, bool takes) { tasklets_[tasklet.id].isAdmitted = takes; }
+    bool holdsAny(const Tasklet& tasklet) const { return !tasklets_[tasklet.id].held.empty(); }
+    /// All that there is to taking one while it holds no other.
+    void hold(const Tasklet& tasklet, LockId id, Site site) { tasklets_[tasklet.id].held.push_back({id, site, 0}); }
     void take(const Tasklet& tasklet, LockId id, Site site, bool tried, const Moment& moment) {
-        Own& own = tasklets_[tasklet.id];
-        own.held.push_back({id, site, 0});
-        if (own.held.size() > 1)
+        hold(tasklet, id, site);
+        if (tasklets_[tasklet.id].held.size() > 1)
             nest(tasklet, tried, moment);
     }
     void give(int holder, LockId id, bool isHandedOver) {
-        std::erase_if(tasklets_[holder].held, [&](const Held& one) { return one.id == id; });
+        if (std::vector<Held>& held = tasklets_[holder].held; held.size() == 1 && held[0].id == id)
+            held.pop_back();
+        else
+            std::erase_if(held, [&](const Held& one) { return one.id == id; });
         if (isHandedOver)
             handedOver_.insert(id);
     }

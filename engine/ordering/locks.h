@@ -52,8 +52,10 @@ public:
     /// The program has picked the bit by number, and given it to a mutex function.
     void noteMutex(LockId id) { edit(id).kind = LockKind::Mutex; }
 
-    /// With `follows`, the tasklet is ordered after the releases so far.
-    void take(LockId id, Tasklet& tasklet, Site site, bool tried, bool follows);
+    bool isMutex(LockId id) const { return places_[id] != kUnused && locks_[places_[id]].kind == LockKind::Mutex; }
+
+    /// `at` is the tasklet's count of instructions. With `follows`, it is ordered after the releases so far.
+    void take(LockId id, Tasklet& tasklet, Site site, std::uint64_t at, bool tried, bool follows);
     /// Of a lock that is held. Returns those who spun on it. After one that `publishes` the tasklet must tick.
     std::uint32_t give(LockId id, const Tasklet& tasklet, Site site, bool publishes);
     /// Whether the lock was released from under the tasklet. It is true once.
@@ -98,12 +100,13 @@ private:
     std::map<std::uint32_t, LockId> virtuals_; ///< By 8 * address + bit.
 };
 
-[[gnu::always_inline]] inline void Locks::take(LockId id, Tasklet& tasklet, Site site, bool tried, bool follows) {
+[[gnu::always_inline]] inline void Locks::take(LockId id, Tasklet& tasklet, Site site, std::uint64_t at, bool tried,
+                                               bool follows) {
     Lock& lock = edit(id);
     lock.tried = tried;
     lock.holder = tasklet.id;
     lock.taken = site;
-    lock.takenAt = tasklet.instructions;
+    lock.takenAt = at;
     lock.robbed &= ~tasklet.bit;
     ++lock.usage.acquisitions;
     if (Sections& own = sections_[tasklet.id]; lock.isUsersMutex()) {

@@ -66,7 +66,7 @@ bool handleStranger(Replay& replay, Tasklet& tasklet, Pc pc, const Step& step) {
     return false;
 }
 
-QUICK bool quickGuarded(Replay& replay, Tasklet& tasklet, const Op& op, Pc pc, std::uint64_t result) {
+QUICK bool quickGuarded(Replay& replay, Tasklet& tasklet, const Op& op, Pc pc, const Step& step) {
     const SlotFacts& facts = replay.code->at(pc);
     const Address address = addressOf(tasklet, op);
     const Span access = spanOf(Space::Wram, address, op.size);
@@ -77,32 +77,31 @@ QUICK bool quickGuarded(Replay& replay, Tasklet& tasklet, const Op& op, Pc pc, s
         return false;
     if (mayTakeMram(tasklet, op, facts) && isMramPointer(replay, pc, {tasklet.registers[op.left].tag, op.tag}, access))
         return false;
-    if (!quickAccess({replay, tasklet}, tasklet, op, facts, result))
+    if (!quickAccess({replay, tasklet}, tasklet, op, facts, step))
         return false;
     if (Tag& tag = tasklet.registers[op.destination].tag;
-        mayLoadNull(facts, result) && isNullPointer(replay, pc, address, tag))
+        mayLoadNull(facts, step.result()) && isNullPointer(replay, pc, address, tag))
         tag = kLoadedNullTag;
     return true;
 }
 
 /// Whatever the loop does not do itself. Returns whether the record is to be replayed again.
 QUICK bool executeRarer(Replay& replay, Tasklet& tasklet, const Op& op, Pc pc, const Step& step, bool isQuick) {
-    const std::uint64_t result = step.result();
     const bool computesQuickly = isQuick && tasklet.undefinedFlags == 0;
     bool done = true;
     switch (op.kind) {
-    case Op::Kind::ComputePair: done = computesQuickly && quickComputePair(tasklet, op, result); break;
-    case Op::Kind::Step: done = computesQuickly && quickStep(tasklet, op, result); break;
-    case Op::Kind::LoadPair: done = isQuick && quickLoadPair({replay, tasklet}, tasklet, op, result); break;
+    case Op::Kind::ComputePair: done = computesQuickly && quickComputePair(tasklet, op, step); break;
+    case Op::Kind::Step: done = computesQuickly && quickStep(tasklet, op, step); break;
+    case Op::Kind::LoadPair: done = isQuick && quickLoadPair({replay, tasklet}, tasklet, op, step); break;
     case Op::Kind::StorePair: done = isQuick && quickStorePair({replay, tasklet}, tasklet, op); break;
-    case Op::Kind::Guarded: done = isQuick && quickGuarded(replay, tasklet, op, pc, result); break;
+    case Op::Kind::Guarded: done = isQuick && quickGuarded(replay, tasklet, op, pc, step); break;
     case Op::Kind::FrameAddress:
-        if (!computesQuickly || !quickCompute(tasklet, op, result))
+        if (!computesQuickly || !quickCompute(tasklet, op, step))
             executeInFull(replay, tasklet, pc, step);
-        tasklet.registers[op.destination].tag = frameAddressTag(replay, tasklet, pc, result);
+        tasklet.registers[op.destination].tag = frameAddressTag(replay, tasklet, pc, step.result());
         break;
     case Op::Kind::MoveStackPointer:
-        if (!computesQuickly || !quickCompute(tasklet, op, result))
+        if (!computesQuickly || !quickCompute(tasklet, op, step))
             executeInFull(replay, tasklet, pc, step);
         moveStackPointer(replay, tasklet, pc);
         break;
@@ -150,14 +149,8 @@ const Step* replaySteps(Replay& replay, const Step* step, const Step* end) {
     std::uint64_t* const executed = replay.counters.executed();
     const bool isQuick = !isObserved || !replay.verifier, isFollowed = isObserved && hasFollower(replay);
     for (; step != end && step->kind == 0; ++step) {
-        if constexpr (Chosen == Pace::BySlices) {
-            for (Tasklet* next = &replay.tasklets[step->thread()]; ops[next->pc].path != Op::Path::None;) {
-                step = replaySlice(replay, *next, step, end);
-                if (step->thread() == static_cast<std::uint32_t>(next->id))
-                    break;
-                next = &replay.tasklets[step->thread()];
-            }
-        }
+        if (Chosen == Pace::BySlices && ops[replay.tasklets[step->thread()].pc].path != Op::Path::None)
+            step = replaySlices(replay, step, end);
         const std::uint32_t flips = step->flips();
         if ((flips & Step::kRepeated) != 0) [[unlikely]]
             continue;
@@ -181,10 +174,10 @@ const Step* replaySteps(Replay& replay, const Step* step, const Step* end) {
         if (!isQuick) {
             // All is left to the full paths.
         } else if (op.kind == Op::Kind::Compute) {
-            if (tasklet.undefinedFlags == 0 && quickCompute(tasklet, op, step->result())) [[likely]]
+            if (tasklet.undefinedFlags == 0 && quickCompute(tasklet, op, *step)) [[likely]]
                 continue;
         } else if (op.kind == Op::Kind::Load) {
-            if (quickLoad({replay, tasklet}, tasklet, op, op.size, step->result())) [[likely]]
+            if (quickLoad({replay, tasklet}, tasklet, op, op.size, *step)) [[likely]]
                 continue;
         } else if (op.kind == Op::Kind::Store) {
             if (quickStore({replay, tasklet}, tasklet, op, op.size)) [[likely]]

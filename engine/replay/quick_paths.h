@@ -35,6 +35,10 @@ QUICK const Value& registerAt(const Tasklet& tasklet, std::size_t offset) {
     return *reinterpret_cast<const Value*>(reinterpret_cast<const char*>(tasklet.registers.data()) + offset);
 }
 
+QUICK Value& destinationOf(Tasklet& tasklet, const Op& op) {
+    return *reinterpret_cast<Value*>(reinterpret_cast<char*>(tasklet.registers.data()) + op.destinationAt);
+}
+
 QUICK void setDefined(Value& value, std::uint32_t bits, Tag tag) {
     using Halves = std::uint64_t __attribute__((vector_size(16)));
     const Halves halves{bits, tag};
@@ -44,7 +48,7 @@ QUICK void setDefined(Value& value, std::uint32_t bits, Tag tag) {
 QUICK Lanes withBits(const Value& value, std::uint32_t bits) {
     Lanes lanes;
     std::memcpy(&lanes, &value, sizeof lanes);
-    return (lanes & Lanes{0, ~0U, ~0U, ~0U}) | Lanes{bits, 0, 0, 0};
+    return __builtin_shufflevector(lanes, Lanes{bits, 0, 0, 0}, 4, 1, 2, 3);
 }
 
 QUICK void assign(Value& value, Lanes lanes) {
@@ -53,48 +57,52 @@ QUICK void assign(Value& value, Lanes lanes) {
 
 /// `Path` says which of the op's fields are known to be 0. The tasklet's flags are defined, as for the next two.
 template <Op::Path Path = Op::Path::Compute>
-QUICK bool quickCompute(Tasklet& tasklet, const Op& op, std::uint32_t result) {
+QUICK bool quickCompute(Tasklet& tasklet, const Op& op, const Step& step) {
     using enum Op::Path;
-    constexpr bool hasLeft = Path != Constant, hasRight = hasLeft && Path != Unary;
+    constexpr bool hasLeft = Path != Constant, hasRight = hasLeft && Path != Unary && Path != Offset;
     constexpr bool hasMasks = Path == Unary || Path == Constant || Path == Compute;
     const Value &left = hasLeft ? registerAt(tasklet, op.leftAt) : kNoValue,
                 &right = hasRight ? registerAt(tasklet, op.rightAt) : kNoValue;
     if ((left.undefined | right.undefined | (hasMasks ? (left.tag | right.tag) >> 24 & op.delicate : 0)) != 0)
         [[unlikely]]
         return false;
-    const Tag leftTag = hasMasks ? left.tag & op.keepLeft : Path == OfLeft || Path == Sum ? left.tag : 0;
+    const Tag leftTag = hasMasks                                          ? left.tag & op.keepLeft
+                        : Path == OfLeft || Path == Offset || Path == Sum ? left.tag
+                                                                          : 0;
     const Tag rightTag = hasMasks && Path != Unary ? (right.tag | op.tag) & op.keepRight : Path == Sum ? right.tag : 0;
     if ((leftTag & rightTag & kDistanceTag) != 0) [[unlikely]]
         return false;
     if (Path != Test)
-        setDefined(tasklet.registers[op.destination], result, std::max(leftTag, rightTag));
+        setDefined(destinationOf(tasklet, op), step.result(), std::max(leftTag, rightTag));
     return true;
 }
 
-QUICK bool quickComputePair(Tasklet& tasklet, const Op& op, std::uint64_t result) {
-    if (!quickCompute(tasklet, op, result)) [[unlikely]]
+QUICK bool quickComputePair(Tasklet& tasklet, const Op& op, const Step& step) {
+    if (!quickCompute(tasklet, op, step)) [[unlikely]]
         return false;
-    setDefined(tasklet.registers[op.destination - 1], result >> 32, 0);
+    setDefined(tasklet.registers[op.destination - 1], step.result() >> 32, 0);
     return true;
 }
 
-QUICK bool quickStep(Tasklet& tasklet, const Op& op, std::uint64_t result) {
+QUICK bool quickStep(Tasklet& tasklet, const Op& op, const Step& step) {
     const Value* pair = &registerAt(tasklet, op.rightAt);
-    Value* low = &tasklet.registers[op.destination];
+    Value* low = &destinationOf(tasklet, op);
     if ((registerAt(tasklet, op.leftAt).undefined | pair[0].undefined | pair[1].undefined | low->undefined) != 0)
         [[unlikely]]
         return false;
-    setDefined(low[-1], result >> 32, 0);
-    setDefined(low[0], result, 0);
+    setDefined(low[-1], step.result() >> 32, 0);
+    setDefined(low[0], step.result(), 0);
     return true;
 }
 
 QUICK bool isPlainAccess(const Tables& tables, const Tasklet& tasklet, const Op& op, Address address, unsigned size) {
     const Value& base = registerAt(tasklet, op.leftAt);
+    if (base.undefined != 0 || (address & (size - 1)) != 0) [[unlikely]]
+        return false;
     const Tag tag = std::max(base.tag, op.tag);
     const Bounds& bounds = tables.bounds[ObjectTable::indexOf(tag)];
-    return base.undefined == 0 && bounds.tag == tag && (bounds.users & tasklet.bit) != 0 &&
-           (address & (size - 1)) == 0 && std::uint64_t{address - bounds.begin} + size <= bounds.size;
+    return bounds.tag == tag && (bounds.users & tasklet.bit) != 0 &&
+           std::uint64_t{address - bounds.begin} + size <= bounds.size;
 }
 
 QUICK bool isPlainToRead(const Tasklet& tasklet, const Cell& cell) {
@@ -136,7 +144,7 @@ QUICK Address addressOf(const Tasklet& tasklet, const Op& op) {
 }
 
 /// `size` is the op's, here and for a store.
-QUICK bool quickLoad(const Tables& tables, Tasklet& tasklet, const Op& op, unsigned size, std::uint32_t result) {
+QUICK bool quickLoad(const Tables& tables, Tasklet& tasklet, const Op& op, unsigned size, const Step& step) {
     const Address address = addressOf(tasklet, op);
     if (!isPlainAccess(tables, tasklet, op, address, size)) [[unlikely]]
         return false;
@@ -146,7 +154,7 @@ QUICK bool quickLoad(const Tables& tables, Tasklet& tasklet, const Op& op, unsig
     if (size == 4) {
         if (!hasOriginOnRecord(cell.value)) [[unlikely]]
             return false;
-        readWord(tables, tasklet, tasklet.registers[op.destination], cell, address, tasklet.site(op.slot), result);
+        readWord(tables, tasklet, destinationOf(tasklet, op), cell, address, tasklet.site(op.slot), step.result());
         return true;
     }
     if ((cell.value.undefined >> 8 * (address % 4) & kBits[size]) != 0) [[unlikely]]
@@ -155,11 +163,11 @@ QUICK bool quickLoad(const Tables& tables, Tasklet& tasklet, const Op& op, unsig
     tables.state->races.recordRead(tables.reads[address / 4], address, cell, tasklet, bytes, tasklet.site(op.slot));
     if (cell.isFetchedOrUnknown()) {
         cell.noteNarrowLoad(bytes);
-        cell.learn(address, result, kBits[size]);
+        cell.learn(address, step.result(), kBits[size]);
     }
     cell.addReader(tasklet.bit);
     cell.markLoaded();
-    setDefined(tasklet.registers[op.destination], result, 0);
+    setDefined(destinationOf(tasklet, op), step.result(), 0);
     return true;
 }
 
@@ -192,7 +200,7 @@ QUICK bool quickStore(const Tables& tables, Tasklet& tasklet, const Op& op, unsi
     return true;
 }
 
-QUICK bool quickLoadPair(const Tables& tables, Tasklet& tasklet, const Op& op, std::uint64_t result) {
+QUICK bool quickLoadPair(const Tables& tables, Tasklet& tasklet, const Op& op, const Step& step) {
     const Address address = addressOf(tasklet, op);
     if (op.size != 8 || !isPlainAccess(tables, tasklet, op, address, 8) || !tables.reads.hasRoomFor(address / 4))
         return false;
@@ -200,9 +208,9 @@ QUICK bool quickLoadPair(const Tables& tables, Tasklet& tasklet, const Op& op, s
     if (!isPlainToRead(tasklet, cells[0]) || !isPlainToRead(tasklet, cells[1]) || !hasOriginOnRecord(cells[0].value) ||
         !hasOriginOnRecord(cells[1].value))
         return false;
-    readWord(tables, tasklet, tasklet.registers[op.destination], cells[0], address, tasklet.site(op.slot), result);
+    readWord(tables, tasklet, destinationOf(tasklet, op), cells[0], address, tasklet.site(op.slot), step.result());
     readWord(tables, tasklet, tasklet.registers[op.destination - 1], cells[1], address + 4, tasklet.site(op.slot),
-             result >> 32);
+             step.result() >> 32);
     return true;
 }
 
@@ -234,12 +242,11 @@ QUICK bool mayTakeMram(const Tasklet& tasklet, const Op& op, const SlotFacts& fa
 }
 
 /// The access of a Guarded op.
-QUICK bool quickAccess(const Tables& tables, Tasklet& tasklet, const Op& op, const SlotFacts& facts,
-                       std::uint64_t result) {
+QUICK bool quickAccess(const Tables& tables, Tasklet& tasklet, const Op& op, const SlotFacts& facts, const Step& step) {
     switch (facts.quickKind) {
-    case Op::Kind::Load: return quickLoad(tables, tasklet, op, op.size, result);
+    case Op::Kind::Load: return quickLoad(tables, tasklet, op, op.size, step);
     case Op::Kind::Store: return quickStore(tables, tasklet, op, op.size);
-    case Op::Kind::LoadPair: return quickLoadPair(tables, tasklet, op, result);
+    case Op::Kind::LoadPair: return quickLoadPair(tables, tasklet, op, step);
     case Op::Kind::StorePair: return quickStorePair(tables, tasklet, op);
     default: return false;
     }

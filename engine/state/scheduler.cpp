@@ -34,11 +34,6 @@ void Scheduler::stop(Tasklet& tasklet, Site site, bool ends) {
     resuming_ = 0;
 }
 
-void Scheduler::spinOnLock(const Tasklet& tasklet, Site site, LockId lock) {
-    waits_[tasklet.id] = {site, lock};
-    spinning_ |= tasklet.bit;
-}
-
 void Scheduler::spinOnResume(const Tasklet& tasklet, Site site) {
     resuming_ |= tasklet.bit;
     spinOnLock(tasklet, site, kNoLock);

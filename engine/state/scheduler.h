@@ -21,7 +21,10 @@ public:
     /// Unless it `ends`, it sleeps.
     void stop(Tasklet& tasklet, Site site, bool ends);
     /// It repeats the instruction until it is woken.
-    void spinOnLock(const Tasklet& tasklet, Site site, LockId lock);
+    void spinOnLock(const Tasklet& tasklet, Site site, LockId lock) {
+        waits_[tasklet.id] = {site, lock};
+        spinning_ |= tasklet.bit;
+    }
     /// It repeats a `resume` until some tasklet stops.
     void spinOnResume(const Tasklet& tasklet, Site site);
     void wake(std::uint32_t tasklets) { spinning_ &= ~tasklets; }
@@ -29,6 +32,8 @@ public:
     LaunchState state() const { return state_; }
     /// How the launch ends, if no tasklet can act any more; else `Running`.
     LaunchState outlook() const;
+    /// Whether the launch would still run if the tasklet spun.
+    bool runsWithout(const Tasklet& tasklet) const { return (spinning_ | tasklet.bit) != running_; }
     /// From 1, over all loads.
     std::uint32_t launch() const { return launch_; }
     bool hasLostTrack() const { return lostTrack_; }

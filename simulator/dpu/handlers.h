@@ -23,6 +23,13 @@ struct Handler {
     constexpr bool hasLeftImmediate() const {
         return !isKnown() || opcode == dpu::Opcode::Sub || opcode == dpu::Opcode::SubCarry;
     }
+    /// Of one that is known.
+    constexpr std::uint32_t flagsWritten() const {
+        using enum dpu::Opcode;
+        if (opcode >= Add && opcode <= SubCarry)
+            return kZeroFlag | kCarryFlag;
+        return accesses() || opcode == Call || opcode == DivStep || opcode == MovePair ? 0 : kZeroFlag;
+    }
     /// It is only for instructions that write a register.
     constexpr bool hasResult() const {
         return isKnown() && use != dpu::Instruction::Use::Jump && opcode != dpu::Opcode::Call &&
@@ -30,16 +37,13 @@ struct Handler {
     }
 };
 
-/// These two know nothing more.
-constexpr std::uint8_t kGeneralHandler = 0, kStartsSlice = 1;
-
 /// The first one that fits is chosen.
 constexpr auto kHandlers = [] {
     using enum dpu::Opcode;
     using enum Condition::Facts;
     using Use = dpu::Instruction::Use;
-    std::array<Handler, 56> handlers{};
-    std::size_t count = kStartsSlice + 1;
+    std::array<Handler, 57> handlers{};
+    std::size_t count = kFirstKnownHandler;
     for (const dpu::Opcode opcode : {Add, Sub, And, Or, Acquire, Release})
         handlers.at(count++) = {opcode, Use::Jump, Flags};
     handlers.at(count++) = {Sub, Use::Jump, Signs};

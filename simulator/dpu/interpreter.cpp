@@ -1,6 +1,6 @@
 // The loops that every simulated instruction goes through: one for turns, one for slices, and one that repeats.
 
-#include "simulator/dpu/perform.h"
+#include "simulator/dpu/slicer.h"
 
 namespace dpucheck::simulator {
 namespace {
@@ -55,15 +55,13 @@ std::size_t interpret(Processor& processor, Order& order, std::span<Step> steps,
         const unsigned id = order.next();
         Tasklet& tasklet = processor.tasklets[id];
         const Operation& operation = processor.code->operations()[tasklet.pc];
-        turn.pc = tasklet.pc;
         const bool isRepeat = Order::kRepeatsTurns && (tasklet.justWritten & operation.stalledBy) != 0;
         if (course != nullptr)
             course->addTurn(id, isRepeat);
         if (isRepeat)
             repeatTurn(processor, id, turn.step, turn.result);
         else
-            perform<kGeneralHandler>(processor, taker, tasklet, id, operation, turn);
-        tasklet.pc = turn.pc;
+            performAny(processor, taker, tasklet, id, operation, turn);
     }
     return turn.step - steps.data();
 }
@@ -77,6 +75,7 @@ struct SliceTaker {
     }
     void mayYield() {}
     void resumedAnother() {}
+    void charge(const Operation& operation) { running[operation.account] += weight; }
     void chargeCall() {
         if (running[Accounts::kOfCaller] != 0)
             running[processor.tasklets[id].callAccount] += std::exchange(running[Accounts::kOfCaller], 0);
@@ -113,6 +112,7 @@ struct CourseTaker {
     void dismiss(unsigned tasklet) { isWaiting |= tasklet == id; }
     void mayYield() {}
     void resumedAnother() {}
+    void charge(const Operation& /*operation*/) {}
     void chargeCall() {}
     void released(unsigned lock) { rounds.released(lock); }
     void spin(unsigned tasklet, const Operation& /*operation*/, unsigned lock) {
@@ -139,89 +139,11 @@ struct CourseTaker {
     bool isWaiting = false;
 };
 
-/// Runs slices, one after another. Each handler is a function that ends by calling that of the next instruction, which
-/// the compiler makes a jump of its own. Unoptimised, each takes a frame, so a slice must be short.
-template <typename Taker>
-struct Slicer {
-    /// Runs at least one instruction of the taker's tasklet. Returns how many turns they took.
-    unsigned run(std::size_t most) {
-        Tasklet& tasklet = processor.tasklets[taker.id];
-        taker.isWaiting = false;
-        replays = 0;
-        end = first + most;
-        Step* const next = dispatch(*this, tasklet, &operations[tasklet.pc], first, tasklet.pc);
-        return next - std::exchange(first, next) + replays;
-    }
-
-    static Step* dispatch(Slicer& slicer, Tasklet& tasklet, const Operation* operation, Step* step, std::uint32_t pc);
-    static Step* leave(Tasklet& tasklet, Step* step, std::uint32_t pc) {
-        tasklet.pc = pc;
-        return step;
-    }
-    void charge(const Operation& operation) {
-        if constexpr (std::is_same_v<Taker, SliceTaker>)
-            taker.running[operation.account] += taker.weight;
-    }
-
-    Processor& processor;
-    Taker taker;
-    Step* first;
-    const Step* end = nullptr;
-    std::uint64_t result = processor.lastResult;
-    bool inRounds = true; ///< Otherwise only its length ends it.
-    unsigned replays = 0;
-    Operations operations = processor.code->operations();
-};
-
-/// The instruction takes a turn more.
-template <typename Taker>
-[[gnu::noinline]] Step* stall(Slicer<Taker>& slicer, Tasklet& tasklet, const Operation* operation, Step* step,
-                              std::uint32_t pc) {
-    tasklet.justWritten = 0;
-    ++slicer.replays;
-    slicer.charge(*operation);
-    return slicer.dispatch(slicer, tasklet, operation, step, pc);
-}
-
-template <typename Taker, std::size_t kIndex>
-Step* takeTurn(Slicer<Taker>& slicer, Tasklet& tasklet, const Operation* operation, Step* step, std::uint32_t pc) {
-    constexpr Handler handler = kHandlers[kIndex];
-    constexpr bool starts = kIndex == kStartsSlice || startsSlice(handler.opcode);
-    if (starts && step != slicer.first && slicer.inRounds)
-        return slicer.leave(tasklet, step, pc);
-    if ((tasklet.justWritten & operation->stalledBy) != 0) [[unlikely]]
-        return stall(slicer, tasklet, operation, step, pc);
-    slicer.charge(*operation);
-    Processor& processor = slicer.processor;
-    Turn turn{.pc = pc, .step = step, .result = slicer.result};
-    perform<kIndex>(processor, slicer.taker, tasklet, slicer.taker.id, *operation, turn);
-    if (kIndex == kStartsSlice) // It may have replaced them.
-        slicer.operations = processor.code->operations();
-    if (turn.step == slicer.end || (starts && slicer.taker.isWaiting && slicer.inRounds) ||
-        ((handler.accesses() || !handler.isKnown()) && processor.hasFaulted)) [[unlikely]]
-        return slicer.leave(tasklet, turn.step, turn.pc);
-    if (handler.isKnown() && !turn.hasJumped)
-        return slicer.dispatch(slicer, tasklet, operation + 1, turn.step, turn.pc);
-    return slicer.dispatch(slicer, tasklet, &slicer.operations[turn.pc], turn.step, turn.pc);
-}
-
-template <typename Taker, std::size_t... kIndices>
-constexpr auto turnsOf(std::index_sequence<kIndices...> /*indices*/) {
-    return std::array{takeTurn<Taker, kIndices>...};
-}
-
-template <typename Taker>
-[[gnu::always_inline]] inline Step* Slicer<Taker>::dispatch(Slicer& slicer, Tasklet& tasklet,
-                                                            const Operation* operation, Step* step, std::uint32_t pc) {
-    static constexpr auto kTurns = turnsOf<Taker>(std::make_index_sequence<kHandlers.size()>());
-    return kTurns[operation->handler](slicer, tasklet, operation, step, pc);
-}
-
 std::size_t interpret(Processor& processor, TimedOrder& order, std::span<Step> steps, Course* course) {
     order.accounts().resize(processor.code->size());
     const std::size_t room = std::min<std::size_t>(steps.size(), TimedOrder::kSliceTurns);
     Slicer<SliceTaker> slicer{processor, {order, processor, course, order.accounts().running.data()}, steps.data()};
-    while (slicer.first + room <= steps.data() + steps.size() && !order.isEmpty() && !processor.hasFaulted) {
+    while (slicer.next + room <= steps.data() + steps.size() && !order.isEmpty() && !processor.hasFaulted) {
         const unsigned id = slicer.taker.id = order.next();
         slicer.taker.weight = order.weight();
         const unsigned turns = slicer.run(room);
@@ -233,7 +155,7 @@ std::size_t interpret(Processor& processor, TimedOrder& order, std::span<Step> s
     }
     order.endStretch(course);
     processor.lastResult = slicer.result;
-    return slicer.first - steps.data();
+    return slicer.next - steps.data();
 }
 
 } // namespace
@@ -249,7 +171,7 @@ std::size_t repeat(Processor& processor, std::span<Step> steps, const Course& co
     Slicer<CourseTaker> slicer{processor, {course, processor.rounds}, steps.data()};
     CourseTaker& taker = slicer.taker;
     const auto mayRun = [&](int turns) {
-        return steps.data() + steps.size() - slicer.first >= std::max(turns, 1) && !processor.hasFaulted;
+        return steps.data() + steps.size() - slicer.next >= std::max(turns, 1) && !processor.hasFaulted;
     };
     slicer.inRounds = false;
     for (const auto [id, turns] : course.slices) {
@@ -257,7 +179,7 @@ std::size_t repeat(Processor& processor, std::span<Step> steps, const Course& co
             break;
         taker.id = id;
         if (turns == 0)
-            repeatTurn(processor, id, slicer.first, slicer.result);
+            repeatTurn(processor, id, slicer.next, slicer.result);
         else
             slicer.run(turns);
     }
@@ -276,7 +198,7 @@ std::size_t repeat(Processor& processor, std::span<Step> steps, const Course& co
         taker.takeWakes();
     }
     processor.lastResult = slicer.result;
-    return slicer.first - steps.data();
+    return slicer.next - steps.data();
 }
 
 } // namespace dpucheck::simulator

@@ -1,6 +1,6 @@
 #pragma once
 
-// Loads, stores and DMA. One that faults sets `hasFaulted`.
+// Loads, stores and DMA.
 
 #include "simulator/dpu/processor.h"
 
@@ -8,18 +8,16 @@
 
 namespace dpucheck::simulator {
 
+inline bool isOrdinary(const Processor& processor, std::uint32_t address, unsigned size) {
+    return address < processor.chip.wramBytes && (address & (size - 1)) == 0;
+}
+
 /// Where in WRAM a load or store goes. One that faults is still carried out, aligned down.
-inline std::byte* targetOf(Processor& processor, const Operation& operation, std::uint32_t base, unsigned size,
-                           bool isSafe) {
-    std::uint32_t address = (base + operation.offset) & 0xffffff;
-    if (isSafe) [[unlikely]] {
-        address = ((base & 0xffff) + operation.offset) & 0xffffff;
-        processor.hasFaulted = address + (size & ~1U) >= base >> 16;
-    }
-    const std::uint32_t aligned = address & (dpu::kWramBytes - size);
-    if (aligned != address || address >= processor.chip.wramBytes) [[unlikely]]
-        processor.hasFaulted = true;
-    return &processor.wram[aligned];
+inline dpu::Address targetOf(const Processor& processor, const Operation& operation, std::uint32_t base, bool& faults) {
+    const unsigned size = operation.size;
+    const std::uint32_t address = ((operation.safePointer ? base & 0xffff : base) + operation.offset) & 0xffffff;
+    faults = !isOrdinary(processor, address, size) || (operation.safePointer && address + (size & ~1U) >= base >> 16);
+    return address & (dpu::kWramBytes - size);
 }
 
 /// Turns little-endian into the operation's byte order, and back.
@@ -42,7 +40,8 @@ constexpr std::uint32_t sizeOfDma(const Operation& operation, std::uint32_t near
     return 8 * (1 + ((operation.offset + (near >> 24)) & 255));
 }
 
-/// `near` is the register with the WRAM or IRAM address, `far` the one with the MRAM address.
-void transferByDma(Processor& processor, const Operation& operation, std::uint32_t near, std::uint32_t far);
+/// `near` is the register with the WRAM or IRAM address, `far` the one with the MRAM address. Returns false if
+/// it faults.
+bool transferByDma(Processor& processor, const Operation& operation, std::uint32_t near, std::uint32_t far);
 
 } // namespace dpucheck::simulator

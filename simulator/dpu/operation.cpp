@@ -5,6 +5,7 @@
 
 #include <bit>
 #include <map>
+#include <utility>
 
 namespace dpucheck::simulator {
 namespace {
@@ -51,20 +52,20 @@ bool beginsUpdate(std::span<const Operation> operations) {
     });
 }
 
-std::uint8_t generalHandlerOf(const Operation& operation) {
-    return startsSlice(operation.opcode) ? kStartsSlice : kGeneralHandler;
-}
-
 std::uint8_t handlerOf(const Operation& operation) {
     const auto* found = std::ranges::find_if(kHandlers, [&](const Handler& handler) {
-        return handler.opcode == operation.opcode && handler.use == operation.conditionUse &&
+        return handler.isKnown() && handler.opcode == operation.opcode && handler.use == operation.conditionUse &&
                handler.isWide == operation.pair && (handler.hasLeftImmediate() || operation.left.immediate == 0) &&
-               handler.facts >= operation.condition.facts() &&
+               handler.facts >= operation.condition.facts() && handler.flagsWritten() == operation.flagsWritten &&
                (!handler.accesses() || handler.size == operation.size) &&
                (!handler.hasResult() || operation.written != 0);
     });
-    return found == kHandlers.end() || operation.safePointer || operation.bigEndian ? generalHandlerOf(operation)
-                                                                                    : found - kHandlers.begin();
+    const bool hasOwn = found != kHandlers.end() && !operation.safePointer && !operation.bigEndian;
+    return hasOwn ? static_cast<std::uint8_t>(found - kHandlers.begin()) : std::uint8_t{kGeneralHandler};
+}
+
+bool followsPlainly(const Operation& next, const Operation& before) {
+    return next.handler != kGeneralHandler && !next.startsSlice && (before.written & next.stalledBy) == 0;
 }
 
 } // namespace
@@ -87,6 +88,7 @@ Operation::Operation(std::uint64_t word) : Instruction(dpu::decode(word)), encod
         ra = dpu::kIdRegister;
     if (safePointer && isComputation() && right.immediate > 0xffff)
         right.immediate |= 0xffff0000;
+    startsSlice = (opcode >= dpu::Opcode::ReadMram && opcode <= dpu::Opcode::RunBit) || opcode == dpu::Opcode::Time;
     handler = handlerOf(*this);
 }
 
@@ -100,13 +102,31 @@ Code::Code(std::span<const std::uint64_t> words, const std::vector<bool>& isRunt
     for (std::size_t slot = 0; slot < words.size(); ++slot)
         if (beginsUpdate(std::span(operations_).subspan(slot)))
             operations_[slot].variant = Variant::BeginsUpdate;
+    link();
+}
+
+void Code::link() {
+    for (std::size_t slot = 0; slot < size_; ++slot) {
+        Operation& operation = operations_[slot];
+        if (const Operation& next = operations_[slot + 1]; followsPlainly(next, operation))
+            operation.links.onward = next.handler;
+        if (const Operation& target = operations()[operation.target]; followsPlainly(target, operation)) {
+            operation.links.onJump = target.handler;
+            operation.links.leap = static_cast<std::int32_t>((&target - &operation) * sizeof(Operation));
+        }
+    }
+    isLinked_ = true;
 }
 
 void Code::write(dpu::Pc slot, std::uint64_t word) {
+    if (std::exchange(isLinked_, false))
+        for (Operation& operation : operations_)
+            operation.links = {};
     operations_.resize(std::max<std::size_t>(operations_.size(), slot + 2));
     Operation& operation = operations_[slot] = Operation(word);
+    operation.slot = slot;
     if (slot == dpu::kIramSlots - 1) // The next slot is the first.
-        operation.handler = generalHandlerOf(operation);
+        operation.handler = kGeneralHandler;
 }
 
 } // namespace dpucheck::simulator

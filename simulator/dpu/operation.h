@@ -8,10 +8,8 @@
 
 namespace dpucheck::simulator {
 
-/// Whether others could notice when such an instruction runs.
-constexpr bool startsSlice(dpu::Opcode opcode) {
-    return (opcode >= dpu::Opcode::ReadMram && opcode <= dpu::Opcode::RunBit) || opcode == dpu::Opcode::Time;
-}
+/// The first places in kHandlers: one for any instruction, and two that only find out how a slice goes on.
+enum : std::uint8_t { kGeneralHandler, kLooksOnward, kLooksAtTarget, kFirstKnownHandler };
 
 /// An instruction word with all that executing it needs.
 struct Operation : dpu::Instruction {
@@ -35,7 +33,15 @@ struct Operation : dpu::Instruction {
     explicit Operation(std::uint64_t word);
 
     std::uint64_t encoding = 0;
-    std::uint8_t handler = 0; ///< Its index in kHandlers.
+    dpu::Pc slot = 0;
+    std::uint8_t handler = kGeneralHandler; ///< Its index in kHandlers.
+    /// The handlers that come after it within a slice: that of the next instruction itself, unless that stalls, starts
+    /// a slice or has none of its own.
+    struct Links {
+        std::uint8_t onward = kLooksOnward, onJump = kLooksAtTarget;
+        std::int32_t leap = 0; ///< In bytes, to the operation that `onJump` is given.
+    } links;
+    bool startsSlice = false; ///< Others could notice when it runs.
     std::uint16_t account = Accounts::kOfCaller;
     Variant variant = Variant::Plain;
     std::uint8_t low = dpu::kNoRegister, high = dpu::kNoRegister; ///< Where the halves of the result go.
@@ -69,7 +75,10 @@ public:
     Operations operations() const { return Operations(operations_); }
 
 private:
+    void link();
+
     std::size_t size_;
+    bool isLinked_ = false;
     std::vector<Operation> operations_;
 };
 

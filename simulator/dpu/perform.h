@@ -13,9 +13,10 @@ using dpu::Opcode, dpu::Step;
 /// What changes with every instruction. It is kept apart from the Tasklet, so that it can stay in registers.
 struct Turn {
     std::uint32_t pc = 0;
-    bool hasJumped = false;
-    Step* step;            ///< Where the next record goes.
-    std::uint64_t& result; ///< The latest.
+    std::uint32_t flags = 0;
+    Step* step = nullptr;     ///< Where the next record goes.
+    std::uint64_t result = 0; ///< The latest.
+    bool hasJumped = false, hasFaulted = false;
 };
 
 inline void record(Step& step, std::uint64_t result, std::uint16_t flips) {
@@ -50,7 +51,8 @@ bool controlTasklet(Processor& processor, Order& order, const Operation& operati
     return wasSet;
 }
 
-/// Carries out one instruction, and records it. `kIndex` is its handler, or the general one.
+/// Carries out one instruction, and records it. `kIndex` is its handler, or the general one, which alone takes an
+/// access that is not ordinary. Of the tasklet itself it changes only the registers and the account.
 template <std::size_t kIndex, typename Order>
 [[gnu::always_inline]] inline void perform(Processor& processor, Order& order, Tasklet& tasklet, const unsigned& id,
                                            const Operation& operation, Turn& turn) {
@@ -63,10 +65,13 @@ template <std::size_t kIndex, typename Order>
     auto& registers = tasklet.registers;
     const std::uint32_t a = registers[operation.left.reg] | (handler.hasLeftImmediate() ? operation.left.immediate : 0);
     const std::uint32_t b = registers[operation.right.reg] | operation.right.immediate;
-    const std::uint32_t flags = tasklet.flags;
+    const std::uint32_t flags = turn.flags;
     std::uint32_t next = turn.pc + 1;
     std::uint32_t high = 0; // Of a pair that is no extension of its low half.
     Outcome x;
+    const auto target = [&] {
+        return isKnown ? a + operation.offset : targetOf(processor, operation, a, turn.hasFaulted);
+    };
 
     switch (opcode) {
     case Opcode::Add:
@@ -74,7 +79,7 @@ template <std::size_t kIndex, typename Order>
         const std::uint32_t negates = opcode == Opcode::Sub ? 1 : 0;
         x = sumOf(a, b ^ -negates, negates);
         if (isSafe) [[unlikely]]
-            processor.hasFaulted = (x.value ^ a) >> 16 != 0;
+            turn.hasFaulted = (x.value ^ a) >> 16 != 0;
         break;
     }
     case Opcode::AddCarry: x = sumOf(a, b, flags / kCarryFlag & 1); break;
@@ -138,7 +143,7 @@ template <std::size_t kIndex, typename Order>
         break;
     case Opcode::Load: {
         std::uint64_t value = 0;
-        copyScalar(&value, targetOf(processor, operation, a, size, isSafe), size);
+        copyScalar(&value, &processor.wram[target()], size);
         value = isKnown ? value : inByteOrder(operation, value);
         high = value >> 32;
         x.value = size < 4 && operation.isSigned ? extended(value, size, true) : value;
@@ -150,20 +155,19 @@ template <std::size_t kIndex, typename Order>
         std::uint64_t value = isPair ? std::uint64_t{b} << 32 | registers[operation.right.reg + 1]
                                      : std::int64_t{static_cast<std::int32_t>(b)};
         value = isKnown ? value : inByteOrder(operation, value);
-        copyScalar(targetOf(processor, operation, a, size, isSafe), &value, size);
+        copyScalar(&processor.wram[target()], &value, size);
         break;
     }
     case Opcode::LoadIram: // It replaces the operations, and perhaps this one.
-        tasklet.justWritten = 0;
         turn.pc = next % dpu::kIramSlots;
         order.transfer(id, operation, b & ~7U, sizeOfDma(operation, a));
-        transferByDma(processor, Operation(operation), a, b);
+        turn.hasFaulted = !transferByDma(processor, Operation(operation), a, b);
         record(*turn.step++, turn.result, id);
         return;
     case Opcode::ReadMram:
     case Opcode::WriteMram:
         order.transfer(id, operation, b & ~7U, sizeOfDma(operation, a));
-        transferByDma(processor, operation, a, b);
+        turn.hasFaulted = !transferByDma(processor, operation, a, b);
         order.mayYield();
         break;
     case Opcode::Acquire:
@@ -172,7 +176,6 @@ template <std::size_t kIndex, typename Order>
             (flags & kZeroFlag) == 0 && operation.condition.holds<handler.facts>(outcomeOf(1), a, flags)) {
             order.spin(id, operation, bitNamed(a + b));
             turn.hasJumped = true;
-            tasklet.justWritten = 0;
             record(*turn.step++, turn.result, id | Step::kJump);
             return;
         }
@@ -202,39 +205,51 @@ template <std::size_t kIndex, typename Order>
         turn.hasJumped = true;
         break;
     case Opcode::Fault:
-        processor.hasFaulted = true;
+        turn.hasFaulted = true;
         next = turn.pc;
         break;
     case Opcode::Unknown:
     case Opcode::Nop: break;
     }
 
-    std::uint32_t low = x.value, flips = handler.accesses() ? 0 : (flags ^ x.flags) & operation.flagsWritten;
-    if (!handler.accesses())
-        tasklet.flags = flags ^ flips;
-    if (use != Operation::Use::None) {
-        const std::uint32_t holds = operation.condition.holds<handler.facts>(x, registers[operation.ra], flags) ? 1 : 0;
-        low = use == Operation::Use::Set ? holds : low;
-        low = opcode == Opcode::MulStep ? x.detail : low;
-        turn.hasJumped = use == Operation::Use::Jump && holds != 0;
-        if (turn.hasJumped) {
-            next = operation.target;
-            flips |= Step::kJump;
-        }
-    }
+    const std::uint32_t written = isKnown ? handler.flagsWritten() : operation.flagsWritten;
+    if (written != 0)
+        turn.flags = (flags & (kZeroFlag | kCarryFlag) & ~written) | (x.flags & written);
+    const bool holds =
+        use != Operation::Use::None && operation.condition.holds<handler.facts>(x, registers[operation.ra], flags);
+    const std::uint32_t low = use == Operation::Use::None  ? x.value
+                              : opcode == Opcode::MulStep  ? x.detail
+                              : use == Operation::Use::Set ? std::uint32_t{holds}
+                                                           : x.value;
     constexpr bool isStore = handler.opcode == Opcode::Store;
     high |= isPair && operation.signExtend ? -(low >> 31) : 0;
-    if (isPair && !isStore)
-        registers[operation.high] = high;
-    if (!isStore)
+    if (handler.hasResult() || (!isStore && operation.written != 0)) {
+        if (isPair)
+            registers[operation.high] = high;
         registers[operation.low] = low;
-    const std::uint64_t result =
-        handler.hasResult() || (!isStore && operation.written != 0) ? std::uint64_t{high} << 32 | low : turn.result;
-    tasklet.justWritten = operation.written;
+        turn.result = std::uint64_t{high} << 32 | low;
+    }
+    record(*turn.step, turn.result, (flags ^ turn.flags) | id);
+    if (use == Operation::Use::Jump && holds) {
+        turn.hasJumped = true;
+        next = operation.target;
+        turn.step->flipBytes[0] |= Step::kJump;
+    }
     turn.pc = isKnown && opcode != Opcode::Call ? next : next % dpu::kIramSlots;
-    if (!isStore)
-        turn.result = result;
-    record(*turn.step++, result, flips | id);
+    ++turn.step;
+}
+
+/// For any instruction. It keeps the tasklet and the processor up to date.
+template <typename Order>
+[[gnu::always_inline]] inline void performAny(Processor& processor, Order& order, Tasklet& tasklet, const unsigned& id,
+                                              const Operation& operation, Turn& turn) {
+    turn.pc = tasklet.pc;
+    turn.flags = tasklet.flags;
+    tasklet.justWritten = operation.written;
+    perform<kGeneralHandler>(processor, order, tasklet, id, operation, turn);
+    tasklet.pc = turn.pc;
+    tasklet.flags = turn.flags;
+    processor.hasFaulted = turn.hasFaulted;
 }
 
 } // namespace dpucheck::simulator

@@ -36,7 +36,7 @@ void TimedOrder::prepare() {
         }
     while (transferring_ != 0) {
         const Ticks wait = work_[transfers_[firstTransfer_ % kRing]].until - now_;
-        if (running_ != 0 && (due_[firstDue_ % kRing].round - round_) * period_ < wait)
+        if (running_ != 0 && (due_.first().round - round_) * period_ < wait)
             return;
         advance(std::max<Ticks>(wait + period_ - 1, 0) / period_);
         endTransfer();
@@ -156,11 +156,7 @@ void TimedOrder::dismiss(unsigned tasklet) {
         endTransfer();
     if ((running_ >> tasklet & 1) == 0)
         return;
-    unsigned kept = firstDue_;
-    for (unsigned place = firstDue_; place != endOfDue_; ++place)
-        if (due_[place % kRing].tasklet != tasklet)
-            due_[kept++ % kRing] = due_[place % kRing];
-    endOfDue_ = kept;
+    due_.remove(tasklet);
     noteWake(tasklet, Course::Wake::kLeaves);
     running_ &= ~(1U << tasklet);
     stop(tasklet, Accounts::ofInstruction(0));

@@ -3,6 +3,7 @@
 #include "dpu/costs.h"
 #include "simulator/dpu/course.h"
 #include "simulator/time/activity_log.h"
+#include "simulator/time/due_queue.h"
 
 namespace dpucheck::simulator {
 
@@ -21,7 +22,8 @@ public:
     unsigned next() {
         if (transferring_ != 0 || running_ == 0 || (++slices_ & kSlicesBetweenRetries) == 0) [[unlikely]]
             prepare();
-        const Due first = due_[firstDue_++ % kRing];
+        const DueQueue::Due first = due_.first();
+        due_.remove(first.tasklet);
         running_ &= ~(1U << first.tasklet);
         advance(first.round - round_);
         sliceRound_ = round_;
@@ -66,10 +68,6 @@ public:
 private:
     static constexpr unsigned kRing = 32, kSlicesBetweenRetries = 4095;
 
-    struct Due {
-        Ticks round;
-        unsigned tasklet;
-    };
     /// A tasklet's wait, and its work in this launch.
     struct Work {
         unsigned account = 0, lock = 0;
@@ -92,15 +90,7 @@ private:
         share_ += rounds * weight_;
     }
     void queue(unsigned tasklet, Ticks round) {
-        // Behind all that are due by then, from the nearer end.
-        unsigned place = 0;
-        if (firstDue_ != endOfDue_ && due_[(firstDue_ + (endOfDue_ - firstDue_) / 2) % kRing].round > round)
-            for (place = --firstDue_; due_[(place + 1) % kRing].round <= round; ++place)
-                due_[place % kRing] = due_[(place + 1) % kRing];
-        else
-            for (place = endOfDue_++; place != firstDue_ && due_[(place - 1) % kRing].round > round; --place)
-                due_[place % kRing] = due_[(place - 1) % kRing];
-        due_[place % kRing] = {round, tasklet};
+        due_.add({round, tasklet});
         running_ |= 1U << tasklet;
     }
     /// For all that Rounds does not foresee.
@@ -125,9 +115,9 @@ private:
     Ticks period_ = dpu::kCyclesBetweenTurns, weight_ = 0;
     int issuing_ = 0, awake_ = 0;
     std::uint32_t running_ = 0, transferring_ = 0, spinning_ = 0; ///< The tasklet whose slice runs is in none.
-    unsigned firstDue_ = 0, endOfDue_ = 0, firstTransfer_ = 0, endOfTransfers_ = 0, slices_ = 0;
+    unsigned firstTransfer_ = 0, endOfTransfers_ = 0, slices_ = 0;
     std::uint64_t replays_ = 0;
-    std::array<Due, kRing> due_{};
+    DueQueue due_;
     std::array<std::uint8_t, kRing> transfers_{};
     Ticks engineFree_ = 0, launchStart_ = 0;
     Ticks engine_ = 0, dma_ = 0, spun_ = 0; ///< As in a LaunchTime.
