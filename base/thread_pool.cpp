@@ -63,6 +63,11 @@ void ThreadPool::post(Job job) {
     posted_.notify_one();
 }
 
+bool ThreadPool::hasBacklog() {
+    const std::lock_guard lock(mutex_);
+    return unfinished_ > threads_.size();
+}
+
 void ThreadPool::wait() {
     std::unique_lock lock(mutex_);
     idle_.wait(lock, [this] { return unfinished_ == 0; });

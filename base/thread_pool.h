@@ -24,6 +24,8 @@ public:
     std::size_t size() const { return threads_.size(); }
     /// Never blocks, so an event loop or a job may call it.
     void post(Job job);
+    /// Whether a job waits for a thread, so that one which could go on should give way.
+    bool hasBacklog();
     /// Waits for all jobs, also those that they post, and throws the first exception among them. Not for a job to call.
     void wait();
 

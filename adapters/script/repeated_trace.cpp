@@ -1,5 +1,7 @@
 #include "adapters/script/repeated_trace.h"
 
+#include "adapters/script/checksum.h"
+
 #include <cstring>
 
 namespace dpucheck::adapters {

@@ -2,6 +2,7 @@
 
 #include "adapters/report/json_reader.h"
 #include "adapters/run_files.h"
+#include "adapters/script/packed_course.h"
 #include "adapters/trace/host_json.h"
 
 #include <cstring>
@@ -10,6 +11,8 @@ namespace dpucheck::adapters {
 namespace {
 
 constexpr std::uint32_t kLongestEntry = 1 << 24;
+/// The kind in which a Stretch is written: its checksum and its packed course. With plain fields it is only read.
+constexpr std::uint32_t kPackedStretch = 5;
 
 [[noreturn]] void refuseScript() {
     throw base::Error("the kept script of this DPU is damaged; run the program again");
@@ -77,6 +80,15 @@ script::Entry blankEntry(std::uint32_t kind) {
     return kBlanks.at(kind);
 }
 
+script::Stretch packedStretchIn(std::string_view body) {
+    std::uint64_t checksum = 0;
+    takeField(body, checksum);
+    std::optional<simulator::Course> course = unpackedCourse(body);
+    if (!course)
+        refuseScript();
+    return {std::move(*course), checksum};
+}
+
 void complete(script::Note& note, const NoteExtras& extras, std::map<std::uint32_t, engine::SharedStack>& stacks) try {
     const bool isInMram = note.span.space == dpu::Space::Mram;
     if (note.kind > HostNote::Kind::Spins || (!isInMram && note.span.space != dpu::Space::Wram) ||
@@ -95,25 +107,6 @@ void complete(script::Note& note, const NoteExtras& extras, std::map<std::uint32
 
 } // namespace
 
-// Fletcher's two sums, in lanes.
-std::uint64_t checksumOfRecords(std::span<const std::byte> records) {
-    using Lanes = std::uint64_t __attribute__((vector_size(16)));
-    constexpr std::size_t kVectors = 4, kBlockBytes = kVectors * sizeof(Lanes);
-    std::array<Lanes, kVectors> sums{}, ofSums{};
-    const std::byte* block = records.data();
-    for (std::size_t left = records.size() / kBlockBytes; left != 0; --left, block += kBlockBytes) {
-#pragma GCC unroll 4
-        for (std::size_t index = 0; index < kVectors; ++index) {
-            Lanes lanes;
-            std::memcpy(&lanes, block + index * sizeof lanes, sizeof lanes);
-            ofSums[index] += sums[index] += lanes;
-        }
-    }
-    const std::array both{sums, ofSums};
-    return base::checksumOf(std::as_bytes(std::span(both))) +
-           base::checksumOf(records.last(records.size() % kBlockBytes));
-}
-
 ScriptWriter::ScriptWriter(TraceWriter& file, std::string_view data, bool isOneUp) : file_(file) {
     std::string head(kScriptMark);
     putField(head, static_cast<std::uint8_t>(isOneUp ? 1 : 0));
@@ -121,7 +114,20 @@ ScriptWriter::ScriptWriter(TraceWriter& file, std::string_view data, bool isOneU
     file_.write(std::as_bytes(std::span(head)));
 }
 
+void ScriptWriter::write(std::uint32_t kind, std::string_view body) {
+    const EntryHead head{kind, static_cast<std::uint32_t>(body.size())};
+    file_.write(std::as_bytes(std::span(&head, 1)));
+    file_.write(std::as_bytes(std::span(body)));
+}
+
 void ScriptWriter::write(const script::Entry& entry) {
+    thread_local std::string body;
+    body.clear();
+    if (const auto* stretch = std::get_if<script::Stretch>(&entry)) {
+        putField(body, stretch->checksum);
+        appendPacked(body, stretch->course);
+        return write(kPackedStretch, body);
+    }
     NoteExtras extras;
     if (const auto* note = std::get_if<script::Note>(&entry)) {
         HostJson news;
@@ -135,12 +141,9 @@ void ScriptWriter::write(const script::Entry& entry) {
             news["buffer"] = jsonOfBuffer(*note->buffer);
         extras.json = news.is_null() ? "" : textOf(news);
     }
-    std::string body;
     const auto put = [&](const auto&... fields) { (putField(body, fields), ...); };
     std::visit([&](const auto& one) { forEachField(one, extras, put); }, entry);
-    const EntryHead head{static_cast<std::uint32_t>(entry.index()), static_cast<std::uint32_t>(body.size())};
-    file_.write(std::as_bytes(std::span(&head, 1)));
-    file_.write(std::as_bytes(std::span(body)));
+    write(entry.index(), body);
 }
 
 ScriptReader::ScriptReader(const std::filesystem::path& file) : file_(file, false) {
@@ -168,8 +171,10 @@ std::optional<script::Entry> ScriptReader::read(std::uint64_t& offset) {
     bytesAt(offset, sizeof head).copy(reinterpret_cast<char*>(&head), sizeof head);
     if (head.bytes > kLongestEntry)
         refuseScript();
-    script::Entry entry = blankEntry(head.kind);
     const std::string body = bytesAt(offset, head.bytes);
+    if (head.kind == kPackedStretch)
+        return packedStretchIn(body);
+    script::Entry entry = blankEntry(head.kind);
     std::string_view rest = body;
     NoteExtras extras;
     const auto take = [&](auto&... fields) { (takeField(rest, fields), ...); };

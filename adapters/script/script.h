@@ -3,7 +3,7 @@
 // A script is what a kept run has in the place of one DPU's records: what the host did to it, and the course of each
 // launch. The simulator makes the records from that.
 //
-// The file has the mark, where its data is, and then entries: each its index in `Entry`, its size and its fields.
+// The file has the mark, where its data is, and then entries: each its kind, its size and its fields.
 
 #include "adapters/script/sent_data.h"
 #include "adapters/trace/host_notes.h"
@@ -38,15 +38,12 @@ struct IramWrite {
 };
 struct Stretch {
     simulator::Course course;
-    std::uint64_t checksum = 0; ///< Of its records.
+    std::uint64_t checksum = 0; ///< As `checksumOfRecords` gives it.
 };
 
 using Entry = std::variant<Allocation, Note, Program, IramWrite, Stretch>;
 
 } // namespace script
-
-/// For a Stretch. It finds a repeat that has gone astray, and takes a third of the time of a hash.
-std::uint64_t checksumOfRecords(std::span<const std::byte> records);
 
 /// Throws Error.
 class ScriptWriter {
@@ -57,6 +54,8 @@ public:
     void write(const script::Entry& entry);
 
 private:
+    void write(std::uint32_t kind, std::string_view body);
+
     TraceWriter& file_;
     std::map<engine::SharedStack, std::uint32_t> stacks_;
 };

@@ -66,14 +66,22 @@ engine::CostEvent costIn(const HostJson& json) {
 // A timeline has tens of thousands of numbers, which would take too long as values of JSON. Each is followed by a
 // space.
 
-std::string textOfStretches(const std::vector<rules::RunTime::Stretch>& stretches) {
-    std::string text;
+void writeText(TraceWriter& file, std::string_view text) {
+    file.write(std::as_bytes(std::span(text)));
+}
+
+void writeStretches(TraceWriter& file, const std::vector<rules::RunTime::Stretch>& stretches) {
     std::uint64_t before = 0;
-    for (const auto& [begin, end, spent] : stretches)
+    for (const auto& [begin, end, spent] : stretches) {
+        std::array<char, 128> text;
+        char* next = text.data();
         for (const std::uint64_t number : {begin - std::exchange(before, end), end - begin, spent.running, spent.dma,
-                                           spent.spinning, spent.sleeping})
-            text.append(std::to_string(number)) += ' ';
-    return text;
+                                           spent.spinning, spent.sleeping}) {
+            next = std::to_chars(next, &text.back(), number).ptr;
+            *next++ = ' ';
+        }
+        writeText(file, {text.data(), next});
+    }
 }
 
 std::vector<rules::RunTime::Stretch> stretchesIn(std::string_view text) {
@@ -103,16 +111,8 @@ rules::RunTime timeIn(const HostJson& json) {
     return time;
 }
 
-HostJson jsonWithTimeline(const rules::RunTime& time) {
-    HostJson tracks = HostJson::array();
-    for (const rules::RunTime::Track& track : time.timeline)
-        tracks.push_back({{"name", track.name}, {"stretches", textOfStretches(track.stretches)}});
-    return {{"time", jsonOfTime(time)}, {"timeline_dpu", time.timelineDpu}, {"timeline", tracks}};
-}
-
 void writeLine(TraceWriter& file, const HostJson& json) {
-    const std::string line = textOf(json) + '\n';
-    file.write(std::as_bytes(std::span(line)));
+    writeText(file, textOf(json) + '\n');
 }
 
 /// It is of the kind `HostCall` unless the line has a buffer.
@@ -135,7 +135,15 @@ engine::HostBufferEvent callIn(const HostJson& json) {
 } // namespace
 
 void HostCallWriter::write(TraceWriter& file, const rules::RunTime& time) {
-    writeLine(file, jsonWithTimeline(time));
+    writeText(file, base::concat(R"({"time":)", textOf(jsonOfTime(time)), R"(,"timeline_dpu":)",
+                                 textOf(HostJson(time.timelineDpu)), R"(,"timeline":[)"));
+    for (const rules::RunTime::Track& track : time.timeline) {
+        writeText(file, base::concat(&track == time.timeline.data() ? "" : ",", R"({"name":)",
+                                     textOf(HostJson(track.name)), R"(,"stretches":")"));
+        writeStretches(file, track.stretches);
+        writeText(file, R"("})");
+    }
+    writeText(file, "]}\n");
 }
 
 void HostCallWriter::write(TraceWriter& file, const engine::HostStack& stack, const engine::Event& event) {

@@ -23,6 +23,14 @@ public:
     std::span<const std::byte> view(dpu::Address address, std::size_t size) const;
     void read(dpu::Address address, std::span<std::byte> into) const;
     void write(dpu::Address address, std::span<const std::byte> bytes);
+    /// For bytes that will probably be read soon, at any address. GCC drops a call of it that is not inlined.
+    [[gnu::always_inline]] void prefetch(dpu::Address address, std::size_t size) const {
+        constexpr std::size_t kLineBytes = 64;
+        const std::span<const std::byte> bytes = view(address, size);
+        for (std::size_t at = 0; at < bytes.size(); at += kLineBytes)
+            __builtin_prefetch(&bytes[at], 0, 2);
+        __builtin_prefetch(&bytes.back(), 0, 2);
+    }
     /// Takes a whole page that other DPUs may have too.
     void share(dpu::Address address, std::shared_ptr<const Page> page);
     /// How many more bytes it takes to keep `earlier`, which it once was, too. That may be null.

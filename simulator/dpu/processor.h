@@ -66,6 +66,7 @@ struct Processor {
     bool hasReadCounter = false;
     std::shared_ptr<const Code> code;
     Mram mram, debugMemory;
+    std::array<dpu::Address, 127> lastReadFor{}; ///< Where in MRAM, roughly by the buffer. It is only for prefetching.
     base::ZeroedArray<std::byte, dpu::kWramBytes> wram;
 };
 

@@ -89,7 +89,7 @@ void RecordedDpu::start(unsigned tasklet, dpu::Pc pc) {
 }
 
 std::size_t RecordedDpu::run(std::uint64_t turns, Course* course) {
-    std::array<dpu::Step, kStepsAtOnce> steps;
+    alignas(64) std::array<dpu::Step, kStepsAtOnce> steps;
     const std::size_t done =
         execute(processor_, std::span(steps).first(std::min<std::uint64_t>(turns, steps.size())), course);
     sink_(std::as_bytes(std::span(steps).first(done)));
@@ -97,7 +97,7 @@ std::size_t RecordedDpu::run(std::uint64_t turns, Course* course) {
 }
 
 void RecordedDpu::repeat(const Course& course) {
-    std::array<dpu::Step, kStepsAtOnce> steps;
+    alignas(64) std::array<dpu::Step, kStepsAtOnce> steps;
     sink_(std::as_bytes(std::span(steps).first(simulator::repeat(processor_, steps, course))));
 }
 

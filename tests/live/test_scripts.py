@@ -10,7 +10,7 @@ from live_support import causes, rules
 
 KEEP = ["--keep-traces", "kept"]
 HEAP = "DPU_MRAM_HEAP_POINTER_NAME"
-HEAD_BYTES, STRETCH = 32, 4  # Of a script, and the kind of its entries that hold slices.
+HEAD_BYTES, STRETCH = 32, 5  # Of a script, and the kind of its entries that hold slices.
 RANDOM_BLOCK = "static int block[1 << 18]; for (int i = 0; i < 1 << 18; ++i) block[i] = rand();"
 
 
@@ -107,7 +107,7 @@ def kept_race(run, project, recorder):
 def test_a_repeat_that_departs_is_an_error(dpucheck, run, kept_race):
     def drop_a_slice(plain):
         body = next(at for kind, at in entries(plain) if kind == STRETCH)
-        plain[body + 12] -= 1
+        plain[body + 8] -= 1
     rewrite(kept_race / "kept" / "trace-0000-00.zst", drop_a_slice)
     report, errors = run(kept_race, 2, "kept")
     assert not report["findings"] and "repeating the run does not give what was recorded" in errors

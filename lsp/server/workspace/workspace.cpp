@@ -1,5 +1,6 @@
 #include "server/workspace/workspace.h"
 
+#include "adapters/run_files.h"
 #include "base/error.h"
 #include "base/file_state.h"
 #include "base/folder_walk.h"
@@ -122,7 +123,7 @@ void Workspace::loop(const std::stop_token& stop) {
             endRun();
         hasGrown_ |= !inputs_.recordsUnderWay.empty() && !run_.joinable() &&
                      std::chrono::steady_clock::now() >= lastRun_ + kPulseInterval;
-        const bool mayFollow = !waiting_.empty() || std::chrono::steady_clock::now() >= lastRun_ + kFollowInterval;
+        const bool mayFollow = !waiting_.empty() || std::chrono::steady_clock::now() >= nextFollow_;
         if (!run_.joinable() && (isDue_ || (hasGrown_ && mayFollow)))
             startRun();
         if (!run_.joinable())
@@ -136,7 +137,8 @@ void Workspace::loop(const std::stop_token& stop) {
 std::optional<std::chrono::milliseconds> Workspace::patience() const {
     if (run_.joinable() || (!hasGrown_ && inputs_.recordsUnderWay.empty()))
         return std::nullopt;
-    return hasGrown_ ? kFollowInterval : kPulseInterval;
+    const auto left = std::chrono::ceil<std::chrono::milliseconds>(nextFollow_ - std::chrono::steady_clock::now());
+    return hasGrown_ ? std::max(left, std::chrono::milliseconds()) : kPulseInterval;
 }
 
 void Workspace::noticeWriting(const fs::path& trace) {
@@ -146,6 +148,26 @@ void Workspace::noticeWriting(const fs::path& trace) {
         changes_.traces = true;
         supersede();
     }
+}
+
+/// A run ends with several changes in a row, and then lets go of its lock. So the others wait a moment for that.
+bool Workspace::noticeRunUnderWay(const fs::path& file) {
+    const bool isTrace = check::isTraceName(file);
+    const fs::path folder =
+        isTrace || check::isRecordName(file) ? check::runFolderOf(file) : file.parent_path().parent_path();
+    if (!inputs_.recordsUnderWay.contains(folder / adapters::kRunRecordName) || beingWritten_.contains(file))
+        return false;
+    if (file == adapters::runLockIn(folder))
+        return isDue_ = true;
+    if (!isTrace && !check::isRecordName(file))
+        return false;
+    changes_.touched.insert(file);
+    changes_.traces |= isTrace;
+    if (isTrace)
+        run_.request_stop();
+    if (!std::exchange(hasGrown_, true))
+        nextFollow_ = std::chrono::steady_clock::now() + kFollowInterval;
+    return true;
 }
 
 void Workspace::notice(const FileEvent& event) {
@@ -163,11 +185,8 @@ void Workspace::notice(const FileEvent& event) {
             noticeWriting(path);
         return;
     }
-    if (event.kind == Settled && inputs_.recordsUnderWay.contains(path)) {
-        changes_.touched.insert(path);
-        hasGrown_ = true;
+    if (event.kind == Settled && noticeRunUnderWay(path))
         return;
-    }
     const fs::path extension = path.extension();
     if (isProgramSource(path)) {
         changes_.sources = true;
@@ -180,7 +199,7 @@ void Workspace::notice(const FileEvent& event) {
             return base::isInside(path, folder);
         }));
     const bool isConfig = extension == ".yaml" || extension == ".yml" || leadsTo(path, inputs_.configs);
-    const bool isNewProgram = event.kind == Settled && isDpuExecutable(path);
+    const bool isNewProgram = event.kind == Settled && !check::isPartOfKeptRun(path) && isDpuExecutable(path);
     if (!isTrace && !mayHoldTraces && !isConfig && !isNewProgram && !leadsTo(path, inputs_.executables))
         return;
     while (leadsTo(path, beingWritten_))
@@ -222,6 +241,7 @@ void Workspace::endRun() {
     const bool isSuperseded = run_.get_stop_token().stop_requested();
     run_.join();
     lastRun_ = std::chrono::steady_clock::now();
+    nextFollow_ = lastRun_ + kFollowInterval;
     inputs_ = check_.inputs();
     // A trace may have been written outside the project before its folder was known, and so before it was watched.
     for (const Paths* paths :

@@ -43,6 +43,8 @@ private:
     void loop(const std::stop_token& stop);
     void notice(const FileEvent& event);
     void noticeWriting(const std::filesystem::path& trace);
+    /// Returns whether the file is one by which such a run tells how it stands.
+    bool noticeRunUnderWay(const std::filesystem::path& file);
     std::optional<std::chrono::milliseconds> patience() const;
     void supersede();
     void startRun();
@@ -60,7 +62,7 @@ private:
     Inputs inputs_;
     bool isDue_ = false;
     bool hasGrown_ = false;
-    std::chrono::steady_clock::time_point lastRun_;
+    std::chrono::steady_clock::time_point lastRun_, nextFollow_;
     std::vector<std::function<void()>> waiting_;
 
     // These belong to the replaying thread while there is one.

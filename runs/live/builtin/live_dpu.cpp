@@ -1,5 +1,6 @@
 #include "live/builtin/live_dpu.h"
 
+#include "adapters/script/checksum.h"
 #include "check/trace_names.h"
 #include "live/process/host_command.h"
 #include "simulator/host/log.h"

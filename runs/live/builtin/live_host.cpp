@@ -59,6 +59,8 @@ void LiveHost::noteCost(const engine::HostStack& stack, const engine::CostEvent&
 void LiveHost::setTime(rules::RunTime time) {
     if (context_.kept)
         context_.kept->keepTime(time);
+    if (!context_.checker.options().timeline)
+        time.timeline.clear();
     check_->setTime(std::move(time));
 }
 

@@ -142,8 +142,10 @@ void Simulation::runOn(LiveDpu& dpu) noexcept {
     };
     LiveDpu::State outcome = LiveDpu::State::Stuck;
     try {
-        if (!isHalted_ && (isWanted() || (graceTurns_ -= LiveDpu::kTurnsInSlice) > 0))
-            outcome = dpu.runSlice();
+        do { // Another worker would have none of the DPU in its cache.
+            const bool mayRun = !isHalted_ && (isWanted() || (graceTurns_ -= LiveDpu::kTurnsInSlice) > 0);
+            outcome = mayRun ? dpu.runSlice() : LiveDpu::State::Stuck;
+        } while (outcome == LiveDpu::State::Running && !context_.loop.workers().hasBacklog());
         if (outcome == LiveDpu::State::Running)
             return context_.loop.workers().post([this, &dpu] { runOn(dpu); });
     } catch (const std::exception&) {

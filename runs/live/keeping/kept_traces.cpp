@@ -8,10 +8,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Thousands of scripts may be written at once.
-constexpr adapters::Packing kOfScripts{.frameBytes = std::size_t{32} * 1024};
-/// Much of what hosts send does not compress, and trying harder would show in the run's time.
-constexpr adapters::Packing kOfData{.level = -1};
+/// Thousands of scripts may be written at once. Much of what hosts send does not compress, and trying harder would
+/// show in the run's time.
+constexpr adapters::Packing kLightly{.frameBytes = std::size_t{32} * 1024, .level = -5};
 
 } // namespace
 
@@ -33,7 +32,7 @@ adapters::TraceWriter& KeptTraces::Draft::writer() {
 
 KeptTraces::Copy::Copy(KeptTraces& owner, const std::string& traceName, bool isScript)
     : owner_(owner), name_(traceName),
-      file_(owner, owner.subfolder_ / (name_ + ".zst"), isScript ? kOfScripts : adapters::Packing()) {
+      file_(owner, owner.subfolder_ / (name_ + ".zst"), isScript ? kLightly : adapters::Packing()) {
     adapters::TraceWriter& writer = file_.writer();
     if (isScript)
         script_.emplace(writer, fs::path(owner.data_.file_).filename().native(), !owner.subfolder_.empty());
@@ -51,7 +50,8 @@ void KeptTraces::Copy::write(const adapters::script::Entry& entry) {
 
 KeptTraces::KeptTraces(KeptFolder& folder, Allowance& allowance, fs::path subfolder, HostSourceKeeper keeper)
     : keepHostSource_(std::move(keeper)), folder_(folder), allowance_(allowance), subfolder_(std::move(subfolder)),
-      calls_(*this, runFileFor("calls"), {}), data_(*this, runFileFor("data"), kOfData) {}
+      calls_(*this, runFileFor("calls"), kLightly),
+      data_(*this, runFileFor("data"), adapters::Packing{.level = kLightly.level}) {}
 
 std::string KeptTraces::runFileFor(std::string_view purpose) const {
     return adapters::keptFileIn("", adapters::keptNameOf(base::concat(folder_.token(), subfolder_.native(), purpose)));

@@ -16,32 +16,32 @@
 namespace dpucheck::live {
 namespace {
 
-struct ProcessStatus {
+/// 0 if the process is gone.
+pid_t parentOf(pid_t pid) {
     char state = 0;
-    pid_t parent = 0; ///< 0 if the process is gone.
-};
-
-ProcessStatus statusOf(pid_t pid) {
-    ProcessStatus status;
+    pid_t parent = 0;
     std::string line; // "PID (NAME) STATE PARENT ...", where NAME may hold anything.
     if (std::getline(std::ifstream(base::concat("/proc/", pid, "/stat")), line, '\0'))
-        std::istringstream(line.substr(line.rfind(')') + 1)) >> status.state >> status.parent;
-    return status;
+        std::istringstream(line.substr(line.rfind(')') + 1)) >> state >> parent;
+    return parent;
+}
+
+/// Whether it has ended; nothing unless it is a child of ours.
+std::optional<bool> hasEnded(idtype_t kind, pid_t pid) {
+    siginfo_t end{};
+    return waitid(kind, pid, &end, WEXITED | WNOHANG | WNOWAIT) == 0 ? std::optional(end.si_pid != 0) : std::nullopt;
 }
 
 /// By pid, with whether each is still alive.
 std::map<pid_t, bool> ownChildren() {
     std::map<pid_t, bool> children;
-    siginfo_t any{};
-    if (waitid(P_ALL, 0, &any, WEXITED | WNOHANG | WNOWAIT) != 0)
+    if (!hasEnded(P_ALL, 0).has_value())
         return children;
     std::error_code error;
-    for (std::filesystem::directory_iterator at("/proc", error), end; !error && at != end; at.increment(error)) {
-        pid_t pid = 0;
-        if (std::istringstream(at->path().filename()) >> pid)
-            if (const ProcessStatus status = statusOf(pid); status.parent == getpid())
-                children[pid] = status.state != 'Z';
-    }
+    for (std::filesystem::directory_iterator at("/proc", error), end; !error && at != end; at.increment(error))
+        if (const pid_t pid = std::atoi(at->path().filename().c_str()); pid > 0)
+            if (const std::optional<bool> ended = hasEnded(P_PID, pid))
+                children[pid] = !*ended;
     return children;
 }
 
@@ -86,7 +86,7 @@ std::string_view adviceOnStart(const HostCommand& command, int cause) {
 bool isOurDescendant(pid_t pid) {
     // Twice, since an ancestor may end on the way and leave its children to us.
     for (int attempt = 0; attempt < 2; ++attempt)
-        for (pid_t ancestor = statusOf(pid).parent; ancestor > 0; ancestor = statusOf(ancestor).parent)
+        for (pid_t ancestor = parentOf(pid); ancestor > 0; ancestor = parentOf(ancestor))
             if (ancestor == getpid())
                 return true;
     return false;
@@ -94,7 +94,7 @@ bool isOurDescendant(pid_t pid) {
 
 std::string commandOfDescendant(pid_t pid) {
     constexpr std::size_t kLongestCommand = 300;
-    if (statusOf(pid).parent == getpid())
+    if (parentOf(pid) == getpid())
         return {};
     std::string command, word;
     for (std::ifstream words(base::concat("/proc/", pid, "/cmdline")); std::getline(words, word, '\0');)

@@ -14,6 +14,7 @@ std::vector<rules::RunTime::Track> tracksOf(const simulator::ActivityLog& log) {
     std::vector<rules::RunTime::Track> tracks;
     for (unsigned index = 0; index < log.tracks().size(); ++index) {
         rules::RunTime::Track track{index == Log::kEngine ? "DMA engine" : base::concat("tasklet ", index)};
+        track.stretches.reserve(log.tracks()[index].size());
         for (const auto& [begin, end, spent] : log.tracks()[index])
             if (spent[Log::kIdle] != end - begin && inCycles(begin) != inCycles(end))
                 track.stretches.push_back({inCycles(begin),
