@@ -4,4 +4,4 @@ target_compile_definitions(dpucheck_adapters PRIVATE DPUCHECK_VERSION="${PROJECT
 target_link_libraries(dpucheck_adapters
     PUBLIC dpucheck_rules dpucheck_simulator
     nlohmann_json::nlohmann_json
-    PRIVATE deps::dwarf deps::compression deps::tree_sitter c_grammar)
+    PRIVATE deps::dwarf deps::compression deps::diff deps::tree_sitter c_grammar)

@@ -19,14 +19,17 @@ public:
     const Element& operator[](std::size_t index) const { return elements_[places_[index]]; }
     /// The first edit of an element moves the others.
     Element& edit(std::size_t index) {
-        if (!isEdited(index)) [[unlikely]] {
-            elements_.emplace_back();
-            places_[index] = elements_.size() - 1;
-        }
+        if (!isEdited(index)) [[unlikely]]
+            add(index);
         return elements_[places_[index]];
     }
 
 private:
+    [[gnu::noinline]] void add(std::size_t index) {
+        elements_.emplace_back();
+        places_[index] = elements_.size() - 1;
+    }
+
     std::vector<std::uint16_t> places_;
     std::vector<Element> elements_ = std::vector<Element>(1); ///< The first stands for all that were never edited.
 };

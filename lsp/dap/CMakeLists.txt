@@ -1,3 +1,3 @@
 dpucheck_layer(dap)
-target_link_libraries(dpucheck_dap PUBLIC dpucheck_debug dpucheck_framing PRIVATE deps::diff)
+target_link_libraries(dpucheck_dap PUBLIC dpucheck_debug dpucheck_framing)
 dpucheck_optimise_lightly(dpucheck_dap)

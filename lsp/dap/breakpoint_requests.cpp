@@ -52,13 +52,14 @@ Json BreakpointRequests::replace(const std::string& group, const Json& wishes,
 
 Json BreakpointRequests::setLines(const Json& arguments) {
     const Json& source = arguments.at("source");
+    std::optional<SourceLines> known; // Made by the first, so that each is told of a file that the run lacks.
     return replace(groupOf(source), framing::member(arguments, {"breakpoints"}), [&](const Json& wish, Json& answer) {
         const std::uint32_t asked = wish.at("line").get<std::uint32_t>() + 1 - lineOrigin_;
-        Sources::Line line = target_.sources().lineInRun(source, asked);
-        const std::optional<debug::Breakpoint> inHost = debug::breakpointInHost(target_.run(), line.file, line.number);
-        debug::Breakpoint breakpoint =
-            inHost ? *inHost : target_.debugger().breakpoints().atLine(line.file, line.number);
-        answer["line"] = target_.sources().lineInEditor(source, line.number).value_or(asked) - 1 + lineOrigin_;
+        const SourceLines& lines = known ? *known : known.emplace(target_.sources().linesOf(source));
+        std::uint32_t line = lines.inRun(asked);
+        const std::optional<debug::Breakpoint> inHost = debug::breakpointInHost(target_.run(), lines.file(), line);
+        debug::Breakpoint breakpoint = inHost ? *inHost : target_.debugger().breakpoints().atLine(lines.file(), line);
+        answer["line"] = lines.inEditor(line).value_or(asked) - 1 + lineOrigin_;
         return breakpoint;
     });
 }

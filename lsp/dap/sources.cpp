@@ -1,43 +1,6 @@
 #include "dap/sources.h"
 
-#include <dtl/dtl.hpp>
-
 namespace dpucheck::dap {
-namespace {
-
-std::vector<std::string_view> unindentedLinesOf(const adapters::SourceFile& file) {
-    std::vector<std::string_view> lines;
-    for (std::uint32_t number = 1; number <= file.lineCount(); ++number) {
-        const std::string_view line = file.text(file.line(number));
-        lines.push_back(line.substr(std::min(line.find_first_not_of(" \t"), line.size())));
-    }
-    return lines;
-}
-
-/// The same line in another version: an equal one, or the one in its place if as many lines were changed as replace
-/// them.
-std::optional<std::uint32_t> sameLineIn(const adapters::SourceFile& other, const adapters::SourceFile& own,
-                                        std::uint32_t line) {
-    dtl::Diff<std::string_view> diff(unindentedLinesOf(own), unindentedLinesOf(other));
-    diff.compose();
-    std::uint32_t inOwn = 0, inOther = 0;
-    std::int64_t shift = 0; // At the last common line.
-    for (const auto& [text, edit] : diff.getSes().getSequence()) {
-        inOwn += edit.type != dtl::SES_ADD ? 1 : 0;
-        inOther += edit.type != dtl::SES_DELETE ? 1 : 0;
-        if (edit.type != dtl::SES_COMMON)
-            continue;
-        if (inOwn == line)
-            return inOther;
-        if (inOwn > line)
-            break;
-        shift = std::int64_t{inOther} - inOwn;
-    }
-    return line <= inOwn && std::int64_t{inOther} - inOwn == shift ? std::optional<std::uint32_t>(line + shift)
-                                                                   : std::nullopt;
-}
-
-} // namespace
 
 void Sources::setUnsaved(const Json& texts) {
     if (!texts.is_object() || !std::all_of(texts.begin(), texts.end(), std::mem_fn(&Json::is_string)))
@@ -99,21 +62,12 @@ Sources::Copy Sources::originOf(const Json& source) const {
     throw base::Error("the DPU program has no code from this file");
 }
 
-std::optional<std::uint32_t> Sources::carried(const Json& source, std::uint32_t line, bool toRun) const {
-    const Copy origin = originOf(source);
+SourceLines Sources::linesOf(const Json& source) const {
+    Copy origin = originOf(source);
     const std::shared_ptr<const std::string> now = presentTextOf(origin.file);
     if (source.value("sourceReference", 0U) != 0 || !origin.text || !now || *now == *origin.text)
-        return line;
-    return sameLineIn(adapters::SourceFile(toRun ? origin.text : now), adapters::SourceFile(toRun ? now : origin.text),
-                      line);
-}
-
-Sources::Line Sources::lineInRun(const Json& source, std::uint32_t line) const {
-    const std::optional<std::uint32_t> number = carried(source, line, true);
-    if (!number)
-        throw base::Error("this line was edited since the run; set the breakpoint in the copy that the debugger "
-                          "shows, or run again");
-    return {originOf(source).file, *number};
+        return SourceLines(std::move(origin.file));
+    return {std::move(origin.file), adapters::SourceFile(origin.text), adapters::SourceFile(now)};
 }
 
 rules::Location locationOf(const check::Executable& executable, const engine::Scope* scope) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "dap/source_lines.h"
 #include "debug/host/whole_run.h"
 #include "framing/json.h"
 
@@ -12,12 +13,6 @@ using framing::Json;
 /// The files of a run as the editor knows them. One that was edited since is offered as it was then.
 class Sources {
 public:
-    /// A line of the editor's, as reports name it.
-    struct Line {
-        std::string file;
-        std::uint32_t number = 0;
-    };
-
     /// The first three must outlive it. An editor remembers copies by their number, so those of `earlier` are not
     /// reused.
     Sources(const adapters::ProjectFiles& project, const debug::WholeRun& run, const debug::Timeline& timeline,
@@ -38,12 +33,7 @@ public:
     Json jsonOf(const std::string& file, const std::shared_ptr<const std::string>& text);
     /// Throws Error, like the next.
     const std::string& contentOf(std::size_t reference) const { return *copyWith(reference).text; }
-    /// What a line was in the run.
-    Line lineInRun(const Json& source, std::uint32_t line) const;
-    /// Where a line of the run is in that source; nothing if it is gone.
-    std::optional<std::uint32_t> lineInEditor(const Json& source, std::uint32_t line) const {
-        return carried(source, line, false);
-    }
+    SourceLines linesOf(const Json& source) const;
 
 private:
     struct Copy {
@@ -56,7 +46,6 @@ private:
     std::shared_ptr<const std::string> presentTextOf(const std::string& file) const;
     /// The file that the source stands for, with its text in the run.
     Copy originOf(const Json& source) const;
-    std::optional<std::uint32_t> carried(const Json& source, std::uint32_t line, bool toRun) const;
 
     const adapters::ProjectFiles& project_;
     const debug::WholeRun& run_;

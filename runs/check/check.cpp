@@ -50,6 +50,11 @@ private:
 
 } // namespace
 
+void CheckOptions::sift(std::vector<rules::Finding>& findings) const {
+    std::erase_if(findings, [&](const rules::Finding& finding) { return finding.isAdvice && !advises; });
+    baseline.silence(findings);
+}
+
 class Checker::Impl {
 public:
     Impl(std::shared_ptr<const rules::Config> rules, CheckOptions given)

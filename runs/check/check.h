@@ -35,6 +35,9 @@ struct CheckOptions {
     unsigned jobs = 1;
     std::uint64_t maxInstructions = 0; ///< For each DPU; 0 is no limit.
     adapters::Baseline baseline;
+
+    /// Drops advice that is not wanted, and silences what the baseline accepts.
+    void sift(std::vector<rules::Finding>& findings) const;
 };
 
 struct Executable;

@@ -117,9 +117,7 @@ rules::Report HostCheck::report() const {
     rules::Report sum;
     for (const auto& [stack, caller] : callers_) {
         rules::Report report = caller->report();
-        std::erase_if(report.findings,
-                      [&](const rules::Finding& finding) { return finding.isAdvice && !options_.advises; });
-        options_.baseline.silence(report.findings);
+        options_.sift(report.findings);
         sum.absorb(std::move(report));
     }
     sum.isTimed = !time_.empty();

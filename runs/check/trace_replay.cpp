@@ -225,8 +225,7 @@ rules::Report TraceReplay::judged() const {
     Silencing silencing;
     for (const rules::Hit& hit : judge_.hits())
         found.findings.emplace_back(silencing.findingOf(hit, *executables_.at(hit.program))).first.trace = trace_;
-    std::erase_if(found.findings, [&](const rules::Finding& finding) { return finding.isAdvice && !options_.advises; });
-    options_.baseline.silence(found.findings);
+    options_.sift(found.findings);
     found.hiders = judge_.hiders();
     for (const auto& [program, executable] : executables_)
         std::ranges::move(silencing.silencersOf(*executable, commentsRun_), std::back_inserter(found.silencers));

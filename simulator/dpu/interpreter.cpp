@@ -143,16 +143,18 @@ std::size_t interpret(Processor& processor, TimedOrder& order, std::span<Step> s
     order.accounts().resize(processor.code->size());
     const std::size_t room = std::min<std::size_t>(steps.size(), TimedOrder::kSliceTurns);
     Slicer<SliceTaker> slicer{processor, {order, processor, course, order.accounts().running.data()}, steps.data()};
-    while (slicer.next + room <= steps.data() + steps.size() && !order.isEmpty() && !processor.hasFaulted) {
+    std::uint32_t slices = 0;
+    for (const Step* const last = steps.data() + (steps.size() - room);
+         slicer.next <= last && !order.isEmpty() && !processor.hasFaulted; ++slices) {
         const unsigned id = slicer.taker.id = order.next();
         slicer.taker.weight = order.weight();
         const unsigned turns = slicer.run(room);
         slicer.taker.chargeCall();
-        if (course != nullptr)
-            ++course->inRounds;
         if (!slicer.taker.isWaiting)
             order.goOn(id, turns, slicer.replays);
     }
+    if (course != nullptr)
+        course->inRounds += slices;
     order.endStretch(course);
     processor.lastResult = slicer.result;
     return slicer.next - steps.data();

@@ -22,7 +22,7 @@ Processor::Processor(const dpu::Chip& sizes, const Schedule& order) : chip(sizes
 
 void Processor::start(unsigned tasklet, dpu::Pc pc) {
     tasklets[tasklet].pc = pc;
-    runBits.set(tasklet);
+    runBits[tasklet] = true;
     std::visit([&](auto& order) { order.add(tasklet); }, schedule);
 }
 

@@ -9,7 +9,6 @@
 #include "simulator/time/timed_order.h"
 #include "simulator/time/turn_clock.h"
 
-#include <bitset>
 #include <variant>
 
 namespace dpucheck::simulator {
@@ -58,7 +57,7 @@ struct Processor {
     std::array<Tasklet, dpu::kMaxTasklets> tasklets;
     Schedule schedule;
     Rounds rounds; ///< In its place, while courses are repeated.
-    std::bitset<dpu::kLockBits> locks, runBits;
+    std::array<bool, dpu::kLockBits> locks{}, runBits{};
     Counter counter;
     std::uint64_t turns = 0, repeatedTurns = 0; ///< That have records.
     std::uint64_t lastResult = 0;               ///< The record of an instruction that has none repeats it.

@@ -5,7 +5,7 @@ namespace dpucheck::simulator {
 [[gnu::noinline]] void DueQueue::renumber(Ticks base) {
     DueQueue fresh;
     fresh.base_ = base;
-    while (leastOf<kGroups>(leastOfGroup_.data()) != kAbsent) {
+    while (least_ != kAbsent) {
         const Due due = first();
         remove(due.tasklet);
         fresh.add(due);

@@ -20,14 +20,21 @@ public:
 
     /// Of one that is not empty.
     Due first() const {
-        const Key key = leastOf<kGroups>(leastOfGroup_.data());
-        return {base_ + (key >> kRoundShift), static_cast<unsigned>(key) % (1U << kArrivalShift)};
+        return {base_ + (least_ >> kRoundShift), static_cast<unsigned>(least_) % (1U << kArrivalShift)};
     }
-    void remove(unsigned tasklet) { set(tasklet, kAbsent); }
+    void remove(unsigned tasklet) {
+        keys_[tasklet] = kAbsent;
+        leastOfGroup_[tasklet / kInGroup] = leastOf<kInGroup>(&keys_[tasklet - tasklet % kInGroup]);
+        least_ = leastOf<kGroups>(leastOfGroup_.data());
+    }
+    /// Of a tasklet that is not in it.
     void add(const Due& due) {
         if (arrivals_ == kMostArrivals) [[unlikely]]
             renumber(due.round);
-        set(due.tasklet, (due.round - base_) << kRoundShift | arrivals_++ << kArrivalShift | due.tasklet);
+        const Key key = (due.round - base_) << kRoundShift | arrivals_++ << kArrivalShift | due.tasklet;
+        keys_[due.tasklet] = key;
+        leastOfGroup_[due.tasklet / kInGroup] = std::min(leastOfGroup_[due.tasklet / kInGroup], key);
+        least_ = std::min(least_, key);
     }
 
 private:
@@ -45,14 +52,11 @@ private:
         else
             return std::min(leastOf<kCount / 2>(keys), leastOf<kCount - kCount / 2>(keys + kCount / 2));
     }
-    void set(unsigned tasklet, Key key) {
-        keys_[tasklet] = key;
-        leastOfGroup_[tasklet / kInGroup] = leastOf<kInGroup>(&keys_[tasklet - tasklet % kInGroup]);
-    }
     void renumber(Ticks base);
 
     std::array<Key, dpu::kMaxTasklets> keys_;
     std::array<Key, kGroups> leastOfGroup_;
+    Key least_ = kAbsent;
     Ticks base_ = 0;
     unsigned arrivals_ = 0;
 };

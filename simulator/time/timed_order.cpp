@@ -103,7 +103,7 @@ Ticks TimedOrder::nextTurnOf(unsigned spinner) const {
     return round_ + kTicks - static_cast<Ticks>(static_cast<std::uint64_t>(round_ - since) % kTicks);
 }
 
-Ticks TimedOrder::endSpin(unsigned tasklet) {
+[[gnu::always_inline]] inline Ticks TimedOrder::endSpin(unsigned tasklet) {
     const Work& work = work_[tasklet];
     const Ticks turn = nextTurnOf(tasklet), share = (share_ - work.sinceShare + (turn - round_) * weight_) / kTicks;
     accounts_.waits.edit(work.account).spinning += share;
@@ -118,7 +118,8 @@ Ticks TimedOrder::endSpin(unsigned tasklet) {
 
 void TimedOrder::wakeNextFor(unsigned lock) {
     static_assert(kTicks * kRing - 1 == INT16_MAX);
-    const auto now = static_cast<std::int16_t>(round_ % kTicks * kRing), wanted = static_cast<std::int16_t>(lock + 1);
+    const auto now = static_cast<std::int16_t>(static_cast<std::uint64_t>(round_) % kTicks * kRing),
+               wanted = static_cast<std::int16_t>(lock + 1);
     std::int16_t soonest = INT16_MAX; // The wait for its turn, above its number.
     for (unsigned tasklet = 0; tasklet < dpu::kMaxTasklets; ++tasklet) {
         const int others = spins_.locks[tasklet] == wanted ? 0 : INT16_MAX;

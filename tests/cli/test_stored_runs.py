@@ -22,7 +22,9 @@ def test_a_run_needs_nothing_beside_it(dpucheck, tmp_path, name):
     assert places(parsed) == SEED_PLACES and parsed["findings"][0]["expression"] == "factors[i]"
 
 
-@pytest.mark.parametrize("name, instructions", [("run-2-locks", 1881), ("run-2-seeded", 1674), ("run-2-counter", 4026)])
+@pytest.mark.parametrize("name, instructions", [
+    ("run-2-locks", 1881), ("run-2-seeded", 1674), ("run-2-counter", 4026),
+    ("run-2-packed", 4026), ("run-2-packed-seeded", 1674)])
 def test_a_script_is_repeated_whatever_the_order_and_clock_are_now(dpucheck, tmp_path, name, instructions):
     shutil.copytree(FORMATS / name, tmp_path / "kept")
     summary = report(dpucheck, tmp_path, "kept", status=0)["summary"]

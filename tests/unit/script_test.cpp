@@ -1,3 +1,4 @@
+#include "adapters/script/packed_course.h"
 #include "adapters/script/seekable_repeat.h"
 
 #include <doctest/doctest.h>
@@ -7,7 +8,7 @@ namespace dpucheck::test {
 
 TEST_CASE("a script gives the same records from any offset, however few marks it keeps") {
     std::mt19937_64 random(3);
-    for (const std::string run : {"locks", "seeded", "counter"}) {
+    for (const std::string run : {"locks", "seeded", "counter", "packed", "packed-seeded"}) {
         const std::string script = TEST_DATA "/formats/run-2-" + run + "/trace-0000-00.zst";
         std::string whole;
         adapters::RepeatedTrace straight(script);
@@ -24,6 +25,24 @@ TEST_CASE("a script gives the same records from any offset, however few marks it
             CHECK(seekable.at(whole.size()).empty());
         }
     }
+}
+
+TEST_CASE("a packed course keeps its extremes, and is refused if it is cut or goes on") {
+    using simulator::Course;
+    const Course course{
+        {{23, 255}, {0, 0}}, UINT32_MAX, {{UINT16_MAX, 23, Course::Wake::kLeaves}, {0, 0, -1}}, {{UINT64_MAX, 0}}};
+    std::string bytes;
+    adapters::appendPacked(bytes, course);
+    const Course back = adapters::unpackedCourse(bytes).value_or(Course());
+    const auto bytesOf = [](const auto& list) { return base::textOfBytes(std::as_bytes(std::span(list))); };
+    CHECK(back.inRounds == course.inRounds);
+    CHECK(bytesOf(back.slices) == bytesOf(course.slices));
+    CHECK(bytesOf(back.wakes) == bytesOf(course.wakes));
+    CHECK(bytesOf(back.moments) == bytesOf(course.moments));
+    for (std::size_t size = 0; size < bytes.size(); ++size)
+        CHECK_FALSE(adapters::unpackedCourse(bytes.substr(0, size)));
+    CHECK_FALSE(adapters::unpackedCourse(bytes + '\0'));
+    CHECK_FALSE(adapters::unpackedCourse("\1\xff\xff\xff\xff\xff\xff\1"));
 }
 
 } // namespace dpucheck::test

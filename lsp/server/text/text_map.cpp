@@ -2,33 +2,19 @@
 
 #include <algorithm>
 #include <cctype>
-#include <span>
 #include <string>
-#include <unordered_set>
-
-#include <dtl/dtl.hpp>
 
 namespace dpucheck::server {
 namespace {
 
 using adapters::Extent;
+using adapters::match, adapters::Matches, adapters::Pieces;
 using adapters::SourceFile;
-using Pieces = std::vector<std::string_view>;
-using Matches = std::vector<std::optional<std::size_t>>;
 
 /// Less than this share of common text makes another line, not an edited one.
 constexpr double kLeastSimilarity = 0.3;
 constexpr std::size_t kMostCandidateLines = 2000;
 constexpr std::string_view kBlanks = " \t\r\n";
-
-Pieces linesOf(const SourceFile& file) {
-    Pieces lines;
-    for (std::uint32_t number = 1; number <= file.lineCount(); ++number) {
-        const std::string_view line = file.text(file.line(number));
-        lines.push_back(line.substr(std::min(line.find_first_not_of(kBlanks), line.size())));
-    }
-    return lines;
-}
 
 /// Words and single signs, as views of the text.
 Pieces wordPiecesOf(std::string_view text) {
@@ -40,44 +26,6 @@ Pieces wordPiecesOf(std::string_view text) {
         at += words.back().size();
     }
     return words;
-}
-
-/// The pieces that the other side has too. Leaving out the rest keeps a rewritten file quick to compare.
-struct Candidates {
-    Candidates(std::span<const std::string_view> own, const Pieces& other) {
-        const std::unordered_set<std::string_view> present(other.begin(), other.end());
-        for (std::size_t index = 0; index < own.size(); ++index) {
-            if (present.contains(own[index])) {
-                pieces.push_back(own[index]);
-                indices.push_back(index);
-            }
-        }
-    }
-
-    Pieces pieces;
-    std::vector<std::size_t> indices;
-};
-
-/// For each of `before`, its partner in a longest common subsequence.
-Matches match(const Pieces& before, const Pieces& after) {
-    Matches matches(before.size());
-    std::size_t start = 0, rows = before.size(), columns = after.size();
-    for (; rows > 0 && columns > 0 && before[start] == after[start]; ++start, --rows, --columns)
-        matches[start] = start;
-    for (; rows > 0 && columns > 0 && before[start + rows - 1] == after[start + columns - 1]; --rows, --columns)
-        matches[start + rows - 1] = start + columns - 1;
-    const Candidates old{std::span(before).subspan(start, rows), after};
-    const Candidates now{std::span(after).subspan(start, columns), before};
-    dtl::Diff<std::string_view> diff(old.pieces, now.pieces);
-    diff.compose();
-    std::size_t inOld = 0, inNew = 0;
-    for (const auto& [piece, edit] : diff.getSes().getSequence()) {
-        if (edit.type == dtl::SES_COMMON)
-            matches[start + old.indices[inOld]] = start + now.indices[inNew];
-        inOld += edit.type != dtl::SES_ADD ? 1 : 0;
-        inNew += edit.type != dtl::SES_DELETE ? 1 : 0;
-    }
-    return matches;
 }
 
 double similarity(const Pieces& one, const Pieces& other) {
@@ -137,7 +85,7 @@ struct Surroundings {
 } // namespace
 
 TextMap::TextMap(std::shared_ptr<const SourceFile> before, std::shared_ptr<const SourceFile> after)
-    : before_(std::move(before)), after_(std::move(after)), matches_(match(linesOf(*before_), linesOf(*after_))),
+    : before_(std::move(before)), after_(std::move(after)), matches_(adapters::matchLines(*before_, *after_)),
       isMatched_(after_->lineCount()) {
     for (const std::optional<std::size_t>& line : matches_)
         if (line)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "adapters/source/syntax/source_file.h"
+#include "adapters/source/files/matching.h"
 
 #include <cstdint>
 #include <map>
@@ -36,8 +36,8 @@ private:
     std::optional<std::size_t> follow(std::size_t offset, bool isEnd);
 
     std::shared_ptr<const adapters::SourceFile> before_, after_;
-    std::vector<std::optional<std::size_t>> matches_; ///< For each line of `before`, its equal; both from 0.
-    std::vector<bool> isMatched_;                     ///< For each line of `after`.
+    adapters::Matches matches_;
+    std::vector<bool> isMatched_; ///< For each line of `after`.
     std::map<std::uint32_t, std::optional<std::uint32_t>> guesses_;
 };
 
