@@ -63,6 +63,7 @@ std::size_t interpret(Processor& processor, Order& order, std::span<Step> steps,
         else
             performAny(processor, taker, tasklet, id, operation, turn);
     }
+    processor.lastResult = turn.result;
     return turn.step - steps.data();
 }
 

@@ -11,6 +11,7 @@ export class FindingsView implements vscode.TreeDataProvider<Row>, vscode.Dispos
   private status: Status | undefined;
   private isFetching = false;
   private isOutdated = false;
+  private hasGivenRows = false;
 
   constructor(private readonly fetch: () => Promise<Finding[]>) {}
 
@@ -19,6 +20,7 @@ export class FindingsView implements vscode.TreeDataProvider<Row>, vscode.Dispos
   }
 
   getChildren(row?: Row): Row[] | undefined {
+    this.hasGivenRows ||= row === undefined;
     return row === undefined ? rowsByRule(this.findings) : row.children;
   }
 
@@ -51,6 +53,14 @@ export class FindingsView implements vscode.TreeDataProvider<Row>, vscode.Dispos
     this.view.message = state === "could-not-check" || state === "running" ? this.status?.message : undefined;
     if (JSON.stringify(findings) !== JSON.stringify(this.findings)) {
       this.findings = findings;
+      this.withdrawRows();
+    }
+  }
+
+  /** VS Code acts on this late, and then loses the children of any rows that it has only just asked for. */
+  private withdrawRows(): void {
+    if (this.hasGivenRows) {
+      this.hasGivenRows = false;
       this.changed.fire();
     }
   }
