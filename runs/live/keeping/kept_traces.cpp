@@ -8,8 +8,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Thousands of scripts may be written at once. Much of what hosts send does not compress, and trying harder would
-/// show in the run's time.
+/// Small frames, since thousands of scripts may be written at once. A higher level would show in the run's time.
 constexpr adapters::Packing kLightly{.frameBytes = std::size_t{32} * 1024, .level = -5};
 
 } // namespace
