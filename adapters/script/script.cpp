@@ -13,6 +13,8 @@ namespace {
 constexpr std::uint32_t kLongestEntry = 1 << 24;
 /// The kind in which a Stretch is written: its checksum and its packed course. With plain fields it is only read.
 constexpr std::uint32_t kPackedStretch = 5;
+/// A twentieth of a byte for each record of a full one. Up to that a script is not worth the time to pack it well.
+constexpr std::uint64_t kBytesOfSparseStretch = 100;
 
 [[noreturn]] void refuseScript() {
     throw base::Error("the kept script of this DPU is damaged; run the program again");
@@ -116,6 +118,9 @@ ScriptWriter::ScriptWriter(TraceWriter& file, std::string_view data, bool isOneU
 
 void ScriptWriter::write(std::uint32_t kind, std::string_view body) {
     const EntryHead head{kind, static_cast<std::uint32_t>(body.size())};
+    bytes_ += sizeof head + body.size();
+    stretches_ += kind == kPackedStretch ? 1 : 0;
+    file_.setLevel(bytes_ <= stretches_ * kBytesOfSparseStretch ? Packing::kQuick : Packing::kThorough);
     file_.write(std::as_bytes(std::span(&head, 1)));
     file_.write(std::as_bytes(std::span(body)));
 }

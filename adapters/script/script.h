@@ -57,6 +57,7 @@ private:
     void write(std::uint32_t kind, std::string_view body);
 
     TraceWriter& file_;
+    std::uint64_t bytes_ = 0, stretches_ = 0;
     std::map<engine::SharedStack, std::uint32_t> stacks_;
 };
 

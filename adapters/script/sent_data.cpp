@@ -10,11 +10,20 @@ namespace {
 
 /// So that memory stays flat. They stand for up to 2 GB.
 constexpr std::size_t kMostKnownPieces = 1 << 17;
-constexpr std::size_t kLargestPiece = 1 << 17;
+constexpr std::size_t kLargestPiece = 1 << 20;
 
 } // namespace
 
-StoredPiece SentDataWriter::store(TraceWriter& file, const simulator::Parcel::Piece& piece) {
+void SentDataWriter::store(TraceWriter& file, const simulator::Parcel::Piece& piece, StoredPieces& list) {
+    const StoredPiece frame = frameOf(file, piece);
+    if (list.empty() || list.back().offset + list.back().stored != frame.offset ||
+        list.back().size + frame.size > kLargestPiece)
+        return list.push_back(frame);
+    list.back().stored += frame.stored;
+    list.back().size += frame.size;
+}
+
+StoredPiece SentDataWriter::frameOf(TraceWriter& file, const simulator::Parcel::Piece& piece) {
     if (const auto found = known_.find(piece.digest); found != known_.end())
         return found->second;
     if (known_.size() == kMostKnownPieces)
@@ -40,7 +49,7 @@ std::span<const std::byte> SentDataReader::read(const StoredPiece& piece) {
     }
     if (!context_)
         throw std::bad_alloc();
-    if (piece.size > kLargestPiece || piece.stored > ZSTD_compressBound(kLargestPiece))
+    if (piece.size > kLargestPiece || piece.stored > 2 * kLargestPiece)
         refuse("does not fit the script");
     packed_.resize(piece.stored);
     bytes_.resize(piece.size);

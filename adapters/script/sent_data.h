@@ -1,6 +1,7 @@
 #pragma once
 
-// The bytes that a host sent to all its DPUs, in one file. Each piece is a zstd frame, and equal pieces are one.
+// The bytes that a host sent to all its DPUs, in one file. Each piece of a Parcel is a zstd frame, and equal pieces are
+// one.
 
 #include "adapters/trace/trace_writer.h"
 #include "base/descriptor.h"
@@ -10,6 +11,7 @@ struct ZSTD_DCtx_s;
 
 namespace dpucheck::adapters {
 
+/// One frame, or several in a row.
 struct StoredPiece {
     std::uint64_t offset = 0;
     std::uint32_t stored = 0, size = 0;
@@ -19,9 +21,12 @@ using StoredPieces = std::vector<StoredPiece>;
 /// Throws Error.
 class SentDataWriter {
 public:
-    StoredPiece store(TraceWriter& file, const simulator::Parcel::Piece& piece);
+    /// Adds the piece to `list`. Every DPU's script has that list, so frames in a row are named once.
+    void store(TraceWriter& file, const simulator::Parcel::Piece& piece, StoredPieces& list);
 
 private:
+    StoredPiece frameOf(TraceWriter& file, const simulator::Parcel::Piece& piece);
+
     std::unordered_map<base::Digest, StoredPiece, base::Digest::Hash> known_;
 };
 

@@ -9,8 +9,10 @@
 namespace dpucheck::adapters {
 
 struct Packing {
+    static constexpr int kQuick = -5, kThorough = 1; ///< Levels of zstd.
+
     std::size_t frameBytes = std::size_t{128} * 1024; ///< Before compression. No reader takes more.
-    int level = 1;
+    int level = kThorough;
     std::atomic<std::uint64_t>* total = nullptr; ///< If it is given, what is stored is added to it.
 };
 
@@ -25,6 +27,8 @@ public:
     void write(std::span<const std::byte> bytes);
     /// Gives the bytes a frame of their own, which starts at `storedBytes`. It is not for use beside `write`.
     void writeFrame(std::span<const std::byte> bytes);
+    /// For the frames to come.
+    void setLevel(int level) { packing_.level = level; }
     /// Afterwards the file holds all that was written.
     void flush();
     std::uint64_t storedBytes() const { return stored_; }

@@ -72,6 +72,18 @@ def test_data_for_many_dpus_is_stored_once(run, host, copy):
     assert run(folder, 0, "kept")[0]["summary"]["traces"] == 70
 
 
+def test_a_script_does_not_grow_with_a_broadcast(dpucheck, run, host):
+    folder = host(f"""start(2); enum {{ kWords = 5 << 20 }}; int* words = malloc(4 * kWords);
+        for (int i = 0; i < kWords; ++i) words[i] = i;
+        OK(dpu_copy_to(set, {HEAP}, 8, words, 4 * kWords)); OK(dpu_launch(set, DPU_SYNCHRONOUS));""")
+    run(folder, 0, *KEEP, "--", "./host")
+    script = folder / "kept/trace-0000-01.zst"
+    assert script.stat().st_size < 1500
+    for word in (0, (1 << 18) - 1, 1 << 18, 3_000_001, (5 << 20) - 1):
+        answer = dpucheck("--oneshot", script, "--why", f"DPU_MRAM_HEAP_POINTER+{8 + 4 * word}", "--format", "json")
+        assert json.loads(answer.stdout)["value"] == str(word)
+
+
 def test_a_write_to_shared_data_stays_on_its_dpu(run, host):
     folder = host(f"""start(3); {RANDOM_BLOCK} OK(dpu_copy_to(set, {HEAP}, 0, block, sizeof block));
         DPU_FOREACH(set, dpu, at) if (at == 1) OK(dpu_copy_to(dpu, {HEAP}, 40000, in, 8));

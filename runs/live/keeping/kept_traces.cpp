@@ -8,8 +8,11 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Small frames, since thousands of scripts may be written at once. A higher level would show in the run's time.
-constexpr adapters::Packing kLightly{.frameBytes = std::size_t{32} * 1024, .level = -5};
+/// Thousands of scripts may be written at once.
+constexpr adapters::Packing kOfScripts{.frameBytes = std::size_t{32} * 1024};
+/// Much of what hosts send does not compress, and trying harder would show in the run's time.
+constexpr adapters::Packing kOfData{.level = adapters::Packing::kQuick};
+constexpr adapters::Packing kOfCalls{.frameBytes = kOfScripts.frameBytes, .level = kOfData.level};
 
 } // namespace
 
@@ -31,7 +34,7 @@ adapters::TraceWriter& KeptTraces::Draft::writer() {
 
 KeptTraces::Copy::Copy(KeptTraces& owner, const std::string& traceName, bool isScript)
     : owner_(owner), name_(traceName),
-      file_(owner, owner.subfolder_ / (name_ + ".zst"), isScript ? kLightly : adapters::Packing()) {
+      file_(owner, owner.subfolder_ / (name_ + ".zst"), isScript ? kOfScripts : adapters::Packing()) {
     adapters::TraceWriter& writer = file_.writer();
     if (isScript)
         script_.emplace(writer, fs::path(owner.data_.file_).filename().native(), !owner.subfolder_.empty());
@@ -49,8 +52,7 @@ void KeptTraces::Copy::write(const adapters::script::Entry& entry) {
 
 KeptTraces::KeptTraces(KeptFolder& folder, Allowance& allowance, fs::path subfolder, HostSourceKeeper keeper)
     : keepHostSource_(std::move(keeper)), folder_(folder), allowance_(allowance), subfolder_(std::move(subfolder)),
-      calls_(*this, runFileFor("calls"), kLightly),
-      data_(*this, runFileFor("data"), adapters::Packing{.level = kLightly.level}) {}
+      calls_(*this, runFileFor("calls"), kOfCalls), data_(*this, runFileFor("data"), kOfData) {}
 
 std::string KeptTraces::runFileFor(std::string_view purpose) const {
     return adapters::keptFileIn("", adapters::keptNameOf(base::concat(folder_.token(), subfolder_.native(), purpose)));
@@ -75,7 +77,7 @@ adapters::StoredPieces KeptTraces::store(const simulator::Parcel& parcel) {
     adapters::StoredPieces pieces;
     for (const simulator::Parcel::Piece& piece : parcel.pieces)
         if (hasRoom()) // Else no entry is written that would need them.
-            pieces.push_back(dataWriter_.store(data_.writer(), piece));
+            dataWriter_.store(data_.writer(), piece, pieces);
     return pieces;
 }
 
