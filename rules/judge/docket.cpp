@@ -18,10 +18,17 @@ std::vector<std::size_t> indicesOf(const std::vector<std::string>& ids, const Co
 
 } // namespace
 
-Docket::Docket(const Config& config, const Vocabulary& vocabulary, bool prune) : config_(config) {
-    for (const std::string_view file : config.overrides.empty() ? Names{""} : vocabulary.files())
+Docket::Docket(const Config& config, const Vocabulary& vocabulary, bool prune)
+    : Docket(config, config.overrides.empty() ? Names{""} : vocabulary.files(), prune ? &vocabulary : nullptr) {}
+
+std::shared_ptr<const Docket> Docket::ofAnyProgram(const Config& config) {
+    return std::shared_ptr<const Docket>(config.overrides.empty() ? new Docket(config, {""}, nullptr) : nullptr);
+}
+
+Docket::Docket(const Config& config, const Names& files, const Vocabulary* prunedFor) : config_(config) {
+    for (const std::string_view file : files)
         if (const Selection overrides = overridesOf(file); !checks_.contains(overrides))
-            checks_.emplace(overrides, listChecks(overrides, vocabulary, prune));
+            checks_.emplace(overrides, listChecks(overrides, prunedFor));
     for (const Trigger* trigger : triggers())
         events_ |= eventSet(trigger->event);
 }
@@ -47,7 +54,7 @@ Docket::Selection Docket::overridesOf(std::string_view file) const {
     return selection;
 }
 
-std::vector<Check> Docket::listChecks(const Selection& overrides, const Vocabulary& vocabulary, bool prune) {
+std::vector<Check> Docket::listChecks(const Selection& overrides, const Vocabulary* prunedFor) {
     std::vector<Rule*> copies(config_.rules.size());
     for (const Override* entry : overrides)
         for (const RuleChange& change : entry->changes) {
@@ -59,7 +66,7 @@ std::vector<Check> Docket::listChecks(const Selection& overrides, const Vocabula
     for (std::size_t index = 0; index < copies.size(); ++index) {
         const Rule& rule = copies[index] ? *copies[index] : config_.rules[index];
         for (const Trigger& trigger : rule.triggers)
-            if (rule.enabled && (!prune || mayMatch(trigger, {vocabulary, trigger.event, false})))
+            if (rule.enabled && (prunedFor == nullptr || mayMatch(trigger, {*prunedFor, trigger.event, false})))
                 checks.push_back(
                     {index, &rule, &trigger, indicesOf(rule.outranks, config_), indicesOf(trigger.hides, config_)});
     }

@@ -2,6 +2,7 @@
 
 #include "rules/config/config.h"
 #include "rules/fields/facts.h"
+#include "rules/fields/fields.h"
 
 #include <deque>
 
@@ -21,6 +22,8 @@ class Docket {
 public:
     /// With `prune`, leaves out the checks that the program cannot match.
     Docket(const Config& config, const Vocabulary& vocabulary, bool prune);
+    /// Nothing is left out. Null if `overrides` make the checks depend on a program's files.
+    static std::shared_ptr<const Docket> ofAnyProgram(const Config& config);
 
     const std::vector<Check>& checksIn(std::string_view file) const;
     /// Those of all files.
@@ -31,8 +34,11 @@ public:
 private:
     using Selection = std::vector<const Override*>;
 
+    /// `prunedFor` may be null.
+    Docket(const Config& config, const Names& files, const Vocabulary* prunedFor);
+
     Selection overridesOf(std::string_view file) const;
-    std::vector<Check> listChecks(const Selection& overrides, const Vocabulary& vocabulary, bool prune);
+    std::vector<Check> listChecks(const Selection& overrides, const Vocabulary* prunedFor);
 
     const Config& config_;
     EventSet events_ = 0;

@@ -32,11 +32,16 @@ std::unique_ptr<const engine::Program> programOf(const engine::HostStack& stack)
 
 class HostCheck::Caller final : private rules::Scene {
 public:
-    Caller(ProgramFinder& finder, const engine::HostStack& stack, std::shared_ptr<const adapters::KeptSources> kept)
+    Caller(ProgramFinder& finder, const engine::HostStack& stack, std::shared_ptr<const adapters::KeptSources> kept,
+           Dockets& dockets)
         : executable_(finder.sources(), finder.configs(), programOf(stack), stack.program, std::move(kept)),
           judge_(*executable_.config, "", [this](const engine::Program&, std::uint32_t file) {
               return executable_.nameInConfig(executable_.sources.displayPath(file));
           }) {
+        const rules::Config& config = *executable_.config;
+        if (!dockets.contains(&config))
+            dockets[&config] = rules::Docket::ofAnyProgram(config);
+        judge_.use(config, dockets[&config]);
         judge_.programLoaded(*executable_.program);
     }
 
@@ -105,7 +110,7 @@ HostCheck::Caller& HostCheck::callerOf(engine::HostStack stack) {
     stack.frames.resize(std::min(stack.frames.size(), callers_.size() < kMostStacks ? kMostFrames : 1));
     if (const auto known = callers_.find(stack); known != callers_.end())
         return *known->second;
-    return *callers_.emplace(stack, std::make_unique<Caller>(finder_, stack, kept_)).first->second;
+    return *callers_.emplace(stack, std::make_unique<Caller>(finder_, stack, kept_, dockets_)).first->second;
 }
 
 bool HostCheck::judge(const engine::HostStack& stack, const engine::Event& event) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "check/program_finder.h"
+#include "rules/judge/docket.h"
 
 namespace dpucheck::check {
 
@@ -20,12 +21,15 @@ public:
 
 private:
     class Caller;
+    /// A run has a Caller for each line that costs time, so they share these.
+    using Dockets = std::map<const rules::Config*, std::shared_ptr<const rules::Docket>>;
 
     Caller& callerOf(engine::HostStack stack);
 
     const CheckOptions& options_;
     ProgramFinder& finder_;
     std::shared_ptr<const adapters::KeptSources> kept_;
+    Dockets dockets_;
     std::map<engine::HostStack, std::unique_ptr<Caller>> callers_;
     rules::RunTime time_;
     std::uint64_t events_ = 0;
