@@ -1,5 +1,6 @@
 #pragma once
 
+#include <compare>
 #include <cstdint>
 #include <span>
 
@@ -9,7 +10,7 @@ namespace dpucheck::base {
 struct Digest {
     std::uint64_t low = 0, high = 0;
 
-    bool operator==(const Digest&) const = default;
+    auto operator<=>(const Digest&) const = default;
     struct Hash {
         std::size_t operator()(const Digest& digest) const { return digest.low; }
     };

@@ -11,6 +11,7 @@ namespace dpucheck::base {
 class MemoryFile {
 public:
     explicit MemoryFile(const char* label) : file_(memfd_create(label, MFD_CLOEXEC), kFailure) {}
+    MemoryFile(const char* label, std::string_view bytes) : MemoryFile(label) { append(bytes); }
 
     void append(std::string_view bytes) const {
         if (const std::error_code error = writeToDescriptor(file_.get(), bytes))

@@ -234,8 +234,8 @@ void Checker::keepInputsWith(InputKeeper* keeper) {
     impl_->finder.keepWith(keeper);
 }
 
-void Checker::offerProgram(const std::string& path, base::MemoryFile copy) {
-    impl_->finder.offer(path, std::move(copy));
+void Checker::offerProgram(const std::string& path, std::string bytes) {
+    impl_->finder.offer(path, std::move(bytes));
 }
 
 const Executable* Checker::executableOf(const std::string& path, std::vector<std::uint64_t> words) {

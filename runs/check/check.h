@@ -5,7 +5,7 @@
 #include "adapters/baseline.h"
 #include "adapters/source/files/source_tree.h"
 #include "adapters/trace/host_notes.h"
-#include "base/memory_file.h"
+#include "base/error.h"
 #include "check/find_traces.h"
 #include "check/trace_names.h"
 #include "engine/machine.h"
@@ -115,7 +115,7 @@ public:
     /// `keeper` may be null.
     void keepInputsWith(InputKeeper* keeper);
     /// A copy of the executable that a host has loaded from `path`, or with an empty one from memory.
-    void offerProgram(const std::string& path, base::MemoryFile copy);
+    void offerProgram(const std::string& path, std::string bytes);
     /// What the check of a live DPU has found for that program; null if it has found none.
     const Executable* executableOf(const std::string& path, std::vector<std::uint64_t> words);
     const CheckOptions& options() const;

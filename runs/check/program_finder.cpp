@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/file_state.h"
 #include "base/glob.h"
+#include "base/memory_file.h"
 #include "check/problems.h"
 #include "dpu/isa/instruction.h"
 
@@ -53,12 +54,11 @@ ProgramFinder::ProgramFinder(const std::shared_ptr<const rules::Config>& config,
             configured_.push_back(file.lexically_normal());
 }
 
-void ProgramFinder::offer(const std::string& path, base::MemoryFile copy) {
+void ProgramFinder::offer(const std::string& path, std::string bytes) {
     const std::lock_guard lock(mutex_);
-    File& file = fileAt(copy.path());
-    file.watched = false;
-    file.original = path.empty() ? project_.root() / "(program in memory)" : fs::path(path);
-    offered_.emplace_back(path, std::move(copy));
+    const fs::path original = path.empty() ? project_.root() / "(program in memory)" : fs::path(path);
+    Paths& copies = offered_[path];
+    copies.insert(copies.begin(), addCopy(std::move(bytes), original, nullptr));
     std::erase_if(results_, [&](const auto& entry) { return std::get<std::string>(entry.first) == path; });
 }
 
@@ -113,9 +113,8 @@ ProgramFinder::Result ProgramFinder::search(const fs::path& folder, const KeptRu
     }
     if (!found)
         found = amongExpected(configured_);
-    for (auto offer = offered_.rbegin(); !found && offer != offered_.rend(); ++offer)
-        if (offer->first == code.path)
-            found = firstMatch({offer->second.path()}, folder, code);
+    if (const auto copies = offered_.find(code.path); !found && copies != offered_.end())
+        found = firstMatch(copies->second, folder, code);
     if (!found && !name.empty())
         found = amongExpected({mapped(code.path)});
     if (!found && !name.empty())
@@ -149,27 +148,43 @@ const Executable* ProgramFinder::firstMatch(Paths candidates, const fs::path& fo
 
 const Executable* ProgramFinder::amongKept(const KeptRun& run, const adapters::LoadedCode& code) {
     Paths copies;
-    for (const adapters::RunRecord::File& program : run.record().contents.programs) {
-        if (!unpacked_.contains(&program)) {
-            base::MemoryFile copy("program");
-            copy.append(adapters::readKeptFile(run.folder(), program.kept));
-            const std::shared_ptr<const adapters::KeptSources> sources = run.sources();
-            File& file = fileAt(copy.path());
-            file.watched = false;
-            file.original = run.placeOf(program.name);
-            file.sources = sources;
-            unpacked_.emplace(&program, std::move(copy));
-        }
-        copies.insert(program.recorded == code.path ? copies.begin() : copies.end(), unpacked_.at(&program).path());
-    }
+    const auto add = [&](const adapters::RunRecord::File& program) {
+        if (!unpacked_.contains(&program))
+            unpacked_.emplace(&program, addCopy(adapters::readKeptFile(run.folder(), program.kept),
+                                                run.placeOf(program.name), run.sources()));
+        copies.push_back(unpacked_.at(&program));
+    };
+    for (const adapters::RunRecord::File& program : run.record().contents.programs)
+        if (program.recorded == code.path)
+            add(program);
+    std::ranges::reverse(copies);
+    if (const Executable* found = firstMatch(std::exchange(copies, {}), run.folder(), code))
+        return found;
+    std::ranges::for_each(run.record().contents.programs, add);
     return firstMatch(copies, run.folder(), code);
 }
 
+fs::path ProgramFinder::addCopy(std::string bytes, fs::path original,
+                                std::shared_ptr<const adapters::KeptSources> sources) {
+    const base::MemoryFile copy("program", bytes);
+    File file{.original = std::move(original), .bytes = std::move(bytes), .sources = std::move(sources)};
+    try {
+        file.code = adapters::readCode(copy.path());
+    } catch (const base::Error& error) {
+        file.error = error.what();
+    }
+    return files_.emplace(base::concat("/dev/null/", files_.size()), std::move(file)).first->first; // No file's path.
+}
+
 void ProgramFinder::read(const fs::path& path, File& file, const std::string& recorded) {
-    const std::optional<std::string> bytes = keeper_ ? base::readFile(path, UINT32_MAX) : std::nullopt;
-    const fs::path& name = file.original.empty() ? path : file.original;
-    file.executable = std::make_unique<Executable>(tree_, configs_, adapters::readProgram(path, name.filename()), name,
-                                                   bytes ? keeper_->recall(*bytes) : file.sources);
+    std::optional<base::MemoryFile> copy;
+    if (file.bytes)
+        copy.emplace("program", *std::exchange(file.bytes, std::nullopt));
+    const fs::path readable = copy ? fs::path(copy->path()) : path;
+    const std::optional<std::string> bytes = keeper_ ? base::readFile(readable, UINT32_MAX) : std::nullopt;
+    const fs::path& name = copy ? file.original : path;
+    file.executable = std::make_unique<Executable>(tree_, configs_, adapters::readProgram(readable, name.filename()),
+                                                   name, bytes ? keeper_->recall(*bytes) : file.sources);
     if (bytes)
         keeper_->keepProgram(recorded, project_.display(name), *bytes, file.executable->sources.userFiles());
 }

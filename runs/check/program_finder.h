@@ -25,7 +25,7 @@ public:
     NearestConfigs& configs() { return configs_; }
     RecentLoads& loads() { return loads_; }
     /// These two are as on Checker.
-    void offer(const std::string& path, base::MemoryFile copy);
+    void offer(const std::string& path, std::string bytes);
     std::vector<std::filesystem::path> likelyPrograms();
     void keepWith(InputKeeper* keeper) { keeper_ = keeper; }
 
@@ -45,7 +45,9 @@ private:
         std::string error;
         std::unique_ptr<Executable> executable;
         bool watched = false;
-        std::filesystem::path original; ///< Of a copy that was offered or kept.
+        // These three are for a copy that was offered or kept.
+        std::filesystem::path original;
+        std::optional<std::string> bytes; ///< Until they are read.
         std::shared_ptr<const adapters::KeptSources> sources;
     };
 
@@ -53,6 +55,9 @@ private:
     const Executable* firstMatch(Paths candidates, const std::filesystem::path& folder,
                                  const adapters::LoadedCode& code);
     const Executable* amongKept(const KeptRun& run, const adapters::LoadedCode& code);
+    /// Returns its key in `files_`. No file stays open for it, since there may be thousands.
+    std::filesystem::path addCopy(std::string bytes, std::filesystem::path original,
+                                  std::shared_ptr<const adapters::KeptSources> sources);
     void read(const std::filesystem::path& path, File& file, const std::string& recorded);
     rules::Problem explain(const Paths& expected, const adapters::LoadedCode& code);
     std::filesystem::path mapped(const std::string& recorded) const;
@@ -66,10 +71,10 @@ private:
 
     mutable std::mutex mutex_;
     std::map<std::filesystem::path, File> files_;
-    std::vector<std::pair<std::string, base::MemoryFile>> offered_;
+    std::map<std::string, Paths> offered_; ///< By the host's path, the latest first.
     InputKeeper* keeper_ = nullptr;
     std::map<std::filesystem::path, std::shared_ptr<const KeptRun>> runs_;
-    std::map<const adapters::RunRecord::File*, base::MemoryFile> unpacked_;
+    std::map<const adapters::RunRecord::File*, std::filesystem::path> unpacked_;
     /// By the trace's folder, its run, the recorded path and the code.
     std::map<std::tuple<std::filesystem::path, const KeptRun*, std::string, std::vector<std::uint64_t>>, Result>
         results_;

@@ -10,8 +10,7 @@
 using namespace dpucheck;
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-    const base::MemoryFile file("program");
-    file.append({reinterpret_cast<const char*>(data), size});
+    const base::MemoryFile file("program", {reinterpret_cast<const char*>(data), size});
     try {
         const simulator::Image image = adapters::readImage(file.path());
         const auto dpu = std::make_unique<simulator::RecordedDpu>(image.chip, simulator::QueueOrder(), [](auto) {});

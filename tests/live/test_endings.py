@@ -5,6 +5,7 @@ import resource
 import subprocess
 
 import pytest
+from dpu_programs import write_program
 from live_support import causes, rules, shown
 
 LAUNCH = "start(1); OK(dpu_launch(set, DPU_SYNCHRONOUS));"
@@ -87,6 +88,20 @@ def test_output_that_nobody_reads_does_not_hold_the_run(binary, host, is_termina
 @pytest.mark.parametrize("files", [64, 512])
 def test_few_open_files_suffice(run, host, files):
     run(host(LAUNCH), 0, "--", "./host", preexec_fn=limit(resource.RLIMIT_NOFILE, files))
+
+
+def test_more_executables_than_open_files(run, host):
+    folder = host("""start(1); for (int i = 0; i < 100; ++i) { char name[8]; sprintf(name, "p%d", i);
+        OK(dpu_load(set, name, NULL)); OK(dpu_launch(set, DPU_SYNCHRONOUS)); }""")
+    for number in range(100):
+        mistake = "move r0, 0; lw r0, r0, 0;" if number == 98 else ""
+        write_program(folder / f"p{number}", f".wram word 4; .func main 8; move r1, {number}; {mistake} ret")
+    few_files = limit(resource.RLIMIT_NOFILE, 64)
+    live = run(folder, 1, "--keep-traces", "kept", "--", "./host", preexec_fn=few_files)[0]
+    for program in folder.glob("p[0-9]*"):
+        program.unlink()
+    assert rules(live) == ["null-dereference"]
+    assert run(folder, 1, "kept", preexec_fn=few_files)[0]["findings"] == live["findings"]
 
 
 @pytest.mark.heavy

@@ -1,17 +1,17 @@
 #include "live/builtin/programs.h"
 
 #include "adapters/elf/image_reader.h"
+#include "base/memory_file.h"
 #include "simulator/host/refusal.h"
 
 namespace dpucheck::live {
 
 const LoadedProgram& Programs::add(const std::string& path, std::string bytes) {
     const std::lock_guard lock(mutex_);
-    auto key = std::pair(path, std::move(bytes));
+    auto key = std::pair(path, base::digestOfBytes(std::as_bytes(std::span(bytes))));
     if (const auto known = byContents_.find(key); known != byContents_.end())
         return *known->second;
-    base::MemoryFile file("program");
-    file.append(key.second);
+    const base::MemoryFile file("program", bytes);
     try {
         programs_.push_back({static_cast<std::uint32_t>(programs_.size()), path, adapters::readImage(file.path())});
     } catch (const base::Error& error) {
@@ -19,7 +19,7 @@ const LoadedProgram& Programs::add(const std::string& path, std::string bytes) {
             simulator::wire::kBadExecutable,
             base::concat("a load of ", path.empty() ? "a program in memory" : path, ": ", error.what()));
     }
-    checker_.offerProgram(path, std::move(file));
+    checker_.offerProgram(path, std::move(bytes));
     return *(byContents_[std::move(key)] = &programs_.back());
 }
 

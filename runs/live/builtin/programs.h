@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/memory_file.h"
+#include "base/digest.h"
 #include "check/check.h"
 #include "simulator/host/image.h"
 
@@ -30,7 +30,7 @@ private:
     check::Checker& checker_;
     std::mutex mutex_;
     std::deque<LoadedProgram> programs_;
-    std::map<std::pair<std::string, std::string>, const LoadedProgram*> byContents_;
+    std::map<std::pair<std::string, base::Digest>, const LoadedProgram*> byContents_;
 };
 
 } // namespace dpucheck::live

@@ -124,8 +124,8 @@ HostProcess::HostProcess(const HostCommand& command, const RaisedFileLimit& limi
         base::throwSystemError(base::concat(command.name, ": cannot read the program to launch"));
     std::optional<base::MemoryFile> launcher;
     if (command.isLauncher)
-        launcher.emplace("dpucheck-launcher")
-            .append({reinterpret_cast<const char*>(kLauncherImage), kLauncherImageSize});
+        launcher.emplace("dpucheck-launcher",
+                         std::string_view(reinterpret_cast<const char*>(kLauncherImage), kLauncherImageSize));
     const std::string cannotStart = base::concat(command.name, ": cannot start the host");
     for (const auto& [child, alive] : ownChildren())
         strangers_.insert(child);
