@@ -19,6 +19,11 @@ public:
             makeOwn(index);
         return *pages_[index];
     }
+    /// Takes the page that `other` has there, which must exist.
+    void shareWith(const SharedPages& other, std::size_t index) {
+        pages_.resize(std::max(pages_.size(), index + 1));
+        pages_[index] = other.pages_[index];
+    }
     /// The bytes that it takes, with a fair share of the pages that other copies have too.
     std::size_t footprint(std::size_t bytesOfPage = sizeof(Page)) const {
         std::size_t bytes = pages_.size() * sizeof pages_[0];

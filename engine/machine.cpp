@@ -121,9 +121,10 @@ void Machine::transfer(Space space, Address address, std::uint32_t size, bool to
     reportTransfer(replay, span, toDpu);
 }
 
-void Machine::supply(Space space, Address address, std::span<const std::byte> bytes) {
+void Machine::supply(Space space, Address address, std::span<const std::byte> bytes, const MachineState* alike) {
     if (space == Space::Mram && replay_->contents)
-        return replay_->contents->supply(address, bytes);
+        return replay_->contents->supply(address, bytes,
+                                         alike != nullptr && alike->contents ? &*alike->contents : nullptr);
     for (Address at = address; space == Space::Wram && at < std::min<std::size_t>(address + bytes.size(), kWramBytes);
          ++at) {
         replay_->wram.at(at).learn(at, std::to_integer<std::uint32_t>(bytes[at - address]), 0xff);

@@ -64,8 +64,8 @@ public:
     void expectStray(StrayBytes bytes);
     /// A copy by the host, with adjacent words merged.
     void transfer(Space space, Address address, std::uint32_t size, bool toDpu, std::uint64_t record);
-    /// The data of a copy that the host has just made.
-    void supply(Space space, Address address, std::span<const std::byte> bytes);
+    /// The data of a copy that the host has just made. `alike` may be null; it saves memory if it has the same.
+    void supply(Space space, Address address, std::span<const std::byte> bytes, const MachineState* alike);
     /// Also the host's boot, with slot 0. On thread 0, outside the debugger's helpers, that starts a launch.
     void setPc(std::uint32_t thread, std::uint32_t slot);
     void setRegister(std::uint32_t thread, std::uint32_t index, std::uint32_t value);

@@ -51,7 +51,10 @@ void SeekableRepeat::goBefore(std::uint64_t offset) {
 void SeekableRepeat::mark() {
     footprint_ += footprintOf(trace_.position(), marks_.back());
     marks_.push_back(trace_.position());
-    while (footprint_ > limits_.roomForMarks && marks_.size() > 2) {
+    // However few they are, they hold the first version of each page.
+    const std::size_t room =
+        limits_.roomForMarks + (marks_.back().dpu ? marks_.back().dpu->processor().mram.extent() : 0);
+    while (footprint_ > room && marks_.size() > 2) {
         limits_.interval *= 2;
         footprint_ = 0;
         std::deque<RepeatedTrace::Position> kept;

@@ -1,7 +1,9 @@
 #include "adapters/script/sent_data.h"
 
 #include "adapters/run_files.h"
+#include "adapters/script/recurring_parcels.h"
 
+#include <cstring>
 #include <fcntl.h>
 #include <zstd.h>
 
@@ -12,15 +14,30 @@ namespace {
 constexpr std::size_t kMostKnownPieces = 1 << 17;
 constexpr std::size_t kLargestPiece = 1 << 20;
 
-} // namespace
-
-void SentDataWriter::store(TraceWriter& file, const simulator::Parcel::Piece& piece, StoredPieces& list) {
-    const StoredPiece frame = frameOf(file, piece);
+void append(StoredPieces& list, const StoredPiece& frame) {
     if (list.empty() || list.back().offset + list.back().stored != frame.offset ||
         list.back().size + frame.size > kLargestPiece)
         return list.push_back(frame);
     list.back().stored += frame.stored;
     list.back().size += frame.size;
+}
+
+} // namespace
+
+StoredPieces SentDataWriter::store(TraceWriter& file, const simulator::Parcel& parcel,
+                                   const std::function<bool()>& hasRoom) {
+    if (std::ranges::equal(parcel.pieces, lastDigests_, {}, &simulator::Parcel::Piece::digest))
+        return lastList_;
+    StoredPieces list;
+    std::vector<base::Digest> digests;
+    for (const simulator::Parcel::Piece& piece : parcel.pieces) {
+        if (!hasRoom())
+            return {};
+        append(list, frameOf(file, piece));
+        digests.push_back(piece.digest);
+    }
+    lastDigests_ = std::move(digests);
+    return lastList_ = std::move(list);
 }
 
 StoredPiece SentDataWriter::frameOf(TraceWriter& file, const simulator::Parcel::Piece& piece) {
@@ -60,6 +77,15 @@ std::span<const std::byte> SentDataReader::read(const StoredPiece& piece) {
 }
 
 simulator::Parcel SentDataReader::parcelOf(const dpu::Span& span, const StoredPieces& pieces) {
+    thread_local RecurringParcels recurring; // A worker repeats one DPU after another.
+    if (span.end - span.begin < std::int64_t{simulator::Mram::kPageBytes})
+        return readParcel(span, pieces);
+    const std::string name = base::concat(path_.native(), '\0', static_cast<int>(span.space), ' ', span.begin, ' ',
+                                          span.end, ' ', base::textOfBytes(std::as_bytes(std::span(pieces))));
+    return recurring.get(base::digestOfBytes(std::as_bytes(std::span(name))), [&] { return readParcel(span, pieces); });
+}
+
+simulator::Parcel SentDataReader::readParcel(const dpu::Span& span, const StoredPieces& pieces) {
     auto next = pieces.begin();
     std::span<const std::byte> left;
     const auto fill = [&](std::span<std::byte> into) {
@@ -68,12 +94,12 @@ simulator::Parcel SentDataReader::parcelOf(const dpu::Span& span, const StoredPi
                 refuse("does not fit the script");
             left = left.empty() ? read(*next++) : left;
             const std::size_t size = std::min(left.size(), into.size());
-            std::ranges::copy(left.first(size), into.begin());
+            std::memcpy(into.data(), left.data(), size);
             left = left.subspan(size);
             into = into.subspan(size);
         }
     };
-    return {span, fill, nullptr};
+    return {span, fill, &pages_};
 }
 
 } // namespace dpucheck::adapters

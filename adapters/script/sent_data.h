@@ -21,13 +21,16 @@ using StoredPieces = std::vector<StoredPiece>;
 /// Throws Error.
 class SentDataWriter {
 public:
-    /// Adds the piece to `list`. Every DPU's script has that list, so frames in a row are named once.
-    void store(TraceWriter& file, const simulator::Parcel::Piece& piece, StoredPieces& list);
+    /// Nothing once `hasRoom` fails. Every DPU's script has the list, so it names frames in a row once.
+    StoredPieces store(TraceWriter& file, const simulator::Parcel& parcel, const std::function<bool()>& hasRoom);
 
 private:
     StoredPiece frameOf(TraceWriter& file, const simulator::Parcel::Piece& piece);
 
     std::unordered_map<base::Digest, StoredPiece, base::Digest::Hash> known_;
+    // Of the last parcel, which a broadcast brings again for each DPU.
+    std::vector<base::Digest> lastDigests_;
+    StoredPieces lastList_;
 };
 
 /// Throws Error. It opens the file only when a piece is wanted.
@@ -40,12 +43,14 @@ public:
     simulator::Parcel parcelOf(const dpu::Span& span, const StoredPieces& pieces);
 
 private:
+    simulator::Parcel readParcel(const dpu::Span& span, const StoredPieces& pieces);
     [[noreturn]] void refuse(std::string_view why) const;
 
     std::filesystem::path path_;
     base::OwnedDescriptor file_;
     std::shared_ptr<ZSTD_DCtx_s> context_;
     std::vector<std::byte> packed_, bytes_;
+    simulator::PagePool pages_; ///< A debugger reads a parcel again while its marks still hold it.
 };
 
 } // namespace dpucheck::adapters

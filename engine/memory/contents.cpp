@@ -17,12 +17,17 @@ std::optional<std::uint8_t> Contents::at(Address address) const {
     return page != nullptr ? page->words[index] >> 8 * (address % 4) : 0;
 }
 
-void Contents::supply(Address address, std::span<const std::byte> bytes) {
+void Contents::supply(Address address, std::span<const std::byte> bytes, const Contents* alike) {
     constexpr std::size_t kPageBytes = sizeof(Page::words);
     while (!bytes.empty()) {
         const std::size_t size = std::min(bytes.size(), kPageBytes - address % kPageBytes);
-        std::memcpy(reinterpret_cast<std::byte*>(pages_.edit(address / kPageBytes).words.data()) + address % kPageBytes,
-                    bytes.data(), size);
+        const std::size_t index = address / kPageBytes;
+        const Page* theirs = alike != nullptr && size == kPageBytes ? alike->pages_.find(index) : nullptr;
+        if (theirs != nullptr && std::memcmp(theirs->words.data(), bytes.data(), size) == 0)
+            pages_.shareWith(alike->pages_, index);
+        else
+            std::memcpy(reinterpret_cast<std::byte*>(pages_.edit(index).words.data()) + address % kPageBytes,
+                        bytes.data(), size);
         address += size;
         bytes = bytes.subspan(size);
     }

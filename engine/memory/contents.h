@@ -17,7 +17,8 @@ public:
 
     bool isComplete() const { return isComplete_; }
     std::optional<std::uint8_t> at(Address address) const;
-    void supply(Address address, std::span<const std::byte> bytes);
+    /// `alike` may be null. A page that it has with the same bytes is shared.
+    void supply(Address address, std::span<const std::byte> bytes, const Contents* alike);
     /// The host has written there.
     void forget(const Span& span);
     /// Call once the shadow of a DMA has been moved.

@@ -33,6 +33,8 @@ public:
     }
     /// Takes a whole page that other DPUs may have too.
     void share(dpu::Address address, std::shared_ptr<const Page> page);
+    /// Up to the last page that was written.
+    std::size_t extent() const { return slots_.size() * kPageBytes; }
     /// How many more bytes it takes to keep `earlier`, which it once was, too. That may be null.
     std::size_t footprintBeside(const Mram* earlier) const;
 

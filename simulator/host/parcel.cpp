@@ -1,6 +1,7 @@
 #include "simulator/host/parcel.h"
 
 #include <algorithm>
+#include <cstring>
 
 namespace dpucheck::simulator {
 
@@ -34,7 +35,7 @@ Parcel::Parcel(dpu::Space space, dpu::Address address, std::span<const std::byte
     : Parcel(
           dpu::spanOf(space, address, bytes.size()),
           [&](std::span<std::byte> into) {
-              std::ranges::copy(bytes.first(into.size()), into.begin());
+              std::memcpy(into.data(), bytes.data(), into.size());
               bytes = bytes.subspan(into.size());
           },
           pool) {}

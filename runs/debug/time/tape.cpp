@@ -43,7 +43,7 @@ std::uint32_t Tape::launchAt(std::uint64_t record) const {
     return found == notes_.rend() ? 0 : found->launch;
 }
 
-bool Tape::play(std::uint64_t from, std::uint64_t to, Player& player) {
+bool Tape::play(std::uint64_t from, std::uint64_t to, Player& player, const engine::MachineState* alike) {
     // A note comes before the record of its copy, and its data takes effect after.
     auto next = std::ranges::lower_bound(notes_, from, {}, &Note::record);
     return adapters::playWithNotes(
@@ -51,7 +51,7 @@ bool Tape::play(std::uint64_t from, std::uint64_t to, Player& player) {
         [&](std::uint64_t begin, std::uint64_t end) { return playBytes(begin, end, player); },
         [&](const Note& note) {
             if (engine::Machine* machine = player.machine())
-                supply(note, *machine);
+                supply(note, *machine, alike);
         });
 }
 
@@ -83,10 +83,10 @@ void Tape::readData(const Note& note, const std::function<void(std::span<const s
     }
 }
 
-void Tape::supply(const Note& note, engine::Machine& machine) {
+void Tape::supply(const Note& note, engine::Machine& machine, const engine::MachineState* alike) {
     auto address = static_cast<dpu::Address>(note.span.begin);
     readData(note, [&](std::span<const std::byte> bytes) {
-        machine.supply(note.span.space, address, bytes);
+        machine.supply(note.span.space, address, bytes, alike);
         address += bytes.size();
     });
 }

@@ -30,14 +30,15 @@ public:
     std::optional<std::uint64_t> recordBefore(std::uint32_t call) const;
     /// The number of the latest launch up to and with that record; 0 if there is none, or it is not known.
     std::uint32_t launchAt(std::uint64_t record) const;
-    /// Plays the records [from, to). Returns false if the trace or the player has ended before.
-    bool play(std::uint64_t from, std::uint64_t to, Player& player);
+    /// Plays the records [from, to). Returns false if the trace or the player has ended before. The host's data
+    /// takes no more memory where `alike` has it already.
+    bool play(std::uint64_t from, std::uint64_t to, Player& player, const engine::MachineState* alike = nullptr);
     /// Gives `take` what the copy or load has sent, a part at a time.
     void readData(const Note& note, const std::function<void(std::span<const std::byte>)>& take) const;
 
 private:
     bool playBytes(std::uint64_t offset, std::uint64_t end, Player& player);
-    void supply(const Note& note, engine::Machine& machine);
+    void supply(const Note& note, engine::Machine& machine, const engine::MachineState* alike);
 
     // The first two, or the other two.
     std::unique_ptr<adapters::SeekableRepeat> repeat_;

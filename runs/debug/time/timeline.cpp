@@ -119,8 +119,10 @@ std::vector<Checkpoint>::const_iterator Timeline::checkpointAt(std::uint64_t rec
 }
 
 void Timeline::playTo(std::uint64_t record) {
+    const auto next = checkpointAt(record) + 1;
+    const Checkpoint& alike = next != checkpoints_.end() ? *next : !nearby_.empty() ? nearby_.back() : next[-1];
     isCursorSound_ = false;
-    if (!tape_.play(position(), record, cursor_))
+    if (!tape_.play(position(), record, cursor_, alike.state.get()))
         throw base::Error("the trace has changed since it was opened; start the debugger again");
     isCursorSound_ = true;
 }

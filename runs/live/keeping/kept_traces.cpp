@@ -74,11 +74,8 @@ KeptTraces::Copy& KeptTraces::add(std::string name, bool isScript) {
 
 adapters::StoredPieces KeptTraces::store(const simulator::Parcel& parcel) {
     const std::lock_guard lock(mutex_);
-    adapters::StoredPieces pieces;
-    for (const simulator::Parcel::Piece& piece : parcel.pieces)
-        if (hasRoom()) // Else no entry is written that would need them.
-            dataWriter_.store(data_.writer(), piece, pieces);
-    return pieces;
+    // Without room no entry is written that would need the pieces.
+    return dataWriter_.store(data_.writer(), parcel, [this] { return hasRoom(); });
 }
 
 void KeptTraces::keepCall(const engine::HostStack& stack, const engine::Event& event) {
