@@ -78,8 +78,13 @@ Ledger::Marks Ledger::marksAt(std::int64_t address) const {
 
 std::int64_t Ledger::runEnd(std::int64_t from, std::int64_t limit, Test test) const {
     const bool goesUp = limit >= from;
+    const bool passesBlank = test({}) != 0;
     for (std::int64_t at = from & ~7LL; goesUp ? at < limit : at > limit;) {
         const std::int64_t word = goesUp ? at : at - 8;
+        if (passesBlank && pages_.find(word / kPageBytes) == nullptr) {
+            at = word - word % kPageBytes + (goesUp ? kPageBytes : 0);
+            continue;
+        }
         const int place = static_cast<int>(word % kGroupBytes / 8), left = goesUp ? 64 - place : place + 1;
         const std::uint64_t passing = test(marksAt(word));
         const int count = goesUp ? std::countr_one(passing >> place) : std::countl_one(passing << (63 - place));
