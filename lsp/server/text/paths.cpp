@@ -12,6 +12,14 @@ std::filesystem::path resolved(const std::filesystem::path& file) {
     return name.has_filename() ? name : name.parent_path();
 }
 
+std::filesystem::path Resolver::operator()(const std::filesystem::path& file) {
+    if (std::error_code ignored; !is_regular_file(symlink_status(file, ignored)) || file.is_relative())
+        return resolved(file);
+    if (std::filesystem::path folder = file.parent_path(); folder != folder_)
+        realFolder_ = resolved(folder_ = std::move(folder));
+    return realFolder_ / file.filename();
+}
+
 bool isProgramSource(const std::filesystem::path& file) {
     constexpr std::array kExtensions{".c", ".h", ".S", ".s", ".inc", ".cc", ".cpp", ".cxx", ".hpp"};
     return std::ranges::count(kExtensions, file.extension().native()) != 0;

@@ -39,8 +39,9 @@ void ProjectCheck::reloadConfig() {
 void ProjectCheck::plan(const Changes& changes, const Paths& beingWritten) {
     std::map<fs::path, Paths> byRun;
     Paths seen; // A trace with two names counts once.
+    Resolver resolve;
     for (const fs::path& file : traces_.files)
-        if (seen.insert(resolved(file)).second)
+        if (seen.insert(resolve(file)).second)
             byRun[check::runFolderOf(file)].insert(file);
     std::erase_if(runs_, [&](const auto& entry) { return !byRun.contains(entry.first); });
     for (const auto& [folder, files] : byRun)

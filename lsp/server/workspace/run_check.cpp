@@ -75,11 +75,12 @@ bool RunCheck::readRecord(const Paths& files, const Changes& changes) {
 bool RunCheck::listTraces(const Paths& files, const Changes& changes, const Paths& beingWritten) {
     std::erase_if(traces_, [&](const auto& entry) { return !files.contains(entry.first); });
     bool isWritten = false;
+    Resolver resolve;
     for (const fs::path& file : files) {
         if (check::isRecordName(file) && (run_ || !changes.chosen.contains(file)))
             continue;
         Trace& trace = traces_[file];
-        const fs::path real = resolved(file);
+        const fs::path real = resolve(file);
         const bool isOpen = beingWritten.contains(real);
         const bool wasOpen = std::exchange(trace.isBeingWritten, isOpen);
         trace.isCleared = (trace.isCleared && !changes.everything) || changes.clear;
@@ -223,8 +224,9 @@ void RunCheck::addInputs(Inputs& inputs) const {
         inputs.traces.insert(record);
     if (run_ && run_->isUnderWay())
         inputs.recordsUnderWay.insert(record);
+    Resolver resolve;
     for (const auto& [file, trace] : traces_)
-        inputs.traces.insert(resolved(file));
+        inputs.traces.insert(resolve(file));
     inputs.traces.insert(companions_.begin(), companions_.end());
     for (const fs::path& program : build_ ? build_->programs() : std::vector<fs::path>())
         if (std::error_code ignored; fs::is_regular_file(program, ignored))

@@ -19,7 +19,9 @@ namespace {
 namespace fs = std::filesystem;
 
 /// How often the findings of a growing trace are renewed.
-constexpr std::chrono::milliseconds kFollowInterval{100};
+constexpr std::chrono::milliseconds kFollowInterval{100}, kLongestFollowInterval{2000};
+/// A look at a run of thousands of DPUs takes long, and would slow that run if it came as often.
+constexpr int kPauseToPlanning = 20;
 /// How often a run is asked whether it still lives.
 constexpr std::chrono::milliseconds kPulseInterval{500};
 
@@ -166,7 +168,7 @@ bool Workspace::noticeRunUnderWay(const fs::path& file) {
     if (isTrace)
         run_.request_stop();
     if (!std::exchange(hasGrown_, true))
-        nextFollow_ = std::chrono::steady_clock::now() + kFollowInterval;
+        nextFollow_ = std::max(nextFollow_, std::chrono::steady_clock::now() + kFollowInterval);
     return true;
 }
 
@@ -225,7 +227,9 @@ void Workspace::startRun() {
     run_ = std::jthread([this, folders = folders_, changes = std::exchange(changes_, {}),
                          open = beingWritten_](const std::stop_token& stop) {
         try {
+            const auto start = std::chrono::steady_clock::now();
             check_.plan(folders, changes, open);
+            planning_ = duration_cast<std::chrono::milliseconds>(std::chrono::steady_clock::now() - start);
             check_.replay(stop, listener_.progressed);
             if (!stop.stop_requested())
                 outcomes_ = check_.outcomes();
@@ -241,7 +245,7 @@ void Workspace::endRun() {
     const bool isSuperseded = run_.get_stop_token().stop_requested();
     run_.join();
     lastRun_ = std::chrono::steady_clock::now();
-    nextFollow_ = lastRun_ + kFollowInterval;
+    nextFollow_ = lastRun_ + std::clamp(kPauseToPlanning * planning_, kFollowInterval, kLongestFollowInterval);
     inputs_ = check_.inputs();
     // A trace may have been written outside the project before its folder was known, and so before it was watched.
     for (const Paths* paths :

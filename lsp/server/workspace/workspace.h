@@ -69,6 +69,7 @@ private:
     Projects check_;
     std::optional<std::vector<Outcome>> outcomes_;
     std::string failure_;
+    std::chrono::milliseconds planning_{};
 
     std::atomic<bool> runEnded_ = false;
     std::jthread run_;

@@ -10,9 +10,9 @@ namespace fs = std::filesystem;
 
 /// Thousands of scripts may be written at once.
 constexpr adapters::Packing kOfScripts{.frameBytes = std::size_t{32} * 1024};
-/// Much of what hosts send does not compress, and trying harder would show in the run's time.
-constexpr adapters::Packing kOfData{.level = adapters::Packing::kQuick};
-constexpr adapters::Packing kOfCalls{.frameBytes = kOfScripts.frameBytes, .level = kOfData.level};
+constexpr adapters::Packing kOfCalls{.frameBytes = kOfScripts.frameBytes, .level = adapters::Packing::kQuick};
+/// This packs only long repeats. Finding the short ones in a host's numbers would add a sixth to a run's time.
+constexpr adapters::Packing kOfData{.level = -200};
 
 } // namespace
 
