@@ -89,9 +89,19 @@ def many_dpus(bench: Workbench, host: Path) -> None:
         f"{time_comparison(seconds, statistics.median(checks))}, {peak:.0f} MB", "at most 2×, under 500 MB")
 
 
+def large_arrays(bench: Workbench, host: Path) -> None:
+    fills = "; ".join(f"fill heap {million * 10**6} {10**6} 8" for million in range(15))
+    folder, arguments = with_input(bench, "streaming", "large.txt",
+                                   f"set length 7500000; set passes 1; {fills}; launch")
+    run(bench.check(folder, "--keep-traces", "large", "--", str(host), *arguments))
+    cost, peak = run_for_peak(bench.check(folder, "large", "--why", "DPU_MRAM_HEAP_POINTER+30000008"))
+    row("`--why` on a pass over arrays of 60 MB", f"{cost.wall:.1f} s, {peak:.0f} MB", "under 500 MB")
+
+
 def figures(bench: Workbench) -> None:
     host = build_host(bench.unpack("record.c", "debugged-host"), "2020.3", "-O2")
     many_dpus(bench, host)
+    large_arrays(bench, host)
     for kernel, (commands, place, status) in RUNS.items():
         folder, arguments = with_input(bench, kernel, "long.txt", commands)
         run(bench.check(folder, "--keep-traces", "run", "--format", "json", "--output", "long.json", "--", str(host),

@@ -6,7 +6,7 @@ import re
 import time
 from dataclasses import replace
 from pathlib import Path
-from shutil import copytree, ignore_patterns
+from shutil import copytree, ignore_patterns, rmtree
 from statistics import mean
 
 import live
@@ -94,6 +94,22 @@ def memory_of_mram(bench: Workbench) -> None:
     row("Memory for each MB that one DPU alone is sent", f"{(many - few) / 800:.2f} MB", "at most 1.15 MB")
 
 
+def many_executables(bench: Workbench) -> None:
+    folder = bench.kernel("streaming")
+    program = (folder / "O2" / "program.elf").read_bytes()
+    (folder / "programs").mkdir()
+    for number in range(3000):
+        (folder / "programs" / str(number)).write_bytes(program + b"%d" % number)
+    source = bench.scratch / "loader.c"
+    source.write_text("""#include <dpu.h>
+        int main(void) { DpuSet set; char name[32]; DPU_ASSERT(dpu_alloc(1, NULL, &set));
+        for (int i = 0; i < 3000; ++i) { sprintf(name, "programs/%d", i);
+            DPU_ASSERT(dpu_load(set, name, NULL)); DPU_ASSERT(dpu_launch(set, DPU_SYNCHRONOUS)); } }""")
+    peak = peak_megabytes(bench.check(folder, "--", str(build_host(source, "2025.1"))))
+    rmtree(folder / "programs")
+    row("Peak memory with 3,000 different executables in turn", f"{peak:,.0f} MB", "")
+
+
 def streaming(bench: Workbench, host: Path, dpus: int, length: int, passes: int, *options: str) -> Command:
     commands = STREAMING.format(dpus, length, passes, 2 * length)
     folder, arguments = with_input(bench, "streaming", f"{dpus}-{length}-{passes}.txt", commands)
@@ -115,5 +131,6 @@ def figures(bench: Workbench) -> None:
     row("Peak memory of a run on 2,560 DPUs, in 4 GB of address space", f"{peak:,.0f} MB, in {cost.wall:.1f} s",
         "under 1 GB")
     memory_of_mram(bench)
+    many_executables(bench)
     long, short = (peak_megabytes(streaming(bench, host, 1, 65536, passes)) for passes in (100, 10))
     row("Peak memory of a run ten times as long", comparison(long, short, "MB"), "1×")

@@ -24,7 +24,7 @@ def test_a_run_needs_nothing_beside_it(dpucheck, tmp_path, name):
 
 @pytest.mark.parametrize("name, instructions", [
     ("run-2-locks", 1881), ("run-2-seeded", 1674), ("run-2-counter", 4026),
-    ("run-2-packed", 4026), ("run-2-packed-seeded", 1674)])
+    ("run-2-packed", 4026), ("run-2-packed-seeded", 1674), ("run-2-long-copy", 21307)])
 def test_a_script_is_repeated_whatever_the_order_and_clock_are_now(dpucheck, tmp_path, name, instructions):
     shutil.copytree(FORMATS / name, tmp_path / "kept")
     summary = report(dpucheck, tmp_path, "kept", status=0)["summary"]

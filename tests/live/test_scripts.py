@@ -84,6 +84,17 @@ def test_a_script_does_not_grow_with_a_broadcast(dpucheck, run, host):
         assert json.loads(answer.stdout)["value"] == str(word)
 
 
+def test_each_repeat_of_a_broadcast_starts_from_what_was_sent(run, host):
+    program = """.wram buffer 8; .mram block 65536; .func main 8; call mram_read, block, buffer, 8
+        lw r0, zero, buffer; add r0, r0, 1; sw zero, buffer, r0; call mram_write, buffer, block, 8; ret"""
+    folder = host(f"""start(5); {RANDOM_BLOCK} for (int round = 0; round < 4; ++round) {{
+        OK(dpu_copy_to(set, "block", 0, block + round % 2, 65536)); OK(dpu_launch(set, DPU_SYNCHRONOUS)); }}""",
+                  program=program)
+    live = run(folder, 0, *KEEP, "--", "./host")[0]["summary"]
+    again = run(folder, 0, "-j", 1, "kept")[0]["summary"]
+    assert again["complete"] and (again["traces"], again["instructions"]) == (5, live["instructions"])
+
+
 def test_a_write_to_shared_data_stays_on_its_dpu(run, host):
     folder = host(f"""start(3); {RANDOM_BLOCK} OK(dpu_copy_to(set, {HEAP}, 0, block, sizeof block));
         DPU_FOREACH(set, dpu, at) if (at == 1) OK(dpu_copy_to(dpu, {HEAP}, 40000, in, 8));

@@ -1,5 +1,7 @@
 // The compact forms of shadow state against plain arrays.
 
+#include "engine/host/ledger.h"
+#include "engine/memory/contents.h"
 #include "engine/memory/mram.h"
 #include "engine/ordering/last_reads.h"
 
@@ -45,6 +47,34 @@ TEST_CASE("the shadow of MRAM is small beside what is sent and streamed through"
             return MramState{.write = {static_cast<Epoch>(at / kBlock % 16 << 4), 1}};
         });
     CHECK(mram.footprint() < kStreamed / 20);
+}
+
+TEST_CASE("contents take only equal pages from others, and leave those as they are") {
+    std::vector<std::byte> bytes(1 << 20, std::byte{1});
+    Contents first(true), second(true);
+    first.supply(8, bytes, nullptr);
+    const Contents holder = first;
+    bytes.at(20000) = std::byte{2};
+    second.supply(8, bytes, &first);
+    CHECK(second.footprint() < bytes.size());
+    second.supply(40000, std::span(bytes).subspan(20000, 1), &first);
+    for (const Address address : {20008, 40000}) {
+        CHECK(first.at(address) == 1);
+        CHECK(second.at(address) == 2);
+    }
+    CHECK(second.at(7) == 0);
+    CHECK(second.at(500000) == 1);
+}
+
+TEST_CASE("a run of the ledger crosses untouched pages in both directions") {
+    constexpr std::int64_t kWord = 40 << 20, kEnd = 60 << 20;
+    Ledger ledger;
+    ledger.noteDma({Space::Mram, kWord, kWord + 8}, true);
+    CHECK(ledger.runEnd(24, kEnd, Ledger::isUntouched) == kWord);
+    CHECK(ledger.runEnd(kEnd, 24, Ledger::isUntouched) == kWord + 8);
+    CHECK(ledger.runEnd(24, 100000, Ledger::isUntouched) == 100000);
+    CHECK(ledger.runEnd(100000, 24, Ledger::isUnwritten) == 24);
+    CHECK(ledger.runEnd(24, kEnd, Ledger::isTouched) == 24);
 }
 
 TEST_CASE("each tasklet has its own last read of each word") {
