@@ -15,8 +15,15 @@ std::size_t footprintOf(const RepeatedTrace::Position& mark, const RepeatedTrace
 
 std::span<const std::byte> SeekableRepeat::at(std::uint64_t offset) {
     goBefore(offset);
+    std::uint64_t stop = ladder_.nextStop(trace_.position().bytes, offset);
     while (trace_.position().bytes <= offset) {
         const std::uint64_t begin = trace_.position().bytes;
+        if (stop != offset && begin >= stop) {
+            ladder_.add({begin,
+                         footprintOf(trace_.position(), ladder_.top() ? ladder_.top()->state : markBefore(begin)),
+                         trace_.position()});
+            stop = ladder_.nextStop(begin, offset);
+        }
         if (begin >= marks_.back().bytes + limits_.interval)
             mark();
         isSound_ = false;
@@ -35,15 +42,20 @@ std::span<const std::byte> SeekableRepeat::at(std::uint64_t offset) {
     return std::span(block.bytes).subspan(offset - block.begin);
 }
 
+const RepeatedTrace::Position& SeekableRepeat::markBefore(std::uint64_t offset) const {
+    return *(std::ranges::upper_bound(marks_, offset, {}, &RepeatedTrace::Position::bytes) - 1);
+}
+
 void SeekableRepeat::goBefore(std::uint64_t offset) {
     const std::uint64_t here = trace_.position().bytes;
     const bool isBehind = offset < (latest_.empty() ? here : latest_.front().begin);
     if (isSound_ && !isBehind && offset <= here)
         return;
-    const auto nearest = std::ranges::upper_bound(marks_, offset, {}, &RepeatedTrace::Position::bytes) - 1;
-    if (isSound_ && !isBehind && nearest->bytes <= here)
+    ladder_.aim(markBefore(offset).bytes, offset);
+    const RepeatedTrace::Position& nearest = ladder_.top() ? ladder_.top()->state : markBefore(offset);
+    if (isSound_ && !isBehind && nearest.bytes <= here)
         return;
-    trace_.moveTo(*nearest);
+    trace_.moveTo(nearest);
     latest_.clear();
     isSound_ = true;
 }

@@ -92,7 +92,7 @@ def many_dpus(bench: Workbench, host: Path) -> None:
 def large_arrays(bench: Workbench, host: Path) -> None:
     fills = "; ".join(f"fill heap {million * 10**6} {10**6} 8" for million in range(15))
     folder, arguments = with_input(bench, "streaming", "large.txt",
-                                   f"set length 7500000; set passes 1; {fills}; launch")
+                                   f"set length 7499776; set passes 1; {fills}; launch")
     run(bench.check(folder, "--keep-traces", "large", "--", str(host), *arguments))
     cost, peak = run_for_peak(bench.check(folder, "large", "--why", "DPU_MRAM_HEAP_POINTER+30000008"))
     row("`--why` on a pass over arrays of 60 MB", f"{cost.wall:.1f} s, {peak:.0f} MB", "under 500 MB")

@@ -59,7 +59,8 @@ Timeline::Timeline(std::shared_ptr<const rules::Config> config, check::CheckOpti
                    const std::filesystem::path& trace, const std::stop_token& stop, CheckpointLimits limits)
     : config_(std::move(config)), tape_(trace), options_(withContents(std::move(options), tape_)), limits_(limits),
       finder_(config_, options_),
-      cursor_(finder_, trace, {.contents = options_.contents}), checkpoints_{cursor_.save()} {
+      cursor_(finder_, trace, {.contents = options_.contents}), checkpoints_{cursor_.save()},
+      ladder_(limits.interval, limits.budget / 3) {
     scout(trace, stop);
 }
 
@@ -130,11 +131,18 @@ void Timeline::playTo(std::uint64_t record) {
 void Timeline::seek(std::uint64_t record) {
     record = std::min(record, end_);
     const Checkpoint* start = &*checkpointAt(record);
+    ladder_.aim(start->record(), record);
+    start = ladder_.top() ? &ladder_.top()->state : start;
     for (const Checkpoint& other : nearby_)
         if (other.record() <= record && other.record() > start->record())
             start = &other;
     if (!isCursorSound_ || position() > record || position() < start->record())
         cursor_.restore(*start);
+    for (std::uint64_t stop = 0; (stop = ladder_.nextStop(position(), record)) != record;) {
+        playTo(stop);
+        if (Checkpoint rung = cursor_.save(); rung.state)
+            ladder_.add({stop, rung.view().footprint(), std::move(rung)});
+    }
     if (const std::uint64_t near = record - record % kNearbyInterval; near > position()) {
         playTo(near);
         if (nearby_.size() == kMostNearby)

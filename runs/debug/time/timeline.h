@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/ladder.h"
 #include "check/check.h"
 #include "debug/time/cursor.h"
 #include "engine/state_view.h"
@@ -90,7 +91,8 @@ private:
     std::uint64_t end_ = 0;
     std::vector<Checkpoint> checkpoints_; ///< The first is at 0.
     std::size_t footprint_ = 0;
-    std::deque<Checkpoint> nearby_; ///< Just before the latest positions, so that stepping is quick.
+    base::Ladder<Checkpoint> ladder_; ///< For when the checkpoints have been thinned out.
+    std::deque<Checkpoint> nearby_;   ///< Just before the latest positions, so that stepping is quick.
     bool isCursorSound_ = true;
     std::uint64_t underTest_ = 0;
 };
