@@ -99,7 +99,8 @@ simulator::Parcel SentDataReader::readParcel(const dpu::Span& span, const Stored
             into = into.subspan(size);
         }
     };
-    return {span, fill, &pages_};
+    static simulator::PagePool pages; // Another worker may hold the same, or a debugger's marks.
+    return {span, fill, &pages};
 }
 
 } // namespace dpucheck::adapters

@@ -50,7 +50,6 @@ private:
     base::OwnedDescriptor file_;
     std::shared_ptr<ZSTD_DCtx_s> context_;
     std::vector<std::byte> packed_, bytes_;
-    simulator::PagePool pages_; ///< A debugger reads a parcel again while its marks still hold it.
 };
 
 } // namespace dpucheck::adapters
