@@ -35,7 +35,8 @@ def entries(plain):
 
 
 @pytest.mark.parametrize("order", [[], ["--seed", 3]])
-@pytest.mark.parametrize("case", ["race-missing-barrier", "deadlock-lock-order", "clean-every-type", "clean-buddy-tree"])
+@pytest.mark.parametrize("case",
+                         ["race-missing-barrier", "deadlock-lock-order", "clean-every-type", "clean-buddy-tree"])
 def test_a_check_of_the_kept_run_gives_the_runs_report(run, project, recorder, dpucheck, case, order):
     folder = project(case)
     live = dpucheck("--oneshot", "--format", "json", "--stats", *KEEP, *order, "--", recorder, "O2/program.elf",
