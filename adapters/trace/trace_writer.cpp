@@ -38,7 +38,7 @@ void TraceWriter::writeFrame(std::span<const std::byte> bytes) {
     stored_ += size;
     if (packing_.total != nullptr)
         *packing_.total += size;
-    if (frames_.size() >= packing_.frameBytes)
+    if (frames_.size() >= packing_.appendBytes)
         appendFrames();
 }
 

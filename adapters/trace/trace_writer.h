@@ -13,6 +13,7 @@ struct Packing {
 
     std::size_t frameBytes = std::size_t{128} * 1024; ///< Before compression. No reader takes more.
     int level = kThorough;
+    std::size_t appendBytes = frameBytes;        ///< Frames go to the file once they have so many.
     std::atomic<std::uint64_t>* total = nullptr; ///< If it is given, what is stored is added to it.
 };
 

@@ -12,13 +12,14 @@ namespace fs = std::filesystem;
 constexpr adapters::Packing kOfScripts{.frameBytes = std::size_t{32} * 1024};
 constexpr adapters::Packing kOfCalls{.frameBytes = kOfScripts.frameBytes, .level = adapters::Packing::kQuick};
 /// This packs only long repeats. Finding the short ones in a host's numbers would add a sixth to a run's time.
-constexpr adapters::Packing kOfData{.level = -200};
+constexpr adapters::Packing kOfData{.level = -200, .appendBytes = std::size_t{1} << 20};
 
 } // namespace
 
 KeptTraces::Draft::Draft(KeptTraces& owner, std::string file, adapters::Packing packing)
     : allowance_(owner.allowance_), file_(std::move(file)), draft_(owner.folder_.draftOf(adapters::digestOf({file_}))),
-      writer_(draft_, owner.folder_.path() / file_, {packing.frameBytes, packing.level, &allowance_.used}) {}
+      writer_(draft_, owner.folder_.path() / file_,
+              {packing.frameBytes, packing.level, packing.appendBytes, &allowance_.used}) {}
 
 KeptTraces::Draft::~Draft() {
     if (!isUsed_ || isPublished_)
