@@ -86,7 +86,7 @@ try {
 
   await code.step("day-cancelled", async () => {
     await page.reload();
-    await code.statusItem("dpucheck: running").click();
+    await code.statusItem("dpucheck: running, 1 finding").click();
     await code.command("dpucheck: Stop the Run");
     await code.statusItem("dpucheck: could not check").waitFor();
     await row("null-dereference").waitFor();
