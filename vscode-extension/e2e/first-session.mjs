@@ -52,6 +52,8 @@ try {
   await code.step("call-stack", async () => {
     copyFileSync(trace, dropped);
     await seeFinding();
+    // Before any click: VS Code drops a pending request for lenses when the editor loses the focus.
+    await page.locator(".codelens-decoration", { hasText: "instructions" }).first().waitFor();
     await code.rows.filter({ hasText: "out-of-bounds" }).waitFor();
     await code.rows.filter({ hasText: MESSAGE }).locator(".monaco-tl-twistie").click();
     await code.rows.filter({ hasText: "called from main" }).click();
@@ -63,7 +65,6 @@ try {
   await code.step("finding", async () => {
     await page.keyboard.press("Control+Shift+M");
     await code.problems.filter({ hasText: MESSAGE }).filter({ hasText: "dpucheck" }).waitFor();
-    await page.locator(".codelens-decoration", { hasText: "instructions" }).first().waitFor();
     // Leaves room for the hover above the panel.
     await code.dragPanelTo(585);
     await code.pointAtSquiggle();
