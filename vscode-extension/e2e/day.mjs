@@ -47,6 +47,8 @@ try {
   await code.step("day-reload", async () => {
     await page.reload();
     await code.statusItem("dpucheck: could not check").click();
+    // VS Code saves which editors are open only every few seconds.
+    await row("main.c:15 (stale)").click();
     await seeStaleFinding();
   });
 
